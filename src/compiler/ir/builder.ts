@@ -1,0 +1,209 @@
+// Appends instructions to a body. Operations on constants and plain identities are folded on the way.
+
+import type {
+  AtomicOp,
+  BinaryOp,
+  Body,
+  CompareOp,
+  Const,
+  Func,
+  Instr,
+  Label,
+  Local,
+  Param,
+  Position,
+  Scalar,
+  UnaryOp,
+  Value,
+  Variable,
+} from "./nodes.js";
+import { normalize } from "./scalars.js";
+import { BOOL, laneOf, pointerTo, type Type, typeOf, U32, VOID, withKind } from "./types.js";
+
+export const NO_ARGS: readonly Value[] = [];
+
+/** A scalar constant, wrapped or rounded to `type`. */
+export const constant = (type: Type, value: Scalar): Const => ({
+  op: "const",
+  type,
+  args: NO_ARGS,
+  value: normalize(type, value),
+});
+export const u32 = (value: number): Const => constant(U32, value);
+export const TRUE = constant(BOOL, 1);
+export const FALSE = constant(BOOL, 0);
+
+export const parameter = (index: number, type: Type, name: string): Param => ({
+  op: "param",
+  type,
+  args: NO_ARGS,
+  index,
+  name,
+});
+export const addressOf = (variable: Variable): Value => ({
+  op: "address",
+  type: pointerTo(variable.space),
+  args: NO_ARGS,
+  variable,
+});
+
+export class Builder {
+  /** The list being filled. */
+  protected list: Instr[] = [];
+
+  /** Every instruction passes through here. Gives the value to use for it, which folding may have replaced. */
+  emit(instr: Instr): Value {
+    if (!this.ended) this.list.push(instr);
+    return instr;
+  }
+
+  /** Whether the present list has ended in a `break` or `return`. Whatever is emitted then is dropped. */
+  get ended(): boolean {
+    const op = this.list.at(-1)?.op;
+    return op === "break" || op === "return" || op === "continue";
+  }
+
+  /** Gives what `fill` emits as a list of its own. */
+  collect(fill: () => unknown): Instr[] {
+    const outer = this.list;
+    const inner: Instr[] = [];
+    this.list = inner;
+    fill();
+    this.list = outer;
+    return inner;
+  }
+
+  /** A constant with `value` in every lane. */
+  constant(type: Type, value: Scalar): Value {
+    return this.splat(constant(laneOf(type), value), type.lanes);
+  }
+
+  unary(op: UnaryOp, value: Value): Value {
+    return this.emit({ op, type: value.type, args: [value] });
+  }
+
+  /** A number on the right stands for a constant of the left's type. */
+  binary(op: BinaryOp, left: Value, right: Value | Scalar): Value {
+    return this.emit({ op, type: left.type, args: [left, this.operand(left.type, right)] });
+  }
+
+  compare(op: CompareOp, left: Value, right: Value | Scalar): Value {
+    return this.emit({ op, type: withKind(left.type, "bool"), args: [left, this.operand(left.type, right)] });
+  }
+
+  select(condition: Value, whenTrue: Value, whenFalse: Value | Scalar): Value {
+    const args = [condition, whenTrue, this.operand(whenTrue.type, whenFalse)];
+    return this.emit({ op: "select", type: whenTrue.type, args });
+  }
+
+  convert(value: Value, type: Type): Value {
+    return value.type === type ? value : this.emit({ op: "convert", type, args: [value] });
+  }
+
+  bitcast(value: Value, type: Type): Value {
+    return value.type === type ? value : this.emit({ op: "bitcast", type, args: [value] });
+  }
+
+  /** A vector of these scalars, or the scalar itself if there is one. */
+  construct(lanes: readonly Value[]): Value {
+    if (lanes.length === 1) return lanes[0];
+    return this.emit({ op: "construct", type: typeOf(lanes[0].type.kind, lanes.length), args: lanes });
+  }
+
+  splat(value: Value, lanes: number): Value {
+    return lanes === 1 ? value : this.construct(new Array<Value>(lanes).fill(value));
+  }
+
+  extract(vector: Value, lane: Value | number): Value {
+    if (vector.type.lanes === 1) return vector;
+    return this.emit({ op: "extract", type: laneOf(vector.type), args: [vector, this.operand(U32, lane)] });
+  }
+
+  insert(vector: Value, lane: Value | number, value: Value): Value {
+    return this.emit({ op: "insert", type: vector.type, args: [vector, this.operand(U32, lane), value] });
+  }
+
+  /** Every lane of a vector, or the scalar alone. */
+  lanes(value: Value): Value[] {
+    const lanes: Value[] = [];
+    for (let lane = 0; lane < value.type.lanes; lane++) lanes.push(this.extract(value, lane));
+    return lanes;
+  }
+
+  offset(pointer: Value, index: Value | number, stride = 1): Value {
+    return this.emit({ op: "offset", type: pointer.type, args: [pointer, this.operand(U32, index)], stride });
+  }
+
+  get(local: Local): Value {
+    return this.emit({ op: "get", type: local.type, args: NO_ARGS, local });
+  }
+
+  set(local: Local, value: Value): void {
+    this.emit({ op: "set", type: VOID, args: [value], local });
+  }
+
+  /** A new local that starts as `value`. */
+  local(name: string, value: Value): Local {
+    const local = { name, type: value.type };
+    this.set(local, value);
+    return local;
+  }
+
+  load(type: Type, pointer: Value, align: number, at?: Position, volatile?: boolean): Value {
+    return this.emit({ op: "load", type, args: [pointer], align, at, volatile });
+  }
+
+  store(pointer: Value, value: Value, align: number, at?: Position, volatile?: boolean): void {
+    this.emit({ op: "store", type: VOID, args: [pointer, value], align, at, volatile });
+  }
+
+  atomic(fn: AtomicOp, pointer: Value, operands: readonly Value[], at?: Position): Value {
+    return this.emit({ op: "atomic", type: operands[0].type, args: [pointer, ...operands], fn, at });
+  }
+
+  call(callee: Func, args: readonly Value[], at?: Position): Value {
+    return this.emit({ op: "call", type: callee.result, args, callee, at });
+  }
+
+  intrinsic(fn: string, args: readonly Value[], type: Type = args[0].type): Value {
+    return this.emit({ op: "intrinsic", type, args, fn });
+  }
+
+  if(condition: Value, onTrue: () => unknown, onFalse?: () => unknown): void {
+    const whenTrue = this.collect(onTrue);
+    const whenFalse: Body = onFalse ? this.collect(onFalse) : [];
+    this.emit({ op: "if", type: VOID, args: [condition], whenTrue, whenFalse });
+  }
+
+  block(name: string, fill: (label: Label) => unknown): void {
+    const label = { name };
+    this.emit({ op: "block", type: VOID, args: NO_ARGS, label, body: this.collect(() => fill(label)) });
+  }
+
+  loop(fill: (label: Label) => unknown, unroll?: number): void {
+    const label = { name: "loop" };
+    this.emit({ op: "loop", type: VOID, args: NO_ARGS, label, body: this.collect(() => fill(label)), unroll });
+  }
+
+  /** A loop whose `u32` index runs from 0 up to `count`. */
+  repeat(count: Value | number, fill: (index: Value) => unknown, unroll?: number): void {
+    const counter = this.local("i", u32(0));
+    this.loop((exit) => {
+      this.if(this.unary("not", this.compare("lt", this.get(counter), count)), () => this.break(exit));
+      fill(this.get(counter));
+      this.set(counter, this.binary("add", this.get(counter), 1));
+    }, unroll);
+  }
+
+  break(target: Label): void {
+    this.emit({ op: "break", type: VOID, args: NO_ARGS, target });
+  }
+
+  return(value?: Value): void {
+    this.emit({ op: "return", type: VOID, args: value ? [value] : NO_ARGS });
+  }
+
+  private operand(type: Type, value: Value | Scalar): Value {
+    return typeof value === "object" ? value : this.constant(type, value);
+  }
+}

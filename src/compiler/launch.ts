@@ -1,0 +1,145 @@
+// The contract between the runtime and the launch stage: what a launch tells the compiler, and what it gets back.
+
+import type { Position } from "./ir/nodes.js";
+import type { ScalarKind } from "./ir/types.js";
+import type { Triple } from "./program.js";
+
+/** What the device offers. Keep one object for each device: lowered functions are cached by its identity. */
+export interface Target {
+  /** Bytes of immediate data, or 0. */
+  readonly immediateBytes: number;
+  readonly subgroups: boolean;
+  /** Whether WGSL's `fma` rounds once. */
+  readonly fusedFma: boolean;
+  /** A software adapter, where the time to build a pipeline matters more than its speed. */
+  readonly software: boolean;
+  readonly localMemoryBytes: number;
+  /** For tests of the slow paths: keep all memory as words, and predicate every barrier. */
+  readonly wordMemory?: boolean;
+  readonly forcePredication?: boolean;
+}
+
+export const CORE_TARGET: Target = {
+  immediateBytes: 0,
+  subgroups: false,
+  fusedFma: false,
+  software: false,
+  localMemoryBytes: 16384,
+};
+
+export interface BufferShape {
+  readonly kind: "buffer";
+  /** Arguments with the same number share one binding. */
+  readonly binding: number;
+  /** The view starts at the start of its binding, so the shader needs no `bufferOffset`. */
+  readonly atStart: boolean;
+  /** The largest of 1, 2, 4, 8 and 16 that divides the view's byte offset in its binding. */
+  readonly alignment: number;
+  /** The largest of 4, 8 and 16 that divides the binding's size. */
+  readonly granule: number;
+  /** The binding holds other allocations too, so the shader keeps each access inside the view. */
+  readonly packed?: boolean;
+}
+
+export interface ImageShape {
+  readonly kind: "image";
+  readonly order: string;
+  readonly channelType: string;
+  /** Writes go to a buffer in place of a storage texture. */
+  readonly throughBuffer?: boolean;
+}
+
+export type ArgumentShape =
+  | BufferShape
+  | ImageShape
+  | { readonly kind: "null" }
+  | { readonly kind: "local"; readonly bytes: number }
+  // The `CLK_*` bits.
+  | { readonly kind: "sampler"; readonly bits: number }
+  // With `constant`, the shader is specialised for those bytes.
+  | { readonly kind: "value"; readonly constant?: Uint8Array };
+
+/** Everything that one shader variant depends on. */
+export interface LaunchShape {
+  readonly args: readonly ArgumentShape[];
+  readonly workDim: number;
+  readonly localSize: Triple;
+  /** Specialises the shader for this global size. */
+  readonly globalSize?: Triple;
+  readonly hasOffset?: boolean;
+  /** The local size need not divide the global size, and work-items past it do nothing. Needs `!usesGroups`. */
+  readonly ragged?: boolean;
+  /**
+   * The dispatch has any shape that holds at least the needed groups, as when a dimension has over 65,535.
+   * The shader numbers the groups with x running fastest, and the spare ones do nothing.
+   */
+  readonly folded?: boolean;
+  /** The global size is the first three words of the `range` binding. Needs `folded`. */
+  readonly indirect?: boolean;
+  /** One invocation may run several work-items. Needs `!usesGroups`, no offset, and a width divisible by 4. */
+  readonly coarsenable?: boolean;
+}
+
+/** One 32-bit word of a shader's parameters. */
+export type ParamWord =
+  // Four bytes of a value argument, padded with zeros past its end.
+  | { readonly kind: "argument"; readonly index: number; readonly byteOffset: number }
+  // A view's start in its binding, and its length. Both are in bytes.
+  | { readonly kind: "bufferOffset" | "bufferSize"; readonly index: number }
+  // The size of an image written through a buffer. Layers count as the dimension after the last.
+  | { readonly kind: "imageSize"; readonly index: number; readonly dimension: number }
+  | { readonly kind: "globalSize" | "globalOffset"; readonly dimension: number }
+  // Added to the index in `records` to make a record's first word, so that shaders can share a log.
+  | { readonly kind: "logTag" }
+  | { readonly kind: "zero" };
+
+/** An entry of bind group 0. Its binding number is its index in `bindings`. */
+export type Binding =
+  // A uniform buffer holding `params`.
+  | { readonly kind: "params" }
+  // A uniform buffer of 16 bytes, for an `indirect` launch.
+  | { readonly kind: "range" }
+  // A storage buffer for the arguments of one `BufferShape.binding` that are used, or for one image.
+  | { readonly kind: "buffer"; readonly arguments: readonly number[]; readonly writable: boolean }
+  // A read-only storage buffer with these contents.
+  | { readonly kind: "tables"; readonly words: Uint32Array }
+  // A writable storage buffer. Word 0 counts the words asked for, and records follow from word 1. A record that
+  // does not fit is counted and not written, and neither is any later one.
+  | { readonly kind: "log" }
+  | { readonly kind: "texture"; readonly argument: number; readonly wgslType: string };
+
+/** Describes the words that follow a record's first word. */
+export type LogRecord =
+  | {
+      readonly kind: "printf";
+      readonly format: string;
+      /** A lane takes one word, extended by its sign, or two when it has 64 bits. Floats are their bits. */
+      readonly args: readonly { readonly scalar: ScalarKind | "pointer"; readonly lanes: number }[];
+      /** The constant objects that a pointer for `%s` may point into. */
+      readonly strings: readonly { readonly address: number; readonly bytes: Uint8Array }[];
+    }
+  // Four words: the signed byte offset from the object's start, then the global id.
+  | {
+      readonly kind: "outOfBounds";
+      readonly object: string;
+      /** The kernel argument, where the object is one. */
+      readonly argument?: number;
+      readonly access: "read" | "write";
+      readonly accessBytes: number;
+      readonly at?: Position;
+    };
+
+export interface Shader {
+  readonly code: string;
+  readonly entryPoint: string;
+  readonly bindings: readonly Binding[];
+  /** In a `params` binding if there is one, and otherwise in immediate data. */
+  readonly params: readonly ParamWord[];
+  readonly records: readonly LogRecord[];
+  /** Each group covers `localSize[0]` times this many work-items in x. Round the number of groups up. */
+  readonly itemsPerInvocation: number;
+  /** The arguments that the kernel may store through. */
+  readonly writtenArguments: readonly number[];
+  /** Buffer arguments whose bindings share one 32-bit address space, and so must total under 4 GiB. */
+  readonly addressedArguments: readonly number[];
+}

@@ -1,0 +1,23 @@
+// The compiler's stated limits. Each is far above real use, and input past it is refused quickly.
+
+export const LIMITS = {
+  /** Characters in the source and in every header read, together. */
+  sourceLength: 8_000_000,
+  /** Tokens that reach the parser. */
+  tokens: 1_000_000,
+  /** Tokens that macro expansion reads or makes, including those that it expands again. */
+  expandedTokens: 4_000_000,
+  /** Characters that `#` and `##` make, together. */
+  madeCharacters: 8_000_000,
+  /** Macro calls inside the arguments of macro calls. */
+  macroDepth: 256,
+  includeDepth: 200,
+  /** `#include` directives followed. */
+  includes: 20_000,
+  /** Nested parentheses, operators, statements, declarators or initialisers. */
+  nesting: 256,
+  /** Errors that one build reports before it stops. */
+  errors: 20,
+  /** Warnings that one build reports. */
+  warnings: 100,
+} as const;

@@ -1,14 +1,21 @@
-import { existsSync } from "node:fs";
-import { defineConfig } from "vitest/config";
+// Serves the demo, and builds the library into dist/.
 
-const entries = { index: "src/index.ts", algorithms: "src/algorithms/index.ts", compiler: "src/compiler/index.ts" };
+import { existsSync } from "node:fs";
+import { defineConfig } from "vite";
+import { stripBuiltins } from "./scripts/build/strip-builtins.ts";
+
+const entries = {
+  index: "src/index.ts",
+  algorithms: "src/algorithms/index.ts",
+  compiler: "src/compiler/index.ts",
+};
 
 export default defineConfig({
+  plugins: [stripBuiltins()],
   build: {
     target: "es2022",
     minify: false,
     lib: { entry: Object.fromEntries(Object.entries(entries).filter(([, path]) => existsSync(path))), formats: ["es"] },
-    rollupOptions: { external: ["wgsl_reflect", "webgpu", /^node:/] },
+    rolldownOptions: { external: ["wgsl_reflect", "webgpu", /^node:/] },
   },
-  test: { include: ["test/**/*.test.ts"], testTimeout: 60_000 },
 });

@@ -1,0 +1,43 @@
+// The test projects. docs/testing.md says what each is for.
+
+import { playwright } from "@vitest/browser-playwright";
+import { defineConfig } from "vitest/config";
+import { launchOptions } from "./test/support/chromium.ts";
+
+const ALL = "test/**/*.test.ts";
+const GPU = "test/**/*.gpu.test.ts";
+const END_TO_END = "test/**/*.e2e.test.ts";
+
+export default defineConfig({
+  test: {
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+    projects: [
+      { extends: true, test: { name: "unit", include: [ALL], exclude: [GPU, END_TO_END] } },
+      {
+        extends: true,
+        optimizeDeps: { include: ["fast-check", "wgsl_reflect"] },
+        test: {
+          name: "browser",
+          include: [GPU],
+          sequence: { groupOrder: 1 },
+          browser: {
+            enabled: true,
+            headless: true,
+            screenshotFailures: false,
+            provider: playwright({ launchOptions: launchOptions() }),
+            instances: [{ browser: "chromium" }],
+          },
+        },
+      },
+      {
+        extends: true,
+        test: { name: "e2e", include: [END_TO_END], testTimeout: 180_000, sequence: { groupOrder: 2 } },
+      },
+      {
+        extends: true,
+        test: { name: "node", include: [ALL], exclude: [END_TO_END], setupFiles: ["test/support/dawn.ts"] },
+      },
+    ],
+  },
+});

@@ -1,0 +1,148 @@
+// What the type checker asks about built-in functions: which names they have, and which overload a call means.
+
+import {
+  C_BOOL,
+  type CType,
+  INT,
+  isFloating,
+  type NumericType,
+  numericNamed,
+  numericNames,
+  sizeOf,
+  spell,
+  UINT,
+} from "../front/types.js";
+import { catalog, SUBGROUP_NAME, WIDTH_SENSITIVE_NAME } from "./catalog.js";
+import { chooseOverload, type Overload } from "./overloads.js";
+
+export interface ResolvedBuiltin extends Overload {
+  /** The parameters' types, such as `float4,global int4*`. */
+  readonly signature: string;
+  /** Whether the function can tell how work-items are grouped. */
+  readonly usesGroups: boolean;
+  readonly barrier: boolean;
+}
+export type Resolution = ResolvedBuiltin | { readonly error: string };
+
+export const CONVERSION_NAME = /^convert_([a-z]+\d*)(_sat)?(_rt[ezpn])?$/;
+const PRIMITIVE_NAME = /^__(wgsl_\w+|fence|has_fused_fma)$/;
+const BARRIER_NAME = /barrier$|^wait_group_events$/;
+const GROUP_NAME = /^get_(local_|group_|num_groups)|^async_|sub_group/;
+const ADDRESS_TYPES = new Map(Object.entries({ size_t: UINT, uintptr_t: UINT, ptrdiff_t: INT, intptr_t: INT }));
+
+/** Functions of later versions of OpenCL C, with what to use in their place. */
+const LATER_VERSIONS: readonly [RegExp, string][] = [
+  [
+    /^atomic_(fetch_|load|store|exchange|compare_exchange_|init$|flag_)/,
+    "use atomic_add, atomic_cmpxchg and their kin",
+  ],
+  [/^work_group_barrier$/, "use barrier"],
+  [/^work_group_(all$|any$|broadcast$|reduce_|scan_)/, "combine the values in __local memory, with barriers"],
+  [/^enqueue_kernel$/, "launch the kernel from the host, where enqueueLoop can repeat it without a readback"],
+  [/^get_(global|local)_linear_id$/, "combine the ids and sizes of the dimensions"],
+  [/^ctz$/, "use popcount(~x & (x - 1))"],
+];
+
+function castTarget(name: string): NumericType | undefined {
+  const typeName = name.startsWith("as_") ? name.slice(3) : (CONVERSION_NAME.exec(name)?.[1] ?? "");
+  const type = numericNamed(typeName) ?? ADDRESS_TYPES.get(typeName);
+  return type === C_BOOL ? undefined : type;
+}
+
+const laterVersionAdvice = (name: string): string | undefined =>
+  LATER_VERSIONS.find(([pattern]) => pattern.test(name))?.[1];
+
+/** Whether `resolveBuiltin` has something to say about this name. The program's own declarations come first. */
+export const isBuiltin = (name: string): boolean =>
+  catalog().has(name) || !!castTarget(name) || PRIMITIVE_NAME.test(name) || !!laterVersionAdvice(name);
+
+/** Candidates for correcting a misspelt name. */
+export function builtinNames(): string[] {
+  const types = [...numericNames()].filter((name) => name !== "bool");
+  const casts = types.flatMap((type) => [`as_${type}`, `convert_${type}`, `convert_${type}_sat`]);
+  return [...catalog().keys(), ...casts];
+}
+
+function resolveCast(name: string, result: NumericType, args: readonly CType[]): Overload | string {
+  if (args.length !== 1) return `'${name}' takes 1 argument, not ${args.length}`;
+  const arg = args[0] === C_BOOL ? INT : args[0];
+  if (arg.kind !== "numeric") return `'${name}' takes a scalar or a vector, not '${spell(arg)}'`;
+  if (name.startsWith("as_")) {
+    if (sizeOf(arg) === sizeOf(result)) return { params: [arg], result };
+    return `'${name}' needs an argument of ${sizeOf(result)} bytes, but '${arg.name}' has ${sizeOf(arg)}`;
+  }
+  if (name.includes("_sat") && isFloating(result)) return `'${name}' does not exist: only integers saturate`;
+  if (arg.lanes > 1 && arg.lanes !== result.lanes) {
+    return `'${name}' cannot convert '${arg.name}', which has a different number of components`;
+  }
+  return { params: [numericNamed(arg.scalar + (result.lanes > 1 ? result.lanes : "")) as CType], result };
+}
+
+function resolvePrimitive(name: string, args: readonly CType[]): Overload {
+  return { params: [...args], result: name === "__has_fused_fma" ? C_BOOL : args[0] };
+}
+
+function adviceFor(name: string, args: readonly CType[]): string | undefined {
+  const [first] = args;
+  if (name === "abs" && first && isFloating(first)) return "use fabs for floating-point values";
+  if (name.startsWith("atom") && first?.kind === "pointer") {
+    if (first.space === "private" || first.space === "constant") return "atomics work on __global and __local memory";
+    if (sizeOf(first.target) === 8) return "WebGPU has no 64-bit atomics; use int or uint, or a pair with a carry";
+    if (isFloating(first.target)) return "for a float, loop on atomic_cmpxchg with as_uint and as_float";
+    return "atomics take a pointer to int or uint that is not const";
+  }
+  if (first?.kind === "image" && /^(read_image.*write|write_image.*read)_only/.test(name + first.access)) {
+    return `the image is ${first.access}; pass one image to read from and another to write to`;
+  }
+  const vectors = new Set(args.filter((arg) => arg.kind === "numeric" && arg.lanes > 1));
+  return vectors.size > 1 ? "vectors are never converted implicitly, so a convert_ call may be missing" : undefined;
+}
+
+function resolveListed(name: string, args: readonly CType[]): Overload | string {
+  const families = catalog().get(name);
+  if (!families) return `'${name}' is not part of OpenCL C 1.2; ${laterVersionAdvice(name)}`;
+  const overload = chooseOverload(families, args, WIDTH_SENSITIVE_NAME.test(name));
+  if (overload) return overload;
+  const shapes = families.flatMap((family) => family.shapes);
+  const counts = new Set(shapes.map((shape) => (shape.endsWith("()") ? 0 : shape.split(",").length)));
+  if (!counts.has(args.length)) {
+    return `'${name}' takes ${[...counts].join(" or ")} argument${counts.has(1) ? "" : "s"}, not ${args.length}`;
+  }
+  const advice = adviceFor(name, args);
+  const call = `${name}(${args.map((arg) => spell(arg)).join(", ")})`;
+  return `no matching function for call to '${call}'${advice ? `: ${advice}` : ""}`;
+}
+
+function nameOf(type: CType): string {
+  if (type.kind === "pointer") return `${type.space} ${nameOf(type.target)}*`;
+  return type.kind === "image" ? type.name : spell(type);
+}
+
+function resolve(name: string, args: readonly CType[]): Resolution {
+  const target = castTarget(name);
+  let overload: Overload | string;
+  if (target) overload = resolveCast(name, target, args);
+  else overload = PRIMITIVE_NAME.test(name) ? resolvePrimitive(name, args) : resolveListed(name, args);
+  if (typeof overload === "string") return { error: overload };
+  const barrier = BARRIER_NAME.test(name);
+  const signature = overload.params.map(nameOf).join();
+  return { ...overload, signature, barrier, usesGroups: barrier || GROUP_NAME.test(name) };
+}
+
+/** Holds only calls that resolve, of which there are finitely many. */
+const resolved = new Map<string, ResolvedBuiltin>();
+
+export function resolveBuiltin(
+  name: string,
+  args: readonly CType[],
+  options: { readonly subgroups: boolean; readonly library: boolean },
+): Resolution {
+  if (PRIMITIVE_NAME.test(name) && !options.library) return { error: `use of undeclared identifier '${name}'` };
+  if (SUBGROUP_NAME.test(name) && !options.subgroups && !options.library) {
+    return { error: `'${name}' needs cl_khr_subgroups, which this device lacks; test for it with #ifdef` };
+  }
+  const key = `${name}(${args.map((arg) => spell(arg))})`;
+  const resolution = resolved.get(key) ?? resolve(name, args);
+  if (!("error" in resolution)) resolved.set(key, resolution);
+  return resolution;
+}

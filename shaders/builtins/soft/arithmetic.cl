@@ -1,0 +1,120 @@
+// Correctly rounded binary64 arithmetic, to nearest. A NaN operand's payload is passed on.
+
+ulong __f64_add(ulong a, ulong b) {
+  bool swap = __F64_SIZE(a) < __F64_SIZE(b), subtract = (long)(a ^ b) < 0;
+  ulong large = swap ? b : a, small = swap ? a : b;
+  int exponent, smallExponent;
+  ulong sum = __f64_fields(large, &exponent) << 10, addend = __f64_fields(small, &smallExponent) << 10;
+  sum += __negate_if(__shift_sticky(addend, exponent - smallExponent), subtract);
+  // A sum that is subnormal is exact, so it is enough to stop normalising there.
+  int zeros = min((int)clz(sum), exponent);
+  ulong size = __f64_round(sum << zeros, exponent + 1 - zeros, false, 0);
+  bool finite = exponent < 0x7ff, cancelled = sum == 0;
+  ulong other = finite ? 0 : large | (cancelled | __F64_IS_NAN(large) ? __F64_QUIET : 0);
+  return __f64_result(size, cancelled | !finite, other, cancelled ? a & b : large);
+}
+
+// Multiplies 53-bit significands in limbs of 15 bits, whose columns add up without a carry. The 128 bits of the result
+// lead at bit 125 or 126.
+__attribute__((always_inline)) ulong __significand_product(ulong a, ulong b, ulong* low) {
+  uint a0 = (uint)a & 0x7fff, a1 = (uint)a >> 15 & 0x7fff, a2 = (uint)(a >> 30) & 0x7fff, a3 = __HIGH(a) >> 13;
+  uint b0 = (uint)b & 0x7fff, b1 = (uint)b >> 15 & 0x7fff, b23 = (uint)(b >> 30), b2 = b23 & 0x7fff, b3 = b23 >> 15;
+  uint c1 = (a0 * b0 >> 15) + a0 * b1 + a1 * b0;
+  uint c2 = (c1 >> 15) + a0 * b2 + a1 * b1 + a2 * b0;
+  uint c3 = (c2 >> 15) + a0 * b3 + a1 * b2 + a2 * b1 + a3 * b0;
+  uint c4 = (c3 >> 15) + a1 * b3 + a2 * b2 + a3 * b1;
+  uint bottom = (uint)a * (uint)b;
+  *low = __JOIN(c2 << 19 | bottom >> 11, bottom << 21);
+  return __JOIN((c4 >> 15) + a2 * b3 + a3 * b23, c4 << 17 | (c3 & 0x7fff) << 2 | c2 >> 13 & 3);
+}
+
+// The exact product, with the exponent of its bit 127. Where an operand is zero or not finite, `special` is set and
+// `other` is the size of the result.
+__attribute__((always_inline)) ulong __f64_product(ulong a, ulong b, ulong* low, int* exponent, bool* special, ulong* other) {
+  bool swap = __F64_SIZE(a) < __F64_SIZE(b);
+  ulong large = __F64_SIZE(swap ? b : a), small = __F64_SIZE(swap ? a : b);
+  int largeExponent, smallExponent;
+  // The larger needs no normalising: if it is subnormal too, the product is far too small to matter.
+  ulong high = __significand_product(__f64_fields(large, &largeExponent), __f64_unpack(small, &smallExponent) >> 11, low);
+  *exponent = largeExponent + smallExponent - 1021;
+  bool finite = largeExponent < 0x7ff, zero = small == 0;
+  *special = zero | !finite;
+  *other = finite ? 0 : large | (zero | large != __F64_INFINITY ? __F64_QUIET : 0);
+  return high;
+}
+
+ulong __f64_mul(ulong a, ulong b) {
+  ulong low, other;
+  int exponent;
+  bool special;
+  ulong high = __f64_product(a, b, &low, &exponent, &special, &other);
+  high |= low != 0;
+  uint zeros = 2 - (__HIGH(high) >> 30);
+  high = __JOIN(__HIGH(high) << zeros | (uint)high >> -zeros, (uint)high << zeros);
+  return __f64_result(__f64_pack(high, exponent - zeros), special, other, a ^ b);
+}
+
+ulong __f64_fma(ulong a, ulong b, ulong c) {
+  ulong productLow, other;
+  int productExponent, addendExponent;
+  bool special;
+  ulong product = __f64_product(a, b, &productLow, &productExponent, &special, &other);
+  ulong addend = __f64_fields(c, &addendExponent) << 10;
+  addendExponent++;
+  bool subtract = (long)(a ^ b ^ c) < 0, swap = productExponent < addendExponent;
+
+  ulong high = swap ? product : addend, low = swap ? productLow : 0;
+  int exponent = max(productExponent, addendExponent);
+  uint gap = min(exponent - min(productExponent, addendExponent), 127);
+  bool far = gap > 63;
+  low = far ? high | low != 0 : low;
+  high = far ? 0 : high;
+  low = __shift_sticky(low, gap & 63) | high << 1 << ~gap;
+  high >>= gap;
+
+  // x - y is ~(~x + y). If that sum carries out, y was the larger, and y - x is the sum plus one.
+  ulong flip = subtract ? ~0ul : 0;
+  ulong first = (swap ? 0 : productLow) ^ flip;
+  low += first;
+  high += ((swap ? addend : product) ^ flip) + (low < first);
+  bool reversed = subtract & (long)high >= 0;
+  low = reversed ? low + 1 : low ^ flip;
+  high = reversed ? high + (low == 0) : high ^ flip;
+
+  far = high == 0;
+  high = far ? low : high;
+  low = far ? 0 : low;
+  uint zeros = clz(high);
+  bool cancelled = high == 0;
+  high = high << zeros | __shift_sticky(low, 64 - zeros);
+  ulong size = __f64_pack(high, exponent - zeros - (far ? 64 : 0));
+  size = __f64_result(size, cancelled, 0, cancelled ? 0 : swap != reversed ? c : a ^ b);
+
+  // What is left is the sum of c and a product that is zero or not finite, or whose size is of no account.
+  ulong addendSize = __F64_SIZE(c);
+  bool tie = subtract & other == addendSize;
+  ulong larger = other > addendSize ? other | (a ^ b) & __F64_SIGN : tie ? other : c;
+  larger |= __F64_IS_NAN(larger) | tie & other != 0 ? __F64_QUIET : 0;
+  return special | !__F64_IS_FINITE(c) ? larger : size;
+}
+
+ulong __f64_div(ulong a, ulong b) {
+  int exponent, divisorExponent;
+  ulong quotient = __quotient(__f64_unpack(a, &exponent) >> 2, __f64_unpack(b, &divisorExponent) >> 2, true);
+  bool under = (long)quotient >= 0;
+  ulong size = __f64_pack(under ? quotient << 1 : quotient, exponent - divisorExponent + 1023 - under);
+  ulong top = __F64_SIZE(a), bottom = __F64_SIZE(b), large = max(top, bottom);
+  bool special = top == 0 | bottom == 0 | !__F64_IS_FINITE(large);
+  ulong other = top == bottom | large > __F64_INFINITY ? large | __F64_NAN : top > bottom ? __F64_INFINITY : 0;
+  return __f64_result(size, special, other, a ^ b);
+}
+
+ulong __f64_sqrt(ulong a) {
+  int exponent;
+  ulong significand = __f64_unpack(a, &exponent);
+  ulong root = __root(exponent & 1 ? significand >> 3 : significand >> 2);
+  // A root is never half way between two doubles, so a sticky bit that is always set does no harm.
+  ulong size = __f64_round(root << 3 | 1, exponent + 1023 >> 1, false, 0);
+  bool own = __F64_SIZE(a) == 0 | a == __F64_INFINITY;
+  return own ? a : a > __F64_INFINITY ? a | __F64_NAN : size;
+}

@@ -1,5 +1,7 @@
 // Appends instructions to a body. Operations on constants and plain identities are folded on the way.
 
+import type { ParamWord } from "../launch.js";
+import { fold } from "./fold.js";
 import type {
   AtomicOp,
   BinaryOp,
@@ -16,6 +18,7 @@ import type {
   UnaryOp,
   Value,
   Variable,
+  WorkItemQuery,
 } from "./nodes.js";
 import { normalize } from "./scalars.js";
 import { BOOL, laneOf, pointerTo, type Type, typeOf, U32, VOID, withKind } from "./types.js";
@@ -53,6 +56,11 @@ export class Builder {
 
   /** Every instruction passes through here. Gives the value to use for it, which folding may have replaced. */
   emit(instr: Instr): Value {
+    return fold(this, instr) ?? this.append(instr);
+  }
+
+  /** Adds an instruction as it is. */
+  append(instr: Instr): Value {
     if (!this.ended) this.list.push(instr);
     return instr;
   }
@@ -60,7 +68,7 @@ export class Builder {
   /** Whether the present list has ended in a `break` or `return`. Whatever is emitted then is dropped. */
   get ended(): boolean {
     const op = this.list.at(-1)?.op;
-    return op === "break" || op === "return" || op === "continue";
+    return op === "break" || op === "return";
   }
 
   /** Gives what `fill` emits as a list of its own. */
@@ -94,6 +102,10 @@ export class Builder {
   select(condition: Value, whenTrue: Value, whenFalse: Value | Scalar): Value {
     const args = [condition, whenTrue, this.operand(whenTrue.type, whenFalse)];
     return this.emit({ op: "select", type: whenTrue.type, args });
+  }
+
+  not(value: Value): Value {
+    return this.unary("not", value);
   }
 
   convert(value: Value, type: Type): Value {
@@ -189,7 +201,7 @@ export class Builder {
   repeat(count: Value | number, fill: (index: Value) => unknown, unroll?: number): void {
     const counter = this.local("i", u32(0));
     this.loop((exit) => {
-      this.if(this.unary("not", this.compare("lt", this.get(counter), count)), () => this.break(exit));
+      this.if(this.compare("ge", this.get(counter), count), () => this.break(exit));
       fill(this.get(counter));
       this.set(counter, this.binary("add", this.get(counter), 1));
     }, unroll);
@@ -197,6 +209,14 @@ export class Builder {
 
   break(target: Label): void {
     this.emit({ op: "break", type: VOID, args: NO_ARGS, target });
+  }
+
+  paramWord(word: ParamWord, label: string, type: Type = U32): Value {
+    return this.emit({ op: "paramWord", type, args: NO_ARGS, word, label });
+  }
+
+  workItem(query: WorkItemQuery, dimension: number): Value {
+    return this.emit({ op: "workItem", type: U32, args: NO_ARGS, query, dimension });
   }
 
   return(value?: Value): void {

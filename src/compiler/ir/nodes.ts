@@ -45,6 +45,8 @@ export interface Func {
   readonly body: Body;
   /** Set by `always_inline`. */
   readonly inline?: boolean;
+  /** Launch stage: part of the built-in library, which places its own fences. */
+  readonly library?: boolean;
   readonly at?: Position;
 }
 
@@ -192,9 +194,7 @@ export type LaunchInstr =
   // The first word of a record in the log.
   | Node<"recordTag", { record: LogRecord }>
   // Waits for the group and gives all of it the first element of `storage`.
-  | Node<"uniformRead", { storage: Storage }>
-  // WGSL's `continue`: a `break` from the block that ends just before the loop's step.
-  | Node<"continue">;
+  | Node<"uniformRead", { storage: Storage }>;
 
 export type Value = Instr;
 export type InstrOf<Op extends Instr["op"]> = Extract<Instr, { op: Op }>;

@@ -1,0 +1,146 @@
+// Questions about the shape of the IR that many passes ask.
+
+import type { Body, Instr, Label, Local, Scalar, Value, Variable } from "./nodes.js";
+
+const NO_BODIES: readonly Body[] = [];
+
+/** The lists that an instruction holds. */
+export function bodiesOf(instr: Instr): readonly Body[] {
+  switch (instr.op) {
+    case "if":
+      return [instr.whenTrue, instr.whenFalse];
+    case "block":
+    case "loop":
+      return [instr.body];
+    case "switch":
+      return [...instr.cases.map((each) => each.body), instr.otherwise];
+    default:
+      return NO_BODIES;
+  }
+}
+
+/** A copy of an instruction with each of its lists replaced. */
+export function withBodies(instr: Instr, replace: (body: Body) => Body): Instr {
+  switch (instr.op) {
+    case "if":
+      return { ...instr, whenTrue: replace(instr.whenTrue), whenFalse: replace(instr.whenFalse) };
+    case "block":
+    case "loop":
+      return { ...instr, body: replace(instr.body) };
+    case "switch": {
+      const cases = instr.cases.map(({ values, body }) => ({ values, body: replace(body) }));
+      return { ...instr, cases, otherwise: replace(instr.otherwise) };
+    }
+    default:
+      return instr;
+  }
+}
+
+export const isCompound = ({ op }: Instr): boolean => op === "if" || op === "block" || op === "loop" || op === "switch";
+export const isExit = (instr: Instr | undefined): boolean => instr?.op === "break" || instr?.op === "return";
+/** Whether a value stands in no list. */
+export const isFree = ({ op }: Value): boolean => op === "const" || op === "param" || op === "address";
+
+/** Visits every instruction in source order, each before those that it holds. */
+export function walk(body: Body, visit: (instr: Instr) => void): void {
+  for (const instr of body) {
+    visit(instr);
+    if (isCompound(instr)) for (const inner of bodiesOf(instr)) walk(inner, visit);
+  }
+}
+
+export function contains(body: Body, test: (instr: Instr) => boolean): boolean {
+  for (const instr of body) {
+    if (test(instr) || (isCompound(instr) && bodiesOf(instr).some((inner) => contains(inner, test)))) return true;
+  }
+  return false;
+}
+
+export const breaksFrom = (body: Body, label: Label): boolean =>
+  contains(body, (instr) => instr.op === "break" && instr.target === label);
+
+export function assignedLocals(body: Body): Set<Local> {
+  const locals = new Set<Local>();
+  walk(body, (instr) => {
+    if (instr.op === "set") locals.add(instr.local);
+  });
+  return locals;
+}
+
+const EFFECTS = new Set<Instr["op"]>([
+  ...(["set", "store", "atomic", "builtin", "barrier", "printf", "write", "update", "uniformRead"] as const),
+  ...(["if", "block", "loop", "switch", "break", "return"] as const),
+]);
+
+const isCollective = (instr: Instr): boolean => instr.op === "intrinsic" && /^(subgroup|quad)/.test(instr.fn);
+
+/** Whether an instruction must run even if its value goes unused. Once linked, the calls that remain are pure. */
+export const hasEffect = (instr: Instr): boolean => instr.type.kind === "void" || EFFECTS.has(instr.op);
+
+/** Whether a value depends on its arguments alone, so that it may be moved or shared. */
+export function isPure(instr: Instr): boolean {
+  const { op } = instr;
+  return !(hasEffect(instr) || op === "get" || op === "load" || isCollective(instr) || readsWritable(instr));
+}
+
+const readsWritable = (instr: Instr): boolean => instr.op === "read" && instr.storage.writable;
+
+/** The value of a constant scalar, or of a vector whose lanes are all that constant. */
+export function constantOf(value: Value): Scalar | undefined {
+  if (value.op === "const") return value.value;
+  if (value.op !== "construct") return undefined;
+  const first = value.args[0];
+  if (first.op !== "const") return undefined;
+  return value.args.every((lane) => lane.op === "const" && Object.is(lane.value, first.value))
+    ? first.value
+    : undefined;
+}
+
+export const isConstant = (value: Value): boolean =>
+  value.op === "const" || (value.op === "construct" && value.args.every((lane) => lane.op === "const"));
+
+export function sameValue(a: Value, b: Value): boolean {
+  if (a === b) return true;
+  if (a.op === "const") return b.op === "const" && a.type === b.type && Object.is(a.value, b.value);
+  return a.op === "address" && b.op === "address" && a.variable === b.variable;
+}
+
+/** The value that a pointer was derived from by `offset` alone. */
+export function baseOf(pointer: Value): Value {
+  let base = pointer;
+  while (base.op === "offset") base = base.args[0];
+  return base;
+}
+
+/** Where a pointer points, if that is a fixed place in one variable. */
+export function fixedPlace(pointer: Value): { variable: Variable; offset: number } | undefined {
+  let offset = 0;
+  let base = pointer;
+  for (; base.op === "offset"; base = base.args[0]) {
+    const index = base.args[1];
+    if (index.op !== "const") return undefined;
+    offset += (Number(index.value) | 0) * base.stride;
+  }
+  return base.op === "address" ? { variable: base.variable, offset } : undefined;
+}
+
+/** Adds to the list that a map holds for a key. */
+export function addTo<Key, Item>(map: Map<Key, Item[]>, key: Key, item: Item): void {
+  const items = map.get(key);
+  if (items) items.push(item);
+  else map.set(key, [item]);
+}
+
+/** The map's entry for a key, made on first use. */
+export function entry<Key, Item>(
+  map: { get(key: Key): Item | undefined; set(key: Key, item: Item): unknown },
+  key: Key,
+  make: () => Item,
+): Item {
+  let item = map.get(key);
+  if (item === undefined) {
+    item = make();
+    map.set(key, item);
+  }
+  return item;
+}

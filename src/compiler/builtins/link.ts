@@ -1,0 +1,61 @@
+// Replaces a call to a built-in with IR: a few instructions where that is enough, else a call into the library.
+
+import { type Builder, constant } from "../ir/builder.js";
+import type { BuiltinCall, Value } from "../ir/nodes.js";
+import { BOOL, laneOf, type Type, withKind } from "../ir/types.js";
+import { expandConvert, expandReinterpret } from "./conversions.js";
+import { expandCollective, GROUPS } from "./groups.js";
+import { expandImageBuiltin } from "./images.js";
+import { INTEGERS } from "./integers.js";
+import { expandFromLibrary, overloadFor } from "./library.js";
+import { foldedResult, hardwareForm, MATH } from "./math.js";
+import { expandAtomic, expandVectorAccess, MEMORY } from "./memory.js";
+import { RELATIONAL } from "./relational.js";
+import { type Expander, type Expanders, type LinkSettings, type Site, wgsl } from "./site.js";
+
+export { libraryFunction } from "./library.js";
+
+const WGSL_PREFIX = "__wgsl_";
+
+/** What only the library may call. */
+const PRIMITIVES: Expanders = {
+  __fence: ({ b, type }, x) => (type.kind === "f32" ? b.emit({ op: "fence", type, args: [x] }) : x),
+  __has_fused_fma: ({ target }) => constant(BOOL, Number(target.fusedFma)),
+};
+
+const BY_NAME: Expanders = { ...GROUPS, ...INTEGERS, ...RELATIONAL, ...MEMORY, ...PRIMITIVES };
+const BY_PREFIX: readonly [RegExp, Expander][] = [
+  [/^as_/, expandReinterpret],
+  [/^convert_/, expandConvert],
+  [/^v(load|store)/, expandVectorAccess],
+  [/^atom/, expandAtomic],
+  [/^sub_group_/, expandCollective],
+  [/^__wgsl_/, ({ b, name }, ...args) => wgsl(b, name.slice(WGSL_PREFIX.length), ...args)],
+];
+
+function throughFloat({ b, name, type, call }: Site, args: readonly Value[]): Value {
+  const widened = (narrow: Type): Type => (narrow.kind === "f16" ? withKind(narrow, "f32") : narrow);
+  const floats = args.map((arg) => b.convert(arg, widened(arg.type)));
+  return b.convert(call(name, floats, widened(type)), type);
+}
+
+function expand(site: Site, args: readonly Value[]): Value {
+  const { name } = site;
+  const expander = BY_NAME[name] ?? BY_PREFIX.find(([prefix]) => prefix.test(name))?.[1];
+  if (expander) return expander(site, ...args) ?? expandFromLibrary(site, args);
+  const lane = laneOf(args[0].type);
+  if (lane.kind === "f16" && !overloadFor(name, lane)) return throughFloat(site, args);
+  return (
+    foldedResult(site, args) ?? (hardwareForm(site) ?? MATH[name])?.(site, ...args) ?? expandFromLibrary(site, args)
+  );
+}
+
+/** Emits what `call` does with `args`, and gives its result. That of a `void` function means nothing. */
+export function expandBuiltin(builder: Builder, call: BuiltinCall, args: Value[], settings: LinkSettings): Value {
+  if (call.fn.includes("image")) return expandImageBuiltin(builder, call, args, settings);
+  const { target, options } = settings;
+  const { signature, at } = call;
+  const invoke = (name: string, operands: readonly Value[], type: Type = operands[0].type): Value =>
+    expand({ b: builder, name, type, signature, at, target, options, call: invoke }, operands);
+  return invoke(call.fn, args, call.type);
+}

@@ -1,0 +1,77 @@
+// The `float` and `double` functions that are a few instructions, the hardware's approximations, and constant results.
+
+import { constant } from "../ir/builder.js";
+import type { Value } from "../ir/nodes.js";
+import { F32 } from "../ir/types.js";
+import { type Expander, type Expanders, type Site, uniformConstant, wgsl } from "./site.js";
+
+const direct =
+  (fn: string): Expander =>
+  ({ b }, ...args) =>
+    wgsl(b, fn, ...args);
+
+/** What follows `native_` or `half_`. Under `-cl-fast-relaxed-math` these also replace the accurate functions. */
+const HARDWARE: Expanders = {
+  ...Object.fromEntries(["cos", "sin", "tan", "exp", "exp2", "log", "log2", "sqrt"].map((fn) => [fn, direct(fn)])),
+  rsqrt: direct("inverseSqrt"),
+  exp10: ({ b }, x) => wgsl(b, "exp2", b.binary("mul", x, Math.log2(10))),
+  log10: ({ b }, x) => b.binary("mul", wgsl(b, "log2", x), Math.log10(2)),
+  powr: direct("pow"),
+  recip: ({ b, type }, x) => b.binary("div", b.constant(type, 1), x),
+  divide: ({ b }, x, y) => b.binary("div", x, y),
+};
+
+export function hardwareForm({ name, type, options }: Site): Expander | undefined {
+  if (/^(native|half)_/.test(name)) return HARDWARE[name.slice(name.indexOf("_") + 1)];
+  return options.fastMath && type.kind === "f32" ? HARDWARE[name] : undefined;
+}
+
+/** The functions that JavaScript's `Math` has under the same name, within one ulp of a `double`. */
+const FOLDED_NAME =
+  /^(?:native_|half_)?(a?(?:sin|cos|tan)h?|atan2|exp(?:m1)?|log(?:2|10|1p)?|sqrt|cbrt|hypot|pow|floor|ceil|trunc)$/;
+
+export function foldedResult({ name, type }: Site, args: readonly Value[]): Value | undefined {
+  const fn = FOLDED_NAME.exec(name)?.[1] as "hypot" | undefined;
+  const operands = args.map((arg) => (arg.op === "const" ? Number(arg.value) : Number.NaN));
+  return fn && operands.every(Number.isFinite) ? constant(type, Math[fn](...operands)) : undefined;
+}
+
+const onFloatVectors = (site: Site, fn: string, args: Value[]): Value | undefined =>
+  args[0].type.kind === "f32" && args[0].type.lanes > 1 ? site.b.intrinsic(fn, args, site.type) : undefined;
+
+const smallPower: Expander = ({ b }, x, y) => {
+  const power = uniformConstant(y);
+  if (power === 2) return b.binary("mul", x, x);
+  return power === 1 ? x : undefined;
+};
+
+export const MATH: Expanders = {
+  // An emulated `double` is cheaper to round once than twice.
+  mad: ({ b, type, call }, x, y, z) =>
+    type.kind === "f64" ? call("fma", [x, y, z]) : b.binary("add", b.binary("mul", x, y), z),
+  fma: ({ b, type, target }, ...args) => (type.kind === "f32" && target.fusedFma ? wgsl(b, "fma", ...args) : undefined),
+  pow: smallPower,
+  pown: smallPower,
+  mix: ({ b, call }, x, y, share) => call("mad", [b.binary("sub", y, x), share, x]),
+  step: ({ b, type }, edge, x) => b.select(b.compare("lt", x, edge), b.constant(type, 0), 1),
+  degrees: ({ b }, x) => b.binary("mul", x, 180 / Math.PI),
+  radians: ({ b }, x) => b.binary("mul", x, Math.PI / 180),
+
+  dot(site, x, y) {
+    const { b } = site;
+    return (
+      onFloatVectors(site, "dot", [x, y]) ?? b.lanes(b.binary("mul", x, y)).reduce((s, t) => b.binary("add", s, t))
+    );
+  },
+  cross: (site, x, y) => (site.type.lanes === 3 ? onFloatVectors(site, "cross", [x, y]) : undefined),
+  length({ type, options, call }, p) {
+    if (p.type.lanes === 1) return call("fabs", [p]);
+    return options.fastMath && type === F32 ? call("fast_length", [p], type) : undefined;
+  },
+  distance: ({ b, type, call }, p, q) => call("length", [b.binary("sub", p, q)], type),
+  fast_length: (site, p) => onFloatVectors(site, "length", [p]) ?? site.call("length", [p], site.type),
+  fast_distance: ({ b, type, call }, p, q) => call("fast_length", [b.binary("sub", p, q)], type),
+  normalize: ({ type, options, call }, p) =>
+    options.fastMath && type.kind === "f32" ? call("fast_normalize", [p]) : undefined,
+  fast_normalize: ({ type, call }, p) => (type.kind === "f32" ? undefined : call("normalize", [p])),
+};

@@ -83,7 +83,7 @@ export function parseOptions(text = ""): BuildOptions {
 /** Splits at white space outside double quotes. */
 function splitWords(text: string): string[] {
   if (text.length > 1_000_000) refuse("they are longer than 1,000,000 characters; put the definitions in a header");
-  const words = text.match(/(?:\\"|'"'|"(?:\\.|[^"\\\r\n])*"|[^\s"\0])+|"/g) ?? [];
+  const words: string[] = text.match(/(?:\\"|'"'|"(?:\\.|[^"\\\r\n])*"|[^\s"\0])+|"/g) ?? [];
   if (words.includes('"')) refuse("a double quote is not closed");
   return words;
 }

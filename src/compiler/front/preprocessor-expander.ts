@@ -45,7 +45,7 @@ export class Expander {
   /** The next token after expansion. */
   next(): Token {
     for (let spaced = false; ; ) {
-      const token = spaced ? withSpace(this.nextUnexpanded(), true) : this.nextUnexpanded();
+      const token: Token = spaced ? withSpace(this.nextUnexpanded(), true) : this.nextUnexpanded();
       if (token.kind !== "identifier" || token.frozen || !this.enabled) return token;
       const macro = this.find(token.text);
       if (!macro) return token;

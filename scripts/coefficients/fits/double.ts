@@ -1,0 +1,118 @@
+// The constants and polynomials of the `double` functions, in the forms that shaders/builtins/double/wide.cl defines.
+
+import {
+  atanpi,
+  erf,
+  erfc,
+  exp,
+  expm1,
+  LN2,
+  LN10,
+  lgamma,
+  log,
+  log2,
+  PI,
+  sinpi,
+  sqrt,
+  twoOverPi,
+} from "../functions.js";
+import { errorNote, table, words } from "../print.js";
+import { type Real, real } from "../real.js";
+import { fit, type Problem } from "../remez.js";
+
+const ONE = real(1);
+const PLACES = 62;
+
+function wide(name: string, value: Real): string {
+  const significand = value.scale(63 - value.magnitude).round();
+  return `#define __WIDE_${name} __wide_of(0x${significand.toString(16)}ul, ${value.magnitude}, false)`;
+}
+
+function fixedLiteral(value: Real): string {
+  if (value.magnitude > 0) throw new RangeError(`${value.toNumber()} is too large for a coefficient`);
+  return `${value.sign < 0 ? "-" : ""}0x${value.abs().scale(PLACES).round().toString(16)}l`;
+}
+
+/** One table for polynomials of one length, each with its highest term first. */
+function polynomials(name: string, about: string, ...problems: Problem[]): string {
+  const fits = problems.map((problem) => fit(problem, 64));
+  const items = fits.flatMap(({ coefficients }) => coefficients.map(fixedLiteral).reverse());
+  const count = `#define __${name}_COUNT ${problems[0].terms}`;
+  return `// ${about}; ${fits.map(errorNote).join(" and ")}.\n${count}\n${table("long", `__${name}_TERMS`, items)}`;
+}
+
+/** Fits f(x) / x in x^2, for x up to `reach`. */
+const odd = (f: (x: Real) => Real, reach: number, terms: number): Problem => ({
+  target: (square) => f(sqrt(square)).div(sqrt(square)),
+  from: 0,
+  to: reach * reach,
+  terms,
+});
+
+/** Fits f(x) / x, for x within `reach` of zero. */
+const throughZero = (f: (x: Real) => Real, reach: number, terms: number): Problem => ({
+  target: (x) => f(x).div(x),
+  from: -reach,
+  to: reach,
+  terms,
+});
+
+/** Fits f(x) in (x - middle) / (x + middle), for x from 0 to `end`. */
+const mapped = (f: (x: Real) => Real, middle: number, end: number, terms: number): Problem => ({
+  target: (t) => f(t.add(1).mul(middle).div(ONE.sub(t))),
+  from: -1,
+  to: 1 - (2 * middle) / (end + middle),
+  terms,
+});
+
+const halfLog2Ratio = (s: Real): Real => log2(s.add(1).div(ONE.sub(s))).scale(-1);
+const erfcFactor = (x: Real): Real =>
+  erfc(x)
+    .mul(exp(x.mul(x)))
+    .mul(x.add(4))
+    .scale(-2);
+const gammaFactor = (x: Real): Real => exp(lgamma(x.add(1)).sub(x.add(0.5).mul(log(x.add(1)).sub(1))));
+
+/** Three words of zeros, then enough places for a window of seven words at the largest exponent. */
+const TURN_WORDS = 40;
+
+export const definitions: string[] = [
+  [
+    wide("PI", PI),
+    wide("LN2", LN2),
+    wide("LOG2_E", ONE.div(LN2)),
+    wide("LOG2_10", LN10.div(LN2)),
+    wide("LOG10_2", LN2.div(LN10)),
+    wide("THIRD", ONE.div(3)),
+  ].join("\n"),
+  polynomials(
+    "POWER",
+    "(2^x - 1) / x",
+    throughZero((x) => expm1(x.mul(LN2)), 0.5, 11),
+  ),
+  polynomials("LOGARITHM", "log2((1 + x) / (1 - x)) / 2x, in x^2", odd(halfLog2Ratio, 0.172, 9)),
+  polynomials(
+    "SINE",
+    "sin(pi x) / 4x, in x^2",
+    odd((x) => sinpi(x).scale(-2), 0.5, 9),
+  ),
+  polynomials(
+    "ANGLE",
+    "4 atan(x) / (pi x), in x^2",
+    odd((x) => atanpi(x).scale(2), 0.423, 12),
+  ),
+  polynomials("ERROR", "erf(x) / x, in x^2", odd(erf, 0.25, 7)),
+  polynomials("TAIL", "erfc(x) e^(x^2) (x + 4) / 4, in (x - 4) / (x + 4)", mapped(erfcFactor, 4, 28, 23)),
+  polynomials(
+    "FACTORIAL",
+    "x! / ((x + 1) / e)^(x + 1/2), in (x - 2) / (x + 2)",
+    mapped(gammaFactor, 2, Number.POSITIVE_INFINITY, 22),
+  ),
+  polynomials(
+    "GAMMA_ZEROS",
+    "lgamma(1 + x) / x, then lgamma(2 + x) / x",
+    ...[1, 2].map((zero) => throughZero((x) => lgamma(x.add(zero)), 1 / 16, 11)),
+  ),
+  `// The bits of 1 / (2 pi), from 96 places before the point.
+${table("uint", "__TURNS_PER_RADIAN", words(twoOverPi(32 * (TURN_WORDS - 3) - 2), TURN_WORDS))}`,
+];

@@ -1,0 +1,67 @@
+// The error and gamma functions of `double`. Each is its asymptotic form times one polynomial for all positive numbers.
+
+// A polynomial in (x - m) / (x + m), which lies between -1 and 1, given m / (x + m).
+__wide __wide_mapped_polynomial(__constant long* terms, int count, __wide share) {
+  ulong fixed = __wide_to_fixed(share);
+  bool negative = (long)fixed < 0;
+  return __wide_normalize(__fixed_polynomial(terms, count, negative ? fixed << 1 : ~(fixed << 1), negative), 1, false);
+}
+
+// erfc of the size.
+__wide __wide_tail(__wide x) {
+  __wide share = __wide_div(__WIDE_POWER(2), __wide_add(__wide_signed(x, false), __WIDE_POWER(2)));
+  __wide gaussian = __wide_exp2(__wide_mul(x, __WIDE_LOG2_E), __wide_flip(x, true));
+  return __wide_mul(gaussian, __wide_mul(share, __wide_mapped_polynomial(__TAIL_TERMS, __TAIL_COUNT, share)));
+}
+
+double erf(double x) {
+  __wide v = __widen(x);
+  __wide result = __wide_odd_polynomial(__ERROR_TERMS, __ERROR_COUNT, v);
+  if (v.z >= -2) result = __wide_signed(__wide_sub(__WIDE_ONE, __wide_tail(v)), v.w);
+  return __wide_round(result, __DOUBLE_IS_NAN(x));
+}
+
+double erfc(double x) {
+  __wide v = __widen(x), tail = __wide_tail(v);
+  return __wide_round(v.w ? __wide_sub(__WIDE_POWER(1), tail) : tail, __DOUBLE_IS_NAN(x));
+}
+
+// Gamma as a factor times 2^(base power). It is |x|! / x for a positive x, and pi / (|x|! sinpi(x)) for a negative one.
+__wide __gamma_factor(__wide x, __wide* base, __wide* power) {
+  __wide size = __wide_signed(x, false);
+  *base = __wide_sub(__wide_log2(__wide_add(size, __WIDE_ONE)), __WIDE_LOG2_E);
+  *power = __wide_signed(__wide_add(size, __WIDE_POWER(-1)), x.w);
+  __wide share = __wide_div(__WIDE_POWER(1), __wide_add(size, __WIDE_POWER(1)));
+  __wide above = __wide_mapped_polynomial(__FACTORIAL_TERMS, __FACTORIAL_COUNT, share), below = x;
+  if (x.w) {
+    below = __wide_mul(above, __wide_sinpi(x));
+    above = __WIDE_PI;
+  }
+  return __wide_div(above, below);
+}
+
+double tgamma(double x) {
+  __wide v = __widen(x), base, power, factor = __gamma_factor(v, &base, &power);
+  __wide result = __WIDE_IS_INFINITE(v) ? v : __wide_mul(factor, __wide_exp2(base, power));
+  return __wide_round(result, __DOUBLE_IS_NAN(x) | __WIDE_IS_NEGATIVE(v) & __WIDE_IS_INFINITE(factor));
+}
+
+double lgamma_r(double x, int* sign) {
+  __wide v = __widen(x), base, power, factor = __gamma_factor(v, &base, &power);
+  *sign = __WIDE_IS_INFINITE(factor) | __DOUBLE_IS_NAN(x) ? 0 : 1 - 2 * factor.w;
+  __wide result = __wide_mul(__wide_add(__wide_mul(base, power), __wide_log2(factor)), __WIDE_LN2);
+  // That sum cancels beside the zeros at 1 and 2.
+  int zero = as_ulong(x) > 0x3ff8000000000000ul;
+  __wide offset = __wide_sub(v, __WIDE_POWER(zero));
+  if (offset.z < -4) {
+    __constant long* terms = __GAMMA_ZEROS_TERMS + zero * __GAMMA_ZEROS_COUNT;
+    long slope = __fixed_polynomial(terms, __GAMMA_ZEROS_COUNT, __wide_to_fixed(offset), offset.w);
+    result = __WIDE_IS_ZERO(offset) ? offset : __wide_mul(offset, __wide_from_fixed(slope, 62));
+  }
+  return __wide_round(__WIDE_IS_INFINITE(v) ? __wide_signed(v, false) : result, __DOUBLE_IS_NAN(x));
+}
+
+double lgamma(double x) {
+  int sign;
+  return lgamma_r(x, &sign);
+}

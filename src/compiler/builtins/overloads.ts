@@ -24,8 +24,10 @@ export interface Overload {
 
 const NO_MATCH = Number.POSITIVE_INFINITY;
 const SPLAT_COST = 10_000;
-const POINTER_SIGN_COST = 100_000;
+const POINTER_CAST_COST = 100_000;
 const FIRST_ARGUMENT_WEIGHT = 30;
+const HALF = numeric("half");
+const USHORT = numeric("ushort");
 const OPAQUE: Record<string, CType> = { void: C_VOID, sampler_t: SAMPLER, event_t: EVENT };
 
 /** The type that a word of a shape stands for. */
@@ -83,8 +85,10 @@ function conversionCost(arg: CType, param: CType): number {
   if (arg.kind === "pointer" && param.kind === "pointer") {
     const [from, to] = [arg.target, param.target];
     if (from === to) return 0;
+    // These two pointers say nothing about the overload, and are often given as a null or as raw bits.
+    if (to === EVENT ? from === C_VOID : to === HALF && (from === C_VOID || from === USHORT)) return POINTER_CAST_COST;
     if (from.kind !== "numeric" || to.kind !== "numeric" || !isIntegral(from) || !isIntegral(to)) return NO_MATCH;
-    return unsignedOf(from.ir) === unsignedOf(to.ir) ? POINTER_SIGN_COST : NO_MATCH;
+    return unsignedOf(from.ir) === unsignedOf(to.ir) ? POINTER_CAST_COST : NO_MATCH;
   }
   if (arg.kind !== "numeric" || arg.lanes > 1) return NO_MATCH;
   if (param.kind === "numeric") return scalarCost(arg.ir, param.ir) + (param.lanes > 1 ? SPLAT_COST + param.lanes : 0);

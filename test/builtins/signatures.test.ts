@@ -1,0 +1,73 @@
+// Which overload a call means, and what a call that fits none is told.
+
+import { expect, test } from "vitest";
+import { resolveBuiltin } from "../../src/compiler/builtins/signatures.js";
+import { numericNamed, pointer, SAMPLER, spell } from "../../src/compiler/front/types.js";
+
+function typeNamed(text) {
+  const words = text.split(" ");
+  if (text.includes("image")) return { kind: "image", access: words[0], name: words[1] };
+  if (!text.endsWith("*")) return numericNamed(text) ?? SAMPLER;
+  return pointer(numericNamed(words.at(-1).slice(0, -1)), words.at(-2), { const: words[0] === "const" });
+}
+
+function resolve(call) {
+  const [name, ...args] = call.split(/\(|, |\)/).filter(Boolean);
+  const found = resolveBuiltin(name, args.map(typeNamed), { subgroups: false, library: false });
+  return found.error ?? `${spell(found.result)}(${found.signature})`;
+}
+
+test.each([
+  ["min(int, uint)", "uint(uint,uint)"],
+  ["min(char, int)", "int(int,int)"],
+  ["max(long, int)", "long(long,long)"],
+  ["max(int, float)", "float(float,float)"],
+  ["clamp(int, int, uint)", "int(int,int,int)"],
+  ["clamp(float, int, int)", "float(float,float,float)"],
+  ["pow(float, int)", "float(float,float)"],
+  ["pow(half, int)", "half(half,half)"],
+  ["pow(double, float)", "double(double,double)"],
+  ["sqrt(long)", "float(float)"],
+  ["fmax(float4, double)", "float4(float4,float4)"],
+  ["step(float, float3)", "float3(float3,float3)"],
+  ["rotate(uchar, int)", "uchar(uchar,uchar)"],
+  ["mul_hi(uint, ulong)", "ulong(ulong,ulong)"],
+  ["abs(bool)", "uint(int)"],
+  ["upsample(short2, ushort2)", "int2(short2,ushort2)"],
+  ["isnan(double)", "int(double)"],
+  ["isnan(double2)", "long2(double2)"],
+  ["select(double, double, int)", "double(double,double,long)"],
+  ["nan(ulong)", "double(ulong)"],
+  ["shuffle(float8, uint2)", "float2(float8,uint2)"],
+  ["frexp(float2, local int2*)", "float2(float2,local int2*)"],
+  ["vload3(int, const constant short*)", "short3(uint,constant short*)"],
+  ["vstore4(float, int, global float*)", "void(float4,uint,global float*)"],
+  ["vload_half(int, global ushort*)", "float(uint,global half*)"],
+  ["atomic_add(global int*, uint)", "int(global int*,int)"],
+  ["read_imagef(read_only image2d_t, sampler_t, float2)", "float4(image2d_t,sampler_t,float2)"],
+  ["as_float3(int4)", "float3(int4)"],
+])("%s is %s", (call, overload) => {
+  expect(resolve(call)).toBe(overload);
+});
+
+test.each([
+  ["abs(float)", "use fabs"],
+  ["min(int)", "'min' takes 2 arguments, not 1"],
+  ["fmax(float4, int4)", "a convert_ call may be missing"],
+  ["atom_add(global long*, long)", "WebGPU has no 64-bit atomics"],
+  ["atomic_add(global float*, float)", "loop on atomic_cmpxchg"],
+  ["atomic_inc(private int*)", "__global and __local"],
+  [
+    "vstore2(int2, int, const global int*)",
+    "no matching function for call to 'vstore2(int2, int, const __global int *)'",
+  ],
+  ["write_imagef(read_only image2d_t, int2, float4)", "the image is read_only"],
+  ["as_int(double)", "needs an argument of 4 bytes, but 'double' has 8"],
+  ["convert_int4(float2)", "different number of components"],
+  ["convert_float_sat(int)", "only integers saturate"],
+  ["work_group_barrier(int)", "not part of OpenCL C 1.2; use barrier"],
+  ["sub_group_any(int)", "needs cl_khr_subgroups"],
+  ["__wgsl_floor(float)", "undeclared identifier"],
+])("%s is refused: %s", (call, message) => {
+  expect(resolve(call)).toContain(message);
+});

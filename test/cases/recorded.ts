@@ -1,0 +1,49 @@
+// Finds every case in this folder, and runs one against the results recorded from a native driver.
+
+import { type Context, type ContextOptions, createContext } from "../../src/index.js";
+import { parseCase, prepareCase } from "./case.js";
+import { ARRAYS, viewOf } from "./values.js";
+
+interface Recording {
+  readonly inputs: Record<string, string>;
+  readonly expected: Record<string, string>;
+  readonly printed: string;
+}
+
+const sources = import.meta.glob<string>("./**/*.cl", { query: "?raw", import: "default" });
+const recordings = import.meta.glob<Recording>("./**/*.json", { import: "default" });
+
+/** Such as `mission/vector-add`. */
+export const caseNames: readonly string[] = Object.keys(sources).map((path) => path.slice(2, -3));
+
+const decode = (base64: string): Uint8Array => Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0));
+const sortedLines = (text: string): string => text.split("\n").sort().join("\n");
+
+export interface CaseRunner {
+  readonly context: Context;
+  /** Rejects with the first difference. */
+  run(name: string): Promise<void>;
+}
+
+export async function openCaseRunner(options: ContextOptions = {}): Promise<CaseRunner> {
+  let printed = "";
+  const context = await createContext({ ...options, onPrintf: (text) => (printed += text) });
+  async function run(name: string): Promise<void> {
+    const [source, recording] = await Promise.all([sources[`./${name}.cl`](), recordings[`./${name}.json`]()]);
+    const test = await prepareCase(context, parseCase(source), (buffer, { type, length }) =>
+      buffer in recording.inputs ? viewOf(type, decode(recording.inputs[buffer])) : new ARRAYS[type](length),
+    );
+    printed = "";
+    try {
+      test.enqueue();
+      await context.queue.finish();
+      await test.check((buffer) => decode(recording.expected[buffer]));
+    } finally {
+      test.release();
+    }
+    if (sortedLines(printed) !== sortedLines(recording.printed)) {
+      throw new Error(`printed ${JSON.stringify(printed)}, expected ${JSON.stringify(recording.printed)}`);
+    }
+  }
+  return { context, run };
+}

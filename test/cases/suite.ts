@@ -1,0 +1,13 @@
+// Declares one test for each case.
+
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { type CaseRunner, caseNames } from "./recorded.js";
+
+export function testEveryCase(open: () => Promise<CaseRunner>): void {
+  let runner: CaseRunner;
+  beforeAll(async () => {
+    runner = await open();
+  });
+  afterAll(() => runner.context.release());
+  test.each(caseNames)("%s", (name) => expect(runner.run(name)).resolves.toBeUndefined());
+}

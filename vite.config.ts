@@ -1,21 +1,45 @@
-// Serves the demo, and builds the library into dist/.
+// Serves the demo. A build makes the library in dist/, or with `--mode demo` the demo as a static site.
 
 import { existsSync } from "node:fs";
-import { defineConfig } from "vite";
-import { stripBuiltins } from "./scripts/build/strip-builtins.ts";
+import { resolve } from "node:path";
+import { defineConfig, type Plugin, type UserConfig } from "vite";
+import { stripShaders } from "./scripts/build/strip-shaders.ts";
 
-const entries = {
+const ENTRIES = {
   index: "src/index.ts",
   algorithms: "src/algorithms/index.ts",
   compiler: "src/compiler/index.ts",
+  node: "src/tools/node.ts",
+  vite: "src/tools/vite.ts",
+  command: "src/tools/command.ts",
 };
 
-export default defineConfig({
-  plugins: [stripBuiltins()],
-  build: {
-    target: "es2022",
-    minify: false,
-    lib: { entry: Object.fromEntries(Object.entries(entries).filter(([, path]) => existsSync(path))), formats: ["es"] },
-    rolldownOptions: { external: ["wgsl_reflect", "webgpu", /^node:/] },
+const source = (entry: keyof typeof ENTRIES): string => resolve(import.meta.dirname, ENTRIES[entry]);
+
+const library: UserConfig["build"] = {
+  target: "es2022",
+  sourcemap: true,
+  lib: { entry: Object.fromEntries(Object.entries(ENTRIES).filter(([, path]) => existsSync(path))), formats: ["es"] },
+  rolldownOptions: {
+    external: ["wgsl_reflect", "webgpu", "vite", /^node:/],
+    output: { postBanner: ({ name }) => (name === "command" ? "#!/usr/bin/env node" : "") },
   },
-});
+};
+
+/** Vite leaves white space in a library, but pages also load this one with a plain script tag. */
+const minifyFully: Plugin = {
+  name: "minify-fully",
+  outputOptions(output) {
+    return this.environment.config.build.minify ? { ...output, minify: true } : output;
+  },
+};
+
+export default defineConfig(({ mode }) => ({
+  base: "./",
+  plugins: [stripShaders(), minifyFully],
+  resolve: {
+    alias: { "cleat/algorithms": source("algorithms"), "cleat/compiler": source("compiler"), cleat: source("index") },
+  },
+  optimizeDeps: { entries: ["index.html"] },
+  build: mode === "demo" ? { outDir: "site", chunkSizeWarningLimit: 1000 } : library,
+}));

@@ -7,6 +7,7 @@ import { launchOptions } from "./test/support/chromium.ts";
 const ALL = "test/**/*.test.ts";
 const GPU = "test/**/*.gpu.test.ts";
 const END_TO_END = "test/**/*.e2e.test.ts";
+const LAST = { testTimeout: 180_000, sequence: { groupOrder: 2 } };
 
 export default defineConfig({
   test: {
@@ -30,9 +31,15 @@ export default defineConfig({
           },
         },
       },
+      { extends: true, test: { name: "demo", include: ["test/demo/*.e2e.test.ts"], ...LAST } },
       {
         extends: true,
-        test: { name: "e2e", include: [END_TO_END], testTimeout: 180_000, sequence: { groupOrder: 2 } },
+        test: {
+          name: "package",
+          include: ["test/package/*.e2e.test.ts"],
+          globalSetup: "test/package/install.ts",
+          ...LAST,
+        },
       },
       {
         extends: true,

@@ -1,11 +1,11 @@
-// Shrinks the built-in library's source for the published package.
+// Shrinks the device code of the built-in library and of the runtime for the published package.
 
 import { readFile } from "node:fs/promises";
 import type { Plugin } from "vite";
 
 const LITERAL_OR_COMMENT = /("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|\/\/.*|\/\*[\s\S]*?\*\//g;
 
-/** An indented line keeps one space, because the linker finds definitions by their start at column 0. */
+/** Drops comments and blank lines. An indented line keeps one space, so that only definitions start at column 0. */
 export function stripSource(source: string): string {
   return source
     .replace(LITERAL_OR_COMMENT, (_, literal?: string) => literal ?? " ")
@@ -14,13 +14,13 @@ export function stripSource(source: string): string {
     .replace(/^\n/, "");
 }
 
-export function stripBuiltins(): Plugin {
+export function stripShaders(): Plugin {
   return {
-    name: "strip-builtins",
+    name: "strip-shaders",
     apply: "build",
     enforce: "pre",
     load: {
-      filter: { id: /\/shaders\/builtins\/.*\.cl\?raw$/ },
+      filter: { id: /\/shaders\/(builtins|runtime)\/.*\.(cl|wgsl)\?raw$/ },
       async handler(id) {
         const source = await readFile(id.replace(/\?raw$/, ""), "utf8");
         return `export default ${JSON.stringify(stripSource(source))};`;

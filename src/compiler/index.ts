@@ -1,0 +1,29 @@
+// The entry point `cleat/compiler`: source to binaries and WGSL, with no GPU and no DOM.
+
+import { deserializeProgram } from "./binary/index.js";
+import { compileProgram } from "./front/compile.js";
+import { describe, type OfflineProgram } from "./offline.js";
+
+export { BuildError, CLError, type CLErrorCode, type Diagnostic } from "./errors.js";
+export type { ArgumentDescription, KernelDescription, OfflineProgram, WgslSettings } from "./offline.js";
+
+export interface CompileSettings {
+  /** As for `clBuildProgram`. */
+  readonly options?: string;
+  /** The text of each header, by path. */
+  readonly headers?: Record<string, string>;
+  /** Names the source in diagnostics, and is where a relative `#include` starts. */
+  readonly fileName?: string;
+  /** Asked for each path that `headers` lacks. Returns undefined if there is no such file. */
+  readHeader?(path: string): string | undefined;
+}
+
+/** Throws a `BuildError` if the source does not build. */
+export function compile(source: string, settings?: CompileSettings): OfflineProgram {
+  return describe(compileProgram(source, settings));
+}
+
+/** Opens what `binary()` gave, here or on a `Program`. Throws `CL_INVALID_BINARY` if it is damaged. */
+export function openBinary(binary: Uint8Array): OfflineProgram {
+  return describe(deserializeProgram(binary));
+}

@@ -16,6 +16,12 @@ export const LIMITS = {
   includes: 20_000,
   /** Nested parentheses, operators, statements, declarators or initialisers. */
   nesting: 256,
+  /** Bytes in one array, struct or union type. */
+  typeBytes: 2 ** 30,
+  /** Bytes in one variable. */
+  variableBytes: 2 ** 24,
+  /** Bytes in all the `__constant` variables of a program. */
+  constantBytes: 2 ** 26,
   /** Errors that one build reports before it stops. */
   errors: 20,
   /** Warnings that one build reports. */

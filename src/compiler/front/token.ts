@@ -54,3 +54,6 @@ export function tokenAt(
   const { file, line, column, source, offset } = at;
   return { kind, text, file, line, column, source, offset, expansion, spaced, frozen };
 }
+
+/** A copy for the IR, which must not keep the source alive. */
+export const positionOf = ({ file, line, column }: Position): Position => ({ file, line, column });

@@ -15,25 +15,9 @@ import {
 } from "../ir/types.js";
 
 export type ScalarName =
-  | "bool"
-  | "char"
-  | "uchar"
-  | "short"
-  | "ushort"
-  | "int"
-  | "uint"
-  | "long"
-  | "ulong"
-  | "half"
-  | "float"
-  | "double";
+  "bool" | "char" | "uchar" | "short" | "ushort" | "int" | "uint" | "long" | "ulong" | "half" | "float" | "double";
 export type ImageName =
-  | "image1d_t"
-  | "image1d_array_t"
-  | "image1d_buffer_t"
-  | "image2d_t"
-  | "image2d_array_t"
-  | "image3d_t";
+  "image1d_t" | "image1d_array_t" | "image1d_buffer_t" | "image2d_t" | "image2d_array_t" | "image3d_t";
 export type ImageAccess = "read_only" | "write_only" | "read_write";
 
 /** A scalar (one lane) or a vector. These are interned, so `===` compares them. An enum is an `int` or a `uint`. */
@@ -55,8 +39,6 @@ export interface Qualified {
   readonly restrict?: boolean;
   /** From an `aligned` attribute on a typedef. */
   readonly align?: number;
-  /** The typedef's name, where the type was written as one. */
-  readonly alias?: string;
 }
 
 /** The qualifiers are those of what is pointed to. */
@@ -66,6 +48,7 @@ export interface PointerType {
   readonly space: AddressSpace;
   readonly const: boolean;
   readonly volatile: boolean;
+  readonly align?: number;
 }
 
 export interface ArrayType {
@@ -160,7 +143,15 @@ export const pointer = (
   target: CType,
   space: AddressSpace,
   qualifiers: { readonly const?: boolean; readonly volatile?: boolean } = {},
-): PointerType => ({ kind: "pointer", target, space, const: !!qualifiers.const, volatile: !!qualifiers.volatile });
+  align?: number,
+): PointerType => ({
+  kind: "pointer",
+  target,
+  space,
+  const: !!qualifiers.const,
+  volatile: !!qualifiers.volatile,
+  align,
+});
 
 export const isRecord = (type: CType): type is RecordType => type.kind === "struct" || type.kind === "union";
 export const isAggregate = (type: CType): type is RecordType | ArrayType => isRecord(type) || type.kind === "array";

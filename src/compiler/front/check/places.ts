@@ -1,0 +1,154 @@
+// Expressions that designate objects or their parts: names, `*`, `&`, subscripts, members and swizzles.
+
+import { suggestion } from "../diagnostics.js";
+import { quoted, reject } from "../rejection.js";
+import type { Token } from "../token.js";
+import type { CObject, Expr, Initializer } from "../tree.js";
+import {
+  type CType,
+  isComplete,
+  isRecord,
+  LANE_COUNTS,
+  type Member,
+  type NumericType,
+  numeric,
+  pointer,
+  type RecordType,
+  UINT,
+} from "../types.js";
+import { convert, elementOf, indexOf, isInteger, objectOf, valueOf } from "./conversions.js";
+
+export function mention(object: CObject, at: Token, initializer?: Initializer): Expr {
+  object.otherUses++;
+  return { kind: "object", type: object.type, at, place: object, object, initializer };
+}
+
+export function dereference(value: Expr, at: Token): Expr {
+  const { type } = value;
+  if (type.kind !== "pointer") reject(at, `indirection requires pointer operand (${quoted(type)} invalid)`);
+  return { kind: "dereference", type: type.target, at, place: type, pointer: value };
+}
+
+export function addressOf(operand: Expr, at: Token): Expr {
+  const { type, place } = operand;
+  if (!place) reject(at, `cannot take the address of an rvalue of type ${quoted(type)}`);
+  if (operand.kind === "swizzle" || operand.kind === "lane") {
+    reject(at, "address of vector element requested; cast the vector's address to a pointer to its element type");
+  }
+  if (type.kind === "image" || type.kind === "sampler") reject(at, `cannot take the address of ${quoted(type)}`);
+  if (operand.kind === "object") operand.object.addressTaken = true;
+  return { kind: "address", type: pointer(type, place.space, place), at, operand };
+}
+
+export function subscript(left: Expr, right: Expr, at: Token): Expr {
+  let index = valueOf(right);
+  if (left.type.kind === "numeric" && left.type.lanes > 1 && isInteger(index.type)) {
+    const lane = index.kind === "constant" ? Number(index.values[0]) : -1;
+    if (lane >= 0 && lane < left.type.lanes) return selectLanes(left, [lane], at);
+    const type = elementOf(left.type);
+    return { kind: "lane", type, at, place: left.place, vector: left, index: convert(index, UINT) };
+  }
+  let base = valueOf(left);
+  if (index.type.kind === "pointer") [base, index] = [index, base];
+  const { type } = base;
+  if (type.kind !== "pointer") reject(at, "subscripted value is not an array, pointer, or vector");
+  if (!isInteger(index.type)) reject(index.at, "array subscript is not an integer");
+  if (!isComplete(type.target)) reject(at, `subscript of pointer to incomplete type ${quoted(type.target)}`);
+  return dereference({ kind: "offset", type, at, left: base, right: indexOf(index), backward: false }, left.at);
+}
+
+const memberIndexes = new WeakMap<RecordType, Map<string, readonly Member[]>>();
+
+/** For each name in a record, the members that lead to it: more than one where some are anonymous. */
+export function memberPaths(record: RecordType): ReadonlyMap<string, readonly Member[]> {
+  let paths = memberIndexes.get(record);
+  if (paths) return paths;
+  paths = new Map();
+  for (const member of record.members ?? []) {
+    if (member.name) paths.set(member.name, [member]);
+    else for (const [name, path] of memberPaths(member.type as RecordType)) paths.set(name, [member, ...path]);
+  }
+  memberIndexes.set(record, paths);
+  return paths;
+}
+
+export function pathTo(type: CType, name: Token): readonly Member[] {
+  if (!isRecord(type)) {
+    const remedy = type.kind === "pointer" ? "; did you mean to use '->'?" : "";
+    reject(name, `member reference base type ${quoted(type)} is not a structure or union${remedy}`);
+  }
+  if (!type.members) reject(name, `incomplete definition of type ${quoted(type)}`);
+  const paths = memberPaths(type);
+  return (
+    paths.get(name.text) ??
+    reject(name, `no member named '${name.text}' in ${quoted(type)}${suggestion(name.text, paths.keys())}`)
+  );
+}
+
+export function member(base: Expr, name: Token): Expr {
+  if (base.type.kind === "numeric" && base.type.lanes > 1)
+    return selectLanes(base, lanesNamed(base.type, name), base.at);
+  return pathTo(base.type, name).reduce((record: Expr, step): Expr => {
+    const outer = record.place;
+    const place = outer && {
+      space: outer.space,
+      const: outer.const || step.const,
+      volatile: outer.volatile || step.volatile,
+    };
+    return { kind: "member", type: step.type, at: base.at, place, record, member: step };
+  }, base);
+}
+
+/** Lane 3 of a vector of three can be named, by `.hi` and `.odd`. */
+function lanesNamed(type: NumericType, name: Token): number[] {
+  const { text } = name;
+  const half = Math.ceil(type.lanes / 2);
+  const halves = ["lo", "hi", "even", "odd"].indexOf(text);
+  if (halves >= 0) return Array.from({ length: half }, (_, i) => (halves < 2 ? i + halves * half : 2 * i + halves - 2));
+  let lanes: number[];
+  if (/^[sS][\da-fA-F]+$/.test(text)) lanes = Array.from(text.slice(1), (digit) => Number.parseInt(digit, 16));
+  else if (/^([xyzw]+|[rgba]+)$/.test(text)) lanes = Array.from(text, (letter) => "xyzwrgba".indexOf(letter) % 4);
+  else return reject(name, `illegal vector component name '${text}'`);
+  if (lanes.some((lane) => lane >= type.lanes)) reject(name, `vector component access exceeds type ${quoted(type)}`);
+  if (!LANE_COUNTS.includes(lanes.length)) {
+    reject(name, `vector component access has invalid length ${lanes.length}; the lengths are 1, 2, 3, 4, 8 and 16`);
+  }
+  return lanes;
+}
+
+function selectLanes(vector: Expr, lanes: readonly number[], at: Token): Expr {
+  const type = numeric((vector.type as NumericType).scalar, lanes.length);
+  const constant = vector.kind === "object" ? vector.object.constant : vector.kind === "constant" && vector;
+  if (constant)
+    return { ...constant, type, at, values: lanes.map((lane) => constant.values[lane] ?? constant.values[0]) };
+  if (vector.kind !== "swizzle") return { kind: "swizzle", type, at, place: vector.place, vector, lanes };
+  return { ...vector, type, lanes: lanes.map((lane) => vector.lanes[lane] ?? Number.POSITIVE_INFINITY) };
+}
+
+const constMembers = new WeakMap<RecordType, boolean>();
+
+function hasConstMember(type: CType): boolean {
+  if (type.kind === "array") return hasConstMember(type.element);
+  if (!isRecord(type)) return false;
+  const found = constMembers.get(type) ?? !!type.members?.some((member) => member.const || hasConstMember(member.type));
+  constMembers.set(type, found);
+  return found;
+}
+
+export function checkWritable(target: Expr, at: Token): void {
+  const { type, place } = target;
+  if (!place) reject(at, "expression is not assignable");
+  if (type.kind === "array" || type.kind === "image" || !isComplete(type)) {
+    reject(at, `${type.kind === "array" ? "array " : ""}type ${quoted(type)} is not assignable`);
+  }
+  const object = objectOf(target);
+  if (place.const || place.space === "constant" || hasConstMember(type)) {
+    const why = place.space === "constant" ? "is in the __constant address space" : "is const-qualified";
+    const subject = object?.name ? `'${object.name}'` : "a read-only location";
+    reject(at, `cannot assign to ${subject}, which ${why}`, { at: object?.at, message: "declared here" });
+  }
+  if (target.kind === "swizzle" && new Set(target.lanes).size < target.lanes.length) {
+    reject(at, "vector is not assignable (contains duplicate components)");
+  }
+  if (object) object.assigned = true;
+}

@@ -1,0 +1,49 @@
+// Questions about the control flow of checked statements.
+
+import { isTrue } from "./check/constants.js";
+import type { Block, Site, Stmt } from "./tree.js";
+
+/** The index of the statement of `block` that holds `start`, or -1. */
+export function indexIn(block: Block, start: Site | undefined): number {
+  let site = start;
+  while (site && site.block !== block) site = site.block.site;
+  return site?.index ?? -1;
+}
+
+const answers = new WeakMap<Stmt, boolean>();
+
+/** Whether control may run off the end of a statement. Where that is unclear, it may. */
+export function canComplete(statement: Stmt): boolean {
+  switch (statement.kind) {
+    case "goto":
+    case "leave":
+    case "return":
+      return false;
+    case "block": {
+      const answer = answers.get(statement) ?? runsThrough(statement.statements);
+      answers.set(statement, answer);
+      return answer;
+    }
+    case "if":
+      return (
+        !statement.otherwise || canComplete(statement.otherwise) || statement.arms.some(({ body }) => canComplete(body))
+      );
+    case "loop": {
+      const { condition, exit, next, body, testsFirst } = statement;
+      const endless = !condition || (condition.kind === "constant" && isTrue(condition.values[0]));
+      return exit.uses > 0 || (!endless && (testsFirst || next.uses > 0 || canComplete(body)));
+    }
+    case "switch":
+      return (
+        statement.exit.uses > 0 || !statement.cases.some((target) => target.isDefault) || canComplete(statement.body)
+      );
+    default:
+      return true;
+  }
+}
+
+/** Only the last statement counts, since dead code before it may hold a label. */
+export function runsThrough(statements: readonly Stmt[]): boolean {
+  const last = statements.at(-1);
+  return !last || canComplete(last);
+}

@@ -1,0 +1,176 @@
+// One function being lowered: its instructions so far, where its variables live, and how places are read and written.
+
+import { addressOf, Builder } from "../../ir/builder.js";
+import type { Func, Label, Local, Value } from "../../ir/nodes.js";
+import { BOOL, F32, laneBytes, laneOf, type Type } from "../../ir/types.js";
+import type { Reporter } from "../diagnostics.js";
+import { positionOf, type Token } from "../token.js";
+import type { CFunction, CObject, Exit, Goto, Held, Stmt } from "../tree.js";
+import { alignOf, C_BOOL, type CType, irType, isAggregate, sizeOf } from "../types.js";
+import { alignAt, type Memory, storedType } from "./aggregates.js";
+
+export interface Lowered {
+  readonly func: Func;
+  /** These two count the functions that it calls. */
+  readonly hasBarrier: boolean;
+  readonly usesGroups: boolean;
+}
+
+type Whole =
+  | Memory
+  | { readonly kind: "local"; readonly local: Local; readonly volatile?: boolean }
+  | { readonly kind: "value"; readonly value: Value };
+
+/** A lane past the vector's end reads as zero and is not written. */
+export type Place =
+  | Whole
+  | {
+      readonly kind: "lanes";
+      readonly vector: Place;
+      readonly type: CType;
+      readonly lanes: readonly (number | Value)[];
+    };
+
+export class Frame extends Builder {
+  readonly places = new Map<CObject, Whole>();
+  readonly held = new Map<Held, Value>();
+  readonly exits = new Map<Exit, Label>();
+  /** The block that each `goto` leaves, and whether its label must then be sought. */
+  readonly jumps = new Map<Goto, { readonly label: Label; readonly seeks: boolean }>();
+  /** Each `break` that only ends a `switch` body that ends there anyway. */
+  readonly needless = new Set<Stmt>();
+  /** Holds the id of the label being sought, or 0. `jumps.ts` explains it. */
+  seeking?: Local;
+  /** Set inside a loop that a jump enters in the middle. */
+  irreducible = false;
+  hasBarrier = false;
+  /** Where a struct is returned. */
+  result?: Memory;
+
+  constructor(
+    readonly reporter: Reporter,
+    readonly lowered: (callee: CFunction) => Lowered,
+  ) {
+    super();
+  }
+
+  temporary(name: string, type: CType, at: Token, space: CObject["space"] = "private", least = 1): Memory {
+    const align = Math.max(alignOf(type), least);
+    return {
+      kind: "memory",
+      pointer: addressOf({ name, space, size: sizeOf(type), align, at: positionOf(at) }),
+      align,
+    };
+  }
+
+  placeOf(object: CObject): Whole {
+    let place = this.places.get(object);
+    if (place) return place;
+    const { name, type, storage, space, volatile, at } = object;
+    if (storage) {
+      if (!storage.bytes) this.reporter.error(at, `'${name}' is declared but never defined`);
+      place = { kind: "memory", pointer: addressOf(storage), align: storage.align };
+    } else if (inMemory(object))
+      place = { ...this.temporary(name || "literal", type, at, space, object.align), volatile };
+    else place = { kind: "local", local: { name: name || "literal", type: irType(type) }, volatile };
+    this.places.set(object, place);
+    return place;
+  }
+
+  read(place: Place, type: CType): Value {
+    switch (place.kind) {
+      case "value":
+        return place.value;
+      case "local": {
+        const value = this.get(place.local);
+        // Programs use `volatile` to keep a compiler from simplifying float arithmetic.
+        return place.volatile && laneOf(value.type) === F32 ? this.fence(value) : value;
+      }
+      case "memory": {
+        const value = this.load(storedType(type), place.pointer, place.align, place.at, place.volatile);
+        return irType(type) === BOOL ? this.truth(value) : value;
+      }
+      case "lanes": {
+        const { vector, lanes } = place;
+        const whole = irType(place.type);
+        if (vector.kind === "memory" && lanes.length === 1 && exists(lanes[0], whole)) {
+          return this.read(this.laneIn(vector, lanes[0], whole), type);
+        }
+        const value = this.read(vector, place.type);
+        return this.construct(
+          lanes.map((lane) => (exists(lane, whole) ? this.extract(value, lane) : this.constant(laneOf(whole), 0))),
+        );
+      }
+    }
+  }
+
+  write(place: Place, value: Value): void {
+    if (place.kind === "local") this.set(place.local, value);
+    else if (place.kind === "memory") {
+      const stored = value.type === BOOL ? this.convert(value, storedType(C_BOOL)) : value;
+      this.store(place.pointer, stored, place.align, place.at, place.volatile);
+    } else if (place.kind === "lanes") {
+      const { vector, type } = place;
+      const whole = irType(type);
+      let merged = vector.kind === "memory" ? value : this.read(vector, type);
+      for (const [i, lane] of place.lanes.entries()) {
+        if (!exists(lane, whole)) continue;
+        // In memory the other lanes may be another work-item's.
+        if (vector.kind === "memory") this.write(this.laneIn(vector, lane, whole), this.extract(value, i));
+        else merged = this.insert(merged, lane, this.extract(value, i));
+      }
+      if (vector.kind !== "memory") this.write(vector, merged);
+    }
+  }
+
+  private laneIn(vector: Memory, lane: number | Value, type: Type): Memory {
+    const bytes = laneBytes(type);
+    const pointer = lane === 0 ? vector.pointer : this.offset(vector.pointer, lane, bytes);
+    return { ...vector, pointer, align: alignAt(vector.align, typeof lane === "number" ? lane * bytes : bytes) };
+  }
+
+  fence(value: Value): Value {
+    return this.emit({ op: "fence", type: value.type, args: [value] });
+  }
+
+  /** A `bool` for each lane: whether it is not zero. */
+  truth(value: Value): Value {
+    return value.type.kind === "bool" ? value : this.compare("ne", value, 0);
+  }
+
+  /** Runs the first arm whose test holds. A long chain stays flat, since WGSL nests only so deep. */
+  chain(arms: readonly { test(): Value; run(): void }[], otherwise?: () => void): void {
+    const nest = (i: number): void => {
+      if (i < arms.length) this.if(arms[i].test(), arms[i].run, () => nest(i + 1));
+      else otherwise?.();
+    };
+    if (arms.length <= MAX_NESTED_ARMS) nest(0);
+    else {
+      this.block("chain", (end) => {
+        for (const { test, run } of arms) {
+          this.if(test(), () => {
+            run();
+            this.break(end);
+          });
+        }
+        otherwise?.();
+      });
+    }
+  }
+
+  meetBarrier(at: Token): void {
+    this.hasBarrier = true;
+    if (!this.irreducible) return;
+    this.reporter.error(
+      at,
+      "a barrier cannot stand in a loop that a 'goto' or 'case' enters in the middle; enter the loop at its top",
+    );
+  }
+}
+
+const MAX_NESTED_ARMS = 6;
+
+const exists = (lane: number | Value, vector: Type): boolean => typeof lane !== "number" || lane < vector.lanes;
+
+export const inMemory = ({ type, space, addressTaken }: CObject): boolean =>
+  !!addressTaken || space !== "private" || isAggregate(type);

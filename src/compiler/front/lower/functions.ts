@@ -1,0 +1,58 @@
+// Lowers functions, each after those that it calls.
+
+import { parameter, u32 } from "../../ir/builder.js";
+import type { Param } from "../../ir/nodes.js";
+import { VOID } from "../../ir/types.js";
+import type { Reporter } from "../diagnostics.js";
+import { positionOf } from "../token.js";
+import type { CFunction, Definition } from "../tree.js";
+import { alignOf, irType, isRecord } from "../types.js";
+import { Frame, inMemory, type Lowered } from "./frame.js";
+import { lowerBlock } from "./jumps.js";
+
+export class Lowering {
+  private readonly done = new Map<CFunction, Lowered>();
+
+  constructor(private readonly reporter: Reporter) {}
+
+  /** The function and all that it calls must be defined, with no recursion. */
+  lowered(declared: CFunction): Lowered {
+    let lowered = this.done.get(declared);
+    if (!lowered) {
+      declared.define?.();
+      this.reporter.throwIfFailed();
+      lowered = this.lower(declared, declared.definition as Definition);
+      this.done.set(declared, lowered);
+    }
+    return lowered;
+  }
+
+  private lower({ name, type, at, alwaysInline }: CFunction, definition: Definition): Lowered {
+    const callees = [...definition.calls.keys()].map((callee) => this.lowered(callee));
+    const frame = new Frame(this.reporter, (callee) => this.lowered(callee));
+    const params: Param[] = [];
+    if (isRecord(type.result)) {
+      params.push(parameter(0, irType(type.result), "result"));
+      frame.result = { kind: "memory", pointer: params[0], align: alignOf(type.result) };
+    }
+    const result = frame.result ? VOID : irType(type.result);
+    const body = frame.collect(() => {
+      for (const object of definition.params) {
+        const value = parameter(params.length, irType(object.type), object.name || "unnamed");
+        params.push(value);
+        if (isRecord(object.type))
+          frame.places.set(object, { kind: "memory", pointer: value, align: alignOf(object.type) });
+        else if (object.assigned || inMemory(object)) frame.write(frame.placeOf(object), value);
+        else frame.places.set(object, { kind: "value", value });
+      }
+      if (definition.hasGoto) frame.seeking = frame.local("seeking", u32(0));
+      lowerBlock(frame, definition.body, []);
+      if (result !== VOID) frame.return(frame.constant(result, 0));
+    });
+    return {
+      func: { name, params, result, body, inline: alwaysInline || undefined, at: positionOf(at) },
+      hasBarrier: frame.hasBarrier,
+      usesGroups: definition.usesGroups || callees.some(({ usesGroups }) => usesGroups),
+    };
+  }
+}

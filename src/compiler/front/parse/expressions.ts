@@ -1,0 +1,275 @@
+// The grammar of expressions. Each rule hands its operands to `check/` and gives the typed result.
+
+import { call, isCallable, undeclared } from "../check/calls.js";
+import { constantOf, integerValue } from "../check/constants.js";
+import { cast, convert, elementOf, valueOf } from "../check/conversions.js";
+import { assign, binary, conditional, unary, update } from "../check/operators.js";
+import { addressOf, dereference, member, mention, pathTo, subscript } from "../check/places.js";
+import { quoted, reject } from "../rejection.js";
+import type { Token } from "../token.js";
+import type { Expr } from "../tree.js";
+import { alignOf, C_BOOL, INT, isComplete, type NumericType, type Qualified, sizeOf, UINT } from "../types.js";
+import type { Unit } from "../unit.js";
+import { typeName } from "./declarators.js";
+import { identifier, isKeyword } from "./keywords.js";
+import { characterLiteral, numberLiteral, stringBytes, stringObject } from "./literals.js";
+import { compoundLiteral } from "./objects.js";
+import { startsType } from "./specifiers.js";
+import { statementExpression } from "./statements.js";
+
+const PRECEDENCE = new Map(
+  ["||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %"].flatMap((symbols, level) =>
+    symbols.split(" ").map((symbol): [string, number] => [symbol, level + 1]),
+  ),
+);
+const COMPOUND = new Set("+= -= *= /= %= &= |= ^= <<= >>=".split(" "));
+const TYPE_QUERIES = new Set(["sizeof", "vec_step", "_Alignof", "__alignof", "__alignof__"]);
+
+export function expression(unit: Unit): Expr {
+  let left = assignment(unit);
+  while (unit.is(",")) {
+    const at = unit.next();
+    const right = valueOf(assignment(unit));
+    left = { kind: "comma", type: right.type, at, left: valueOf(left), right };
+  }
+  return left;
+}
+
+export function assignment(unit: Unit): Expr {
+  unit.enter();
+  let result = conditionalExpression(unit);
+  const at = unit.token;
+  if (unit.accept("=")) result = assign(unit, result, assignment(unit), at);
+  else if (COMPOUND.has(at.text)) result = update(unit, unit.next().text.slice(0, -1), result, assignment(unit), at);
+  unit.leave();
+  return result;
+}
+
+export const integerConstant = (unit: Unit, what: string): number =>
+  Number(integerValue(valueOf(conditionalExpression(unit)), what));
+
+/** Reads `a ? b : c ? d : ...` with a loop, since generated source makes long chains. */
+export function conditionalExpression(unit: Unit): Expr {
+  let last = binaryExpression(unit, 1);
+  if (!unit.is("?")) return last;
+  const arms: { test: Expr; value: Expr; at: Token }[] = [];
+  while (unit.is("?")) {
+    const at = unit.next();
+    arms.push({ test: valueOf(last), value: valueOf(expression(unit)), at });
+    unit.expect(":", at);
+    last = binaryExpression(unit, 1);
+  }
+  return arms.reduceRight((rest, { test, value, at }) => conditional(unit, test, value, rest, at), valueOf(last));
+}
+
+function binaryExpression(unit: Unit, least: number): Expr {
+  let left = castExpression(unit);
+  for (;;) {
+    const level = PRECEDENCE.get(unit.token.text) ?? 0;
+    if (level < least) return left;
+    const at = unit.next();
+    unit.enter();
+    left = binary(unit, at.text, valueOf(left), valueOf(binaryExpression(unit, level + 1)), at);
+    unit.leave();
+  }
+}
+
+const startsParenthesizedType = (unit: Unit): boolean => unit.is("(") && startsType(unit, unit.peek(1));
+
+function parenthesizedType(unit: Unit): Qualified {
+  const opener = unit.expect("(");
+  const named = typeName(unit);
+  unit.expect(")", opener);
+  return named;
+}
+
+/** The operand of a cast or a prefix operator. */
+function operand(unit: Unit): Expr {
+  unit.enter();
+  const result = castExpression(unit);
+  unit.leave();
+  return result;
+}
+
+function castExpression(unit: Unit): Expr {
+  if (!startsParenthesizedType(unit)) return unaryExpression(unit);
+  const at = unit.token;
+  const named = parenthesizedType(unit);
+  const { type } = named;
+  if (unit.is("{")) return postfixes(unit, compoundLiteral(unit, named, at));
+  if (type.kind === "numeric" && type.lanes > 1 && unit.is("(") && !startsParenthesizedType(unit)) {
+    return postfixes(unit, vectorLiteral(type, argumentList(unit), at));
+  }
+  return cast(operand(unit), type, at);
+}
+
+/** The parts are values. One scalar fills every lane. */
+export function vectorLiteral(type: NumericType, given: readonly Expr[], at: Token): Expr {
+  const element = elementOf(type);
+  if (given.length === 1 && given[0].type.kind === "numeric") {
+    return cast(given[0].type.lanes === 1 ? convert(given[0], element) : given[0], type, at);
+  }
+  let count = 0;
+  const parts = given.map((part) => {
+    if (part.type.kind !== "numeric" || (part.type.lanes > 1 && part.type.scalar !== type.scalar)) {
+      reject(part.at, `initializing ${quoted(element)} with an expression of incompatible type ${quoted(part.type)}`);
+    }
+    count += part.type.lanes;
+    return part.type.lanes > 1 ? part : convert(part, element);
+  });
+  if (count !== type.lanes) {
+    const amount = count < type.lanes ? "few" : "many";
+    reject(at, `too ${amount} elements in vector initialization (expected ${type.lanes} elements, have ${count})`);
+  }
+  const values = parts.flatMap((part) => (part.kind === "constant" ? part.values : []));
+  return values.length === count ? { kind: "constant", type, at, values } : { kind: "vector", type, at, parts };
+}
+
+function unaryExpression(unit: Unit): Expr {
+  const at = unit.token;
+  if (at.kind === "identifier" && TYPE_QUERIES.has(at.text)) return typeQuery(unit);
+  switch (at.text) {
+    case "++":
+    case "--":
+      return update(unit, unit.next().text[0], operand(unit), constantOf(INT, 1, at), at);
+    case "+":
+    case "-":
+    case "~":
+    case "!":
+      return unary(unit, unit.next().text, valueOf(operand(unit)), at);
+    case "*":
+      unit.next();
+      return dereference(valueOf(operand(unit)), at);
+    case "&":
+      unit.next();
+      return addressOf(operand(unit), at);
+    case "__extension__":
+      unit.next();
+      return operand(unit);
+    default:
+      return postfixes(unit, primary(unit));
+  }
+}
+
+/** The operand of `sizeof`, `typeof` and their like: a type in parentheses, or an expression that is not run. */
+export function typeOperand(unit: Unit): Qualified {
+  const at = unit.token;
+  unit.enter();
+  unit.unevaluated++;
+  try {
+    const named = startsParenthesizedType(unit) ? parenthesizedType(unit) : undefined;
+    if (named && !unit.is("{")) return named;
+    const { type, place } = named ? postfixes(unit, compoundLiteral(unit, named, at)) : unaryExpression(unit);
+    return { type, const: place?.const, volatile: place?.volatile };
+  } finally {
+    unit.unevaluated--;
+    unit.leave();
+  }
+}
+
+function typeQuery(unit: Unit): Expr {
+  const at = unit.next();
+  const { type, align } = typeOperand(unit);
+  if (at.text === "vec_step") {
+    if (type.kind !== "numeric") reject(at, `'vec_step' requires a scalar or vector type, ${quoted(type)} invalid`);
+    return constantOf(INT, type.lanes === 3 ? 4 : type.lanes, at);
+  }
+  if (!isComplete(type)) reject(at, `invalid application of '${at.text}' to an incomplete type ${quoted(type)}`);
+  return constantOf(UINT, at.text === "sizeof" ? sizeOf(type) : (align ?? alignOf(type)), at);
+}
+
+function postfixes(unit: Unit, start: Expr): Expr {
+  let result = start;
+  for (let levels = 0; ; levels++) {
+    const at = unit.token;
+    if (unit.accept("[")) {
+      result = subscript(result, expression(unit), at);
+      unit.expect("]", at);
+    } else if (unit.accept(".")) result = member(result, identifier(unit));
+    else if (unit.accept("->")) {
+      const base = valueOf(result);
+      if (base.type.kind !== "pointer") {
+        reject(at, `member reference type ${quoted(base.type)} is not a pointer; did you mean to use '.'?`);
+      }
+      result = member(dereference(base, base.at), identifier(unit));
+    } else if (unit.accept("++") || unit.accept("--")) {
+      result = update(unit, at.text[0], result, constantOf(INT, 1, at), at, true);
+    } else {
+      if (unit.is("(")) reject(at, `called object type ${quoted(result.type)} is not a function`);
+      unit.leave(levels);
+      return result;
+    }
+    unit.enter();
+  }
+}
+
+function argumentList(unit: Unit): Expr[] {
+  const opener = unit.expect("(");
+  const args: Expr[] = [];
+  if (!unit.is(")")) {
+    do args.push(valueOf(assignment(unit)));
+    while (unit.accept(","));
+  }
+  unit.expect(")", opener);
+  return args;
+}
+
+function primary(unit: Unit): Expr {
+  const at = unit.token;
+  if (at.kind === "number") return numberLiteral(unit, unit.next());
+  if (at.kind === "character") return characterLiteral(unit, unit.next());
+  if (at.kind === "string") return mention(stringObject(unit, stringBytes(unit), at), at);
+  if (at.kind === "identifier" && !isKeyword(at.text)) return named(unit, unit.next());
+  if (unit.accept("true") || unit.accept("false")) return constantOf(C_BOOL, Number(at.text === "true"), at);
+  if (!unit.accept("(")) reject(at, "expected expression");
+  // Macros protect a function's name with parentheses.
+  if (unit.token.kind === "identifier" && unit.peek(1).text === ")" && unit.peek(2).text === "(") {
+    const name = unit.next();
+    unit.next();
+    return named(unit, name);
+  }
+  const inner = unit.is("{") ? statementExpression(unit) : expression(unit);
+  unit.expect(")", at);
+  return inner;
+}
+
+function named(unit: Unit, name: Token): Expr {
+  const entity = unit.scope.find(name.text);
+  const calls = unit.is("(");
+  switch (entity?.kind) {
+    case "object":
+      return mention(entity, name);
+    case "enumerator":
+      return { ...entity.value, at: name };
+    case "invalid":
+      return reject(name, "");
+    case "typedef":
+      return reject(name, `unexpected type name '${name.text}': expected expression`);
+  }
+  if (name.text === "__builtin_offsetof") return offsetOf(unit, name);
+  if (calls) return call(unit, name, entity?.overloads ?? [], argumentList(unit));
+  if (entity || isCallable(name.text)) {
+    reject(name, `function '${name.text}' must be called: OpenCL C has no pointers to functions`);
+  }
+  if (unit.function && /^__(func|FUNCTION|PRETTY_FUNCTION)__$/.test(name.text)) {
+    return mention(stringObject(unit, new TextEncoder().encode(unit.function.declared.name), name), name);
+  }
+  return undeclared(unit, name);
+}
+
+function offsetOf(unit: Unit, at: Token): Expr {
+  const opener = unit.expect("(");
+  let { type } = typeName(unit);
+  let offset = 0;
+  unit.expect(",");
+  do {
+    for (const step of pathTo(type, identifier(unit))) [type, offset] = [step.type, offset + step.offset];
+    while (type.kind === "array" && unit.accept("[")) {
+      type = type.element;
+      offset += integerConstant(unit, "the subscript") * sizeOf(type);
+      unit.expect("]");
+    }
+  } while (unit.accept("."));
+  unit.expect(")", opener);
+  return constantOf(UINT, offset, at);
+}

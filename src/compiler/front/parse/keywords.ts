@@ -1,0 +1,40 @@
+// The reserved words, sorted by what they do in a declaration.
+
+import { reject } from "../rejection.js";
+import type { Token } from "../token.js";
+import type { Unit } from "../unit.js";
+
+export type Role = "word" | "tag" | "typeof" | "qualifier" | "space" | "access" | "storage" | "attribute" | "other";
+
+export interface Keyword {
+  readonly role: Role;
+  /** Without the underscores of its other spellings. */
+  readonly meaning: string;
+}
+
+const WORDS: Record<Role, string> = {
+  word: "void char short int long float double half bool _Bool signed __signed __signed__ unsigned",
+  tag: "struct union enum",
+  typeof: "__typeof __typeof__",
+  qualifier: "const __const __const__ volatile __volatile __volatile__ restrict __restrict __restrict__",
+  space: "global __global local __local constant __constant private __private",
+  access: "read_only __read_only write_only __write_only read_write __read_write",
+  storage: "typedef extern static auto register inline __inline __inline__ __forceinline _Noreturn kernel __kernel",
+  attribute: "__attribute __attribute__ _Alignas",
+  other: "if else for while do switch case default break continue return goto sizeof vec_step true false",
+};
+
+export const KEYWORDS: ReadonlyMap<string, Keyword> = new Map(
+  Object.entries(WORDS).flatMap(([role, words]) =>
+    words.split(" ").map((word) => [word, { role, meaning: word.replace(/^_+|_+$/g, "").toLowerCase() } as Keyword]),
+  ),
+);
+
+export const isKeyword = (text: string): boolean => KEYWORDS.has(text);
+
+export function identifier(unit: Unit): Token {
+  const { token } = unit;
+  if (token.kind !== "identifier") reject(token, "expected identifier");
+  if (isKeyword(token.text)) reject(token, `expected identifier; '${token.text}' is a keyword in OpenCL C`);
+  return unit.next();
+}

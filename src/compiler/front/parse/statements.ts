@@ -1,0 +1,341 @@
+// The grammar of statements, and the binding of labels and jumps.
+
+import { constantOf, integerValue } from "../check/constants.js";
+import { assignable, conditionOf, convert, isInteger, promoted, settle, valueOf } from "../check/conversions.js";
+import { suggestion } from "../diagnostics.js";
+import { canComplete } from "../flow.js";
+import { quoted, reject } from "../rejection.js";
+import type { Token } from "../token.js";
+import type { Arm, Block, CFunction, CObject, Constant, Expr, Goto, Loop, Site, Stmt, Target } from "../tree.js";
+import { C_VOID, INT, type NumericType } from "../types.js";
+import type { OpenFunction, OpenSwitch, Unit } from "../unit.js";
+import { attributes, pragmas } from "./attributes.js";
+import { declaration } from "./declarations.js";
+import { conditionalExpression, expression } from "./expressions.js";
+import { identifier, isKeyword } from "./keywords.js";
+import { isUnknownType, startsType } from "./specifiers.js";
+
+/** The values that one `case low ... high` may cover. */
+const MAX_CASE_RANGE = 1024;
+
+export function functionBody(unit: Unit, declared: CFunction, params: readonly CObject[]): void {
+  const body: Block = { kind: "block", statements: [], jumps: [] };
+  const definition = { params, body, calls: new Map(), usesGroups: false, hasGoto: false };
+  const open: OpenFunction = {
+    declared,
+    definition,
+    labels: new Map(),
+    gotos: [],
+    targetCount: 0,
+    site: { block: body, index: 0 },
+  };
+  const { errorCount } = unit.reporter;
+  declared.definition = definition;
+  unit.function = open;
+  try {
+    new StatementReader(unit, open).braces(body);
+  } finally {
+    unit.function = undefined;
+  }
+  if (unit.reporter.errorCount > errorCount) return;
+  for (const jump of open.gotos) bind(unit, open, jump);
+  if (declared.type.result.kind !== "void" && canComplete(body)) {
+    unit.reporter.warning(unit.peek(-1), "non-void function does not return a value in all control paths");
+  }
+}
+
+/** Hands a `goto` to the innermost block that holds both it and its label. */
+function bind(unit: Unit, open: OpenFunction, jump: Goto): void {
+  const { target } = jump;
+  if (!target.site) {
+    const defined = [...open.labels.values()].filter(({ site }) => site).map(({ name }) => name);
+    unit.reporter.error(jump.at, `use of undeclared label '${target.name}'${suggestion(target.name, defined)}`);
+    return;
+  }
+  const around = new Set<Block>();
+  for (let site: Site | undefined = jump.site; site; site = site.block.site) around.add(site.block);
+  let { block } = target.site;
+  for (; !around.has(block); block = (block.site as Site).block) {
+    if (block.inExpression) unit.reporter.error(jump.at, "cannot jump into a statement expression");
+  }
+  block.jumps.push(jump);
+  open.definition.hasGoto = true;
+}
+
+/** `({ ... })`, whose value is that of its last statement. */
+export function statementExpression(unit: Unit): Expr {
+  const at = unit.token;
+  const open = unit.function ?? reject(at, "statement expression not allowed at file scope");
+  const body: Block = { kind: "block", statements: [], jumps: [], site: open.site, inExpression: true };
+  const outer = open.switch;
+  open.switch = undefined;
+  unit.scoped(() => new StatementReader(unit, open).braces(body));
+  open.switch = outer;
+  const last = body.statements.at(-1);
+  if (last?.kind !== "expression") return { kind: "statements", type: C_VOID, at, body };
+  body.statements.pop();
+  const result = settle(last.value);
+  return { kind: "statements", type: result.type, at, body, result };
+}
+
+class StatementReader {
+  constructor(
+    private readonly unit: Unit,
+    private readonly open: OpenFunction,
+  ) {}
+
+  braces(block: Block): void {
+    const { unit } = this;
+    const opener = unit.expect("{");
+    const { contracts } = unit;
+    while (!unit.is("}") && !unit.atEnd) this.statement(block);
+    pragmas(unit);
+    unit.contracts = contracts;
+    unit.expect("}", opener);
+  }
+
+  /** A block for a part of the present statement. */
+  private nested(fill: (block: Block) => void): Block {
+    const block: Block = { kind: "block", statements: [], jumps: [], site: this.open.site };
+    this.unit.scoped(() => fill(block));
+    return block;
+  }
+
+  private body(): Block {
+    return this.nested((block) => (this.unit.is("{") ? this.braces(block) : this.statement(block)));
+  }
+
+  /** Adds the next statement to `block`, after a marker for each of its labels. */
+  private statement(block: Block): void {
+    const { unit, open } = this;
+    const { site, exit, next, switch: within } = open;
+    unit.enter();
+    unit.recover(() => {
+      let unroll = pragmas(unit);
+      for (; this.label(block); unroll = pragmas(unit)) if (unit.is("}")) return;
+      open.site = { block, index: block.statements.length };
+      if (this.attributesLeadStatement()) unroll = attributes(unit, {}).unroll ?? unroll;
+      if (this.startsDeclaration()) for (const made of declaration(unit)) block.statements.push(made);
+      else if (!unit.accept(";")) block.statements.push(this.unlabelled(unroll));
+    });
+    unit.leave();
+    Object.assign(open, { site, exit, next, switch: within });
+  }
+
+  private startsDeclaration(): boolean {
+    const { unit } = this;
+    return startsType(unit, unit.token) || unit.is("_Static_assert") || isUnknownType(unit);
+  }
+
+  /** Attributes may open a declaration or stand before a statement. */
+  private attributesLeadStatement(): boolean {
+    const { unit } = this;
+    let distance = 0;
+    while (unit.peek(distance).text.startsWith("__attribute") && unit.peek(distance + 1).text === "(") {
+      distance += 2;
+      for (let depth = 1; depth && unit.peek(distance).kind !== "end"; distance++) {
+        depth += Number(unit.peek(distance).text === "(") - Number(unit.peek(distance).text === ")");
+      }
+    }
+    return distance > 0 && !startsType(unit, unit.peek(distance));
+  }
+
+  private label(block: Block): boolean {
+    const { unit, open } = this;
+    const at = unit.token;
+    let target: Target;
+    if (unit.is("case") || unit.is("default")) {
+      const within = open.switch ?? reject(at, `'${at.text}' statement not in switch statement`);
+      const last = block.statements.at(-1);
+      const follows = last?.kind === "label" && !last.target.name;
+      target = follows ? last.target : { name: "", id: 0, values: [] };
+      this.caseValues(within, target);
+      if (follows) return true;
+      within.cases.push(target);
+    } else if (at.kind === "identifier" && unit.peek(1).text === ":" && !isKeyword(at.text)) {
+      target = this.named(unit.next());
+      if (target.site) reject(at, `redefinition of label '${at.text}'`);
+      unit.next();
+    } else return false;
+    target.id = ++open.targetCount;
+    target.site = { block, index: block.statements.length };
+    return !!block.statements.push({ kind: "label", at, target });
+  }
+
+  private named({ text }: Token): Target {
+    const target = this.open.labels.get(text) ?? { name: text, id: 0, values: [] };
+    this.open.labels.set(text, target);
+    return target;
+  }
+
+  private caseValues({ type, seen }: OpenSwitch, target: Target): void {
+    const { unit } = this;
+    const at = unit.next();
+    const claim = (key: unknown, message: string): void => {
+      if (seen.has(key)) reject(at, message, { at: seen.get(key), message: "previous case defined here" });
+      seen.set(key, at);
+    };
+    const bound = (): bigint => {
+      const value = valueOf(conditionalExpression(unit));
+      integerValue(value, "a case's value");
+      return BigInt((convert(value, type) as Constant).values[0]);
+    };
+    if (at.text === "default") {
+      claim(at.text, "multiple default labels in one switch");
+      target.isDefault = true;
+    } else {
+      const low = bound();
+      const high = unit.accept("...") ? bound() : low;
+      if (high - low >= MAX_CASE_RANGE)
+        reject(at, `a case range covers more than ${MAX_CASE_RANGE} values; use an 'if'`);
+      for (let value = low; value <= high; value++) {
+        claim(value, `duplicate case value '${value}'`);
+        target.values.push(value);
+      }
+    }
+    unit.expect(":");
+  }
+
+  private unlabelled(unroll: number | undefined): Stmt {
+    const { unit } = this;
+    const at = unit.token;
+    switch (at.text) {
+      case "{":
+        return this.body();
+      case "if":
+        return this.if();
+      case "switch":
+        return this.switch();
+      case "for":
+        return this.nested((block) => this.for(block, unroll));
+      case "while":
+        unit.next();
+        return this.loop({ at, condition: this.condition(), testsFirst: true, unroll });
+      case "do": {
+        unit.next();
+        const loop = this.loop({ at, testsFirst: false, unroll });
+        unit.expect("while");
+        const condition = this.condition();
+        unit.expectSemicolon("do/while statement");
+        return { ...loop, condition };
+      }
+      case "goto":
+      case "break":
+      case "continue":
+      case "return": {
+        const jump = this.jump();
+        unit.expectSemicolon(`${at.text} statement`);
+        return jump;
+      }
+      case "asm":
+      case "__asm":
+      case "__asm__":
+        if (!unit.scope.find(at.text)) reject(at, "inline assembly cannot run on WebGPU; write this in OpenCL C");
+    }
+    const value = valueOf(expression(unit));
+    unit.expectSemicolon("expression");
+    return { kind: "expression", at, value };
+  }
+
+  /** Reads up to a `)`. After an error there, the rest of the statement is still checked. */
+  private parenthesized(parse: () => Expr): Expr {
+    const { unit } = this;
+    const opener = unit.expect("(");
+    const value = unit.recover(() => {
+      const inner = parse();
+      unit.expect(")", opener);
+      return inner;
+    }, ")");
+    if (!value) unit.accept(")");
+    return value ?? constantOf(INT, 0, opener);
+  }
+
+  private condition(): Expr {
+    return this.parenthesized(() => conditionOf(expression(this.unit)));
+  }
+
+  private if(): Stmt {
+    const { unit } = this;
+    const at = unit.token;
+    const arms: Arm[] = [];
+    while (unit.accept("if")) {
+      arms.push({ condition: this.condition(), body: this.body() });
+      if (!unit.accept("else")) return { kind: "if", at, arms };
+    }
+    return { kind: "if", at, arms, otherwise: this.body() };
+  }
+
+  private switch(): Stmt {
+    const { unit, open } = this;
+    const at = unit.next();
+    const selector = this.parenthesized(() => {
+      const value = valueOf(expression(unit));
+      if (!isInteger(value.type))
+        reject(value.at, `statement requires expression of integer type (${quoted(value.type)} invalid)`);
+      return convert(value, promoted(value.type as NumericType));
+    });
+    const exit = { uses: 0 };
+    const cases: Target[] = [];
+    Object.assign(open, { exit, switch: { type: selector.type, cases, seen: new Map() } });
+    return { kind: "switch", at, selector, body: this.body(), cases, exit };
+  }
+
+  private for(block: Block, unroll: number | undefined): void {
+    const { unit, open } = this;
+    const at = unit.next();
+    let condition: Expr | undefined;
+    let step: Expr | undefined;
+    open.site = { block, index: 0 };
+    this.parenthesized(() => {
+      if (this.startsDeclaration()) for (const made of declaration(unit)) block.statements.push(made);
+      else {
+        if (!unit.is(";")) block.statements.push({ kind: "expression", at, value: valueOf(expression(unit)) });
+        unit.expect(";");
+      }
+      open.site = { block, index: block.statements.length };
+      if (!unit.is(";")) condition = conditionOf(expression(unit));
+      unit.expect(";");
+      if (!unit.is(")")) step = valueOf(expression(unit));
+      return constantOf(INT, 0, at);
+    });
+    block.statements.push(this.loop({ at, condition, step, testsFirst: true, unroll }));
+  }
+
+  private loop(header: Omit<Loop, "kind" | "body" | "exit" | "next">): Loop {
+    const { open } = this;
+    const outer = { exit: open.exit, next: open.next };
+    const exits = { exit: { uses: 0 }, next: { uses: 0 } };
+    Object.assign(open, exits);
+    const body = this.body();
+    Object.assign(open, outer);
+    return { kind: "loop", ...header, body, ...exits };
+  }
+
+  private jump(): Stmt {
+    const { unit, open } = this;
+    const at = unit.next();
+    if (at.text === "return") return this.return(at);
+    if (at.text === "goto") {
+      const name = identifier(unit);
+      const jump: Goto = { kind: "goto", at: name, target: this.named(name), site: open.site };
+      open.gotos.push(jump);
+      return jump;
+    }
+    const exit = at.text === "break" ? open.exit : open.next;
+    if (!exit) reject(at, `'${at.text}' statement not in loop${at.text === "break" ? " or switch" : ""} statement`);
+    exit.uses++;
+    return { kind: "leave", at, exit };
+  }
+
+  private return(at: Token): Stmt {
+    const { unit } = this;
+    const { name, type } = this.open.declared;
+    const value = unit.is(";") ? undefined : valueOf(expression(unit));
+    if (type.result.kind === "void") {
+      if (value && value.type.kind !== "void") reject(at, `void function '${name}' should not return a value`);
+      return { kind: "return", at, value };
+    }
+    if (!value) reject(at, `non-void function '${name}' should return a value`);
+    return { kind: "return", at, value: assignable(unit, value, type.result, "returning") };
+  }
+}

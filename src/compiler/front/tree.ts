@@ -1,0 +1,178 @@
+// The checked syntax tree. Every expression has its type, every conversion is a node, and constants are folded.
+
+import type { BinaryOp, CompareOp, Scalar, UnaryOp, Variable } from "../ir/nodes.js";
+import type { AddressSpace } from "../ir/types.js";
+import type { Triple } from "../program.js";
+import type { Token } from "./token.js";
+import type { CType, FunctionType, Member, Qualified } from "./types.js";
+
+export type Writable<T> = { -readonly [Key in keyof T]: T[Key] };
+
+/** A variable, a parameter, a string or a compound literal. */
+export interface CObject extends Qualified {
+  readonly kind: "object";
+  readonly name: string;
+  readonly at: Token;
+  readonly space: AddressSpace;
+  /** An initialiser may complete an array's type. */
+  type: CType;
+  /** The value of a scalar or vector that cannot change. */
+  constant?: Constant;
+  /** For an object in `__constant`. It has no bytes until it is defined. */
+  storage?: Writable<Variable>;
+  addressTaken?: boolean;
+  assigned?: boolean;
+  /** Mentions of the object that do more than read one of its scalars or vectors. */
+  otherUses: number;
+}
+
+export interface CFunction {
+  readonly kind: "function";
+  readonly name: string;
+  readonly type: FunctionType;
+  at: Token;
+  kernel: boolean;
+  overloadable: boolean;
+  alwaysInline: boolean;
+  requiredLocalSize?: Triple;
+  definition?: Definition;
+  /** Parses a library function's body, which waits for its first use. */
+  define?: () => void;
+}
+
+export interface Definition {
+  readonly params: readonly CObject[];
+  readonly body: Block;
+  /** Each function called, with the place of its first call. */
+  readonly calls: Map<CFunction, Token>;
+  usesGroups: boolean;
+  hasGoto: boolean;
+}
+
+type Node<Kind extends string, Fields = unknown> = { readonly kind: Kind; readonly at: Token } & Readonly<Fields>;
+type Typed<Kind extends string, Fields = unknown> = Node<Kind, Fields> & {
+  readonly type: CType;
+  /** Present if the expression designates an object. */
+  readonly place?: Qualifiers;
+};
+
+export interface Qualifiers {
+  readonly space: AddressSpace;
+  readonly const?: boolean;
+  readonly volatile?: boolean;
+}
+
+/**
+ * One scalar for each lane; a pointer or a sampler has one. A `weak` constant is a `double` that comes of unsuffixed
+ * literals in a program without doubles, and becomes a `float` as soon as it meets anything but a constant.
+ */
+export type Constant = Typed<"constant", { values: readonly Scalar[]; weak?: boolean }>;
+/** Stands for a value that the enclosing assignment or conditional has already computed. */
+export type Held = Typed<"held">;
+export type Conditional = Typed<"conditional", { condition: Expr; whenTrue: Expr; whenFalse: Expr }>;
+export type Assign = Typed<"assign", { target: Expr; operand: Expr; update?: Update }>;
+
+/** How a compound assignment computes `value` from the target's `old` value and the `operand`. */
+export interface Update {
+  readonly old: Held;
+  readonly operand: Held;
+  readonly value: Expr;
+  readonly postfix: boolean;
+}
+
+/** An expression whose `left` operand is evaluated first. Source can chain any number of these. */
+export type Chained =
+  // `fenced` keeps a product from being contracted.
+  | Typed<"binary", { op: BinaryOp; left: Expr; right: Expr; fenced?: boolean }>
+  | Typed<"compare", { op: CompareOp; left: Expr; right: Expr }>
+  | Typed<"logical", { op: "and" | "or"; left: Expr; right: Expr }>
+  // A pointer moved by `right` elements.
+  | Typed<"offset", { left: Expr; right: Expr; backward: boolean }>
+  | Typed<"difference", { left: Expr; right: Expr; stride: number }>
+  | Typed<"comma", { left: Expr; right: Expr }>
+  | Typed<"convert", { left: Expr }>;
+
+export type Expr =
+  | Constant
+  | Held
+  | Chained
+  | Conditional
+  | Assign
+  // A compound literal has an `initializer`.
+  | Typed<"object", { object: CObject; initializer?: Initializer }>
+  | Typed<"dereference", { pointer: Expr }>
+  | Typed<"member", { record: Expr; member: Member }>
+  | Typed<"swizzle", { vector: Expr; lanes: readonly number[] }>
+  | Typed<"lane", { vector: Expr; index: Expr }>
+  | Typed<"address", { operand: Expr }>
+  | Typed<"unary", { op: UnaryOp; operand: Expr }>
+  // A vector literal, from scalars and vectors of its lanes' type.
+  | Typed<"vector", { parts: readonly Expr[] }>
+  | Typed<"call", { callee: CFunction; args: readonly Expr[] }>
+  | Typed<"builtin", { name: string; signature: string; args: readonly Expr[]; barrier: boolean }>
+  | Typed<"printf", { format: string; args: readonly Expr[] }>
+  // `({ ...; result; })`
+  | Typed<"statements", { body: Block; result?: Expr }>;
+
+export type ExprOf<Kind extends Expr["kind"]> = Extract<Expr, { kind: Kind }>;
+
+/** The values of an object's parts, which do not overlap. Whatever they leave out is zero. */
+export type Initializer = readonly { readonly offset: number; readonly value: Expr }[];
+
+/** Where a statement stands: its block, and its index there. */
+export interface Site {
+  readonly block: Block;
+  readonly index: number;
+}
+
+/** A named label, or a run of `case` and `default` labels. */
+export interface Target {
+  readonly name: string;
+  /** Counts up from 1 in source order. */
+  id: number;
+  site?: Site;
+  readonly values: Scalar[];
+  isDefault?: boolean;
+}
+
+export type Goto = Node<"goto", { target: Target; site: Site }>;
+
+/** The body of every `if`, loop and `switch` is a block, with braces or without. */
+export interface Block {
+  readonly kind: "block";
+  readonly statements: Stmt[];
+  readonly site?: Site;
+  /** The body of a statement expression. */
+  readonly inExpression?: boolean;
+  /** Each `goto` for which this is the innermost block around both it and its label. */
+  readonly jumps: Goto[];
+}
+
+export interface Arm {
+  readonly condition: Expr;
+  readonly body: Block;
+}
+
+/** What `break` or `continue` leaves. */
+export interface Exit {
+  uses: number;
+}
+
+export type If = Node<"if", { arms: readonly Arm[]; otherwise?: Block }>;
+export type Loop = Node<
+  "loop",
+  { condition?: Expr; step?: Expr; body: Block; testsFirst: boolean; unroll?: number; exit: Exit; next: Exit }
+>;
+export type Switch = Node<"switch", { selector: Expr; body: Block; cases: readonly Target[]; exit: Exit }>;
+
+export type Stmt =
+  | Block
+  | If
+  | Loop
+  | Switch
+  | Goto
+  | Node<"expression", { value: Expr }>
+  | Node<"initialize", { object: CObject; initializer: Initializer }>
+  | Node<"label", { target: Target }>
+  | Node<"leave", { exit: Exit }>
+  | Node<"return", { value?: Expr }>;

@@ -1,0 +1,9 @@
+// The package's main entry point. Everything here is public.
+
+export { BuildError, CLError, type CLErrorCode, type Diagnostic } from "./compiler/errors.js";
+export type * from "./runtime/api/context.js";
+export type * from "./runtime/api/memory.js";
+export type * from "./runtime/api/program.js";
+export type * from "./runtime/api/queue.js";
+export { localMemory } from "./runtime/arguments.js";
+export { createContext } from "./runtime/context.js";

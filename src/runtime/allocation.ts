@@ -1,0 +1,143 @@
+// GPU memory, and the handles that keep it alive.
+
+import { CLError } from "../compiler/errors.js";
+import { roundUp } from "./checks.js";
+import type { Destroyable, Engine } from "./engine.js";
+import { newResourceId, type Resource } from "./pipeline.js";
+
+/** A buffer's or a texture's memory. It is freed when its last handle is released or collected. */
+export abstract class Memory implements Resource {
+  readonly id = newResourceId();
+  abstract readonly binding: GPUBindingResource;
+  handles = 0;
+  /** WebGPU has not yet said whether the allocation worked, and no command has used it. */
+  private doubtful = false;
+  private failure: CLError | undefined;
+  private object: Destroyable | undefined;
+  private countedBytes = 0;
+
+  constructor(readonly engine: Engine) {}
+
+  protected allocate<T extends Destroyable>(byteLength: number, create: () => T): T {
+    const { engine } = this;
+    this.doubtful = true;
+    const object = engine.faults.guard(create, (error) => {
+      this.doubtful = false;
+      if (!error) return undefined;
+      engine.epoch++;
+      this.failure = new CLError(
+        "CL_MEM_OBJECT_ALLOCATION_FAILURE",
+        `The GPU is out of memory: it could not allocate ${byteLength} bytes. Commands enqueued since their first ` +
+          "use may not have run. Release buffers and images that are no longer needed, and create this one again.",
+        { cause: error },
+      );
+      this.free();
+      return this.failure;
+    });
+    this.object = engine.own(object);
+    return object;
+  }
+
+  /** Includes it in `stats.liveBytes`. */
+  count(byteLength: number): void {
+    this.countedBytes = byteLength;
+    this.engine.stats.liveBytes += byteLength;
+  }
+
+  /** Call before encoding a use. One invalid command spoils its batch, so earlier commands go ahead without it. */
+  use(): void {
+    if (this.failure) throw this.failure;
+    if (!this.doubtful) return;
+    this.doubtful = false;
+    this.engine.batch.submit();
+  }
+
+  dropHandle(): void {
+    if (--this.handles === 0) this.free();
+  }
+
+  free(): void {
+    if (this.object) this.engine.discard(this.object);
+    if (!this.engine.released) this.engine.stats.liveBytes -= this.countedBytes;
+    this.countedBytes = 0;
+  }
+}
+
+export class Allocation extends Memory {
+  readonly buffer: GPUBuffer;
+  readonly binding: GPUBufferBinding;
+  /** The bytes that a binding covers. */
+  readonly size: number;
+  readonly usage: number;
+
+  /** Takes a number of bytes to allocate, with their first contents, or a user's buffer to borrow. */
+  constructor(engine: Engine, source: number | GPUBuffer, contents?: Uint8Array) {
+    super(engine);
+    if (typeof source === "number") {
+      const { STORAGE, COPY_SRC, COPY_DST, VERTEX, INDEX, INDIRECT, UNIFORM } = GPUBufferUsage;
+      this.usage = STORAGE | COPY_SRC | COPY_DST | VERTEX | INDEX | INDIRECT | UNIFORM;
+      // Whole 16-byte units let a shader use wide accesses up to the end.
+      this.size = roundUp(Math.max(source, 1), 16);
+      this.buffer = this.allocate(source, () => this.create(contents));
+    } else {
+      this.usage = source.usage;
+      this.size = source.size;
+      this.buffer = source;
+    }
+    this.binding = { buffer: this.buffer };
+    engine.allocations.set(this.buffer, this);
+  }
+
+  private create(contents: Uint8Array | undefined): GPUBuffer {
+    const { device } = this.engine;
+    const buffer = device.createBuffer({ size: this.size, usage: this.usage });
+    if (!contents) return buffer;
+    const whole = contents.length - (contents.length % 4);
+    if (whole > 0) device.queue.writeBuffer(buffer, 0, contents, 0, whole);
+    if (whole < contents.length) {
+      const tail = new Uint8Array(4);
+      tail.set(contents.subarray(whole));
+      device.queue.writeBuffer(buffer, whole, tail);
+    }
+    return buffer;
+  }
+}
+
+const forgotten = new FinalizationRegistry<Memory>((memory) => memory.dropHandle());
+
+/** What buffers and images have in common. */
+export abstract class Handle<M extends Memory> {
+  released = false;
+
+  constructor(readonly memory: M) {
+    memory.handles++;
+    forgotten.register(this, memory, this);
+  }
+
+  abstract get [Symbol.toStringTag](): string;
+
+  /** `what` names this handle in the error. */
+  check(engine: Engine, what: string): void {
+    engine.checkOpen();
+    if (this.memory.engine !== engine) {
+      const message = `${what} belongs to another context. Create it in this one, or copy its data through the host.`;
+      throw new CLError("CL_INVALID_CONTEXT", message);
+    }
+    if (this.released) {
+      const message = `${what} has been released. Release it only after its last use is enqueued.`;
+      throw new CLError("CL_INVALID_MEM_OBJECT", message);
+    }
+  }
+
+  release(): void {
+    if (this.released) return;
+    this.released = true;
+    forgotten.unregister(this);
+    this.memory.engine.epoch++;
+    this.memory.dropHandle();
+  }
+
+  [Symbol.dispose](): void {
+    this.release();
+  }
+}

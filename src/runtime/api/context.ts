@@ -1,0 +1,90 @@
+// The public types of a context.
+
+import type {
+  ArrayKind,
+  BufferOptions,
+  DeviceBuffer,
+  DeviceImage,
+  DeviceStrings,
+  ImageFormat,
+  Releasable,
+  Sampler,
+  SamplerSettings,
+  TypedArray,
+  TypedArrayConstructor,
+} from "./memory.js";
+import type { BuildSettings, Program, ProgramBinary, Signatures, Untyped } from "./program.js";
+import type { CommandQueue } from "./queue.js";
+
+export interface ContextOptions {
+  /** `navigator.gpu` by default. The context keeps it alive. */
+  gpu?: GPU;
+  /** A device to share, such as a renderer's. The context never destroys it. */
+  device?: GPUDevice;
+  powerPreference?: GPUPowerPreference;
+  /** Times every launch, for `CommandEvent.profile`. */
+  profiling?: boolean;
+  /** Takes kernels' `printf` text in place of the console. All of it arrives before `finish()` resolves. */
+  onPrintf?(text: string): void;
+}
+
+export interface DeviceInfo {
+  readonly name: string;
+  readonly vendor: string;
+  /** Whether the device is a CPU imitating a GPU. */
+  readonly software: boolean;
+  /** OpenCL's extension names. */
+  readonly extensions: readonly string[];
+  /** The types and functions that are computed in software, such as `double`. */
+  readonly emulated: readonly string[];
+  /** Whether launches can be timed. */
+  readonly timestamps: boolean;
+  readonly limits: {
+    readonly maxWorkGroupSize: number;
+    readonly maxWorkItemSizes: readonly number[];
+    readonly localMemoryBytes: number;
+    readonly maxBufferBytes: number;
+    readonly printfBufferBytes: number;
+    readonly maxImage2DSize: number;
+    readonly maxImage3DSize: number;
+    readonly maxImageLayers: number;
+    readonly maxReadImages: number;
+  };
+}
+
+export interface ContextStats {
+  bytesUploaded: number;
+  bytesDownloaded: number;
+  launches: number;
+  submits: number;
+  /** The size of the buffers and images that have not been freed. */
+  liveBytes: number;
+}
+
+export interface Context extends Releasable {
+  readonly device: GPUDevice;
+  readonly queue: CommandQueue;
+  readonly info: DeviceInfo;
+  readonly stats: Readonly<ContextStats>;
+  buildProgram<S extends Signatures = Untyped>(source: string, settings?: BuildSettings): Promise<Program<S>>;
+  loadProgram<S extends Signatures = Untyped>(binary: ProgramBinary<S>): Promise<Program<S>>;
+  /** Makes a kernel of each compute entry point. Its arguments are the resources that it uses. */
+  buildWgslProgram(source: string, settings?: Pick<BuildSettings, "fileName">): Promise<Program>;
+  createBuffer<T extends TypedArray>(data: T, options?: BufferOptions): DeviceBuffer<ArrayKind<T>>;
+  /** The buffer starts as zeros. */
+  createBuffer<T extends TypedArray>(
+    type: TypedArrayConstructor<T>,
+    length: number,
+    options?: BufferOptions,
+  ): DeviceBuffer<T>;
+  /** A view of a buffer made on this context's device, with `STORAGE` usage. It is never destroyed. */
+  wrapBuffer<T extends TypedArray>(
+    gpuBuffer: GPUBuffer,
+    type: TypedArrayConstructor<T>,
+    options?: BufferOptions,
+  ): DeviceBuffer<T>;
+  /** With `width`, each string is padded with NULs to that many bytes. */
+  createStrings(strings: readonly string[], settings?: { width?: number }): DeviceStrings;
+  createImage(format: ImageFormat, data?: TypedArray | GPUCopyExternalImageSource): DeviceImage;
+  createSampler(settings: SamplerSettings): Sampler;
+}

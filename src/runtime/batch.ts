@@ -1,0 +1,144 @@
+// The open command encoder. Dispatches share one compute pass, and no state is set twice.
+//
+// Batches start small, so that the GPU starts soon, and grow while the host keeps enqueueing, so that submits are few.
+
+import { CLError } from "../compiler/errors.js";
+import type { ContextStats } from "./api/context.js";
+import type { Faults, Verdict } from "./faults.js";
+import type { Pipeline } from "./pipeline.js";
+import { MOST_STAGED_BYTES, Staging } from "./staging.js";
+
+const FIRST_BATCH = 16;
+export const LARGEST_BATCH = 512;
+
+const judgeSubmit: Verdict = (error, outOfMemory) =>
+  error &&
+  new CLError(
+    outOfMemory ? "CL_OUT_OF_RESOURCES" : "CL_INVALID_OPERATION",
+    `WebGPU refused a batch of commands, and none of them ran: ${error.message}`,
+  );
+
+export class Batch {
+  readonly staging: Staging;
+  private encoder: GPUCommandEncoder | undefined;
+  private pass: GPUComputePassEncoder | undefined;
+  private pipeline: Pipeline | undefined;
+  private group: GPUBindGroup | undefined;
+  private readonly params = new Uint32Array(MOST_STAGED_BYTES / 4);
+  private readonly paramsOffset = new Uint32Array(1);
+  private readonly uniformAlignment: number;
+  private commands = 0;
+  private limit = FIRST_BATCH;
+  private flushScheduled = false;
+  private before: ((last: boolean) => void)[] = [];
+  private after: (() => void)[] = [];
+
+  constructor(
+    private readonly device: GPUDevice,
+    private readonly faults: Faults,
+    private readonly stats: ContextStats,
+  ) {
+    this.staging = new Staging(device);
+    this.uniformAlignment = device.limits.minUniformBufferOffsetAlignment;
+  }
+
+  get empty(): boolean {
+    return this.encoder === undefined;
+  }
+
+  /** The encoder, with no pass open. */
+  encode(): GPUCommandEncoder {
+    this.endPass();
+    if (!this.flushScheduled) {
+      this.flushScheduled = true;
+      queueMicrotask(() => {
+        this.flushScheduled = false;
+        this.flush();
+      });
+    }
+    this.encoder ??= this.device.createCommandEncoder();
+    return this.encoder;
+  }
+
+  beginPass(descriptor?: GPUComputePassDescriptor): GPUComputePassEncoder {
+    this.pass = this.encode().beginComputePass(descriptor);
+    return this.pass;
+  }
+
+  endPass(): void {
+    this.pass?.end();
+    this.pass = this.pipeline = this.group = undefined;
+  }
+
+  /** Sets up the pass for a dispatch, with parameters picked from `words`. */
+  bind(pipeline: Pipeline, group: GPUBindGroup, words: Uint32Array): GPUComputePassEncoder {
+    const pass = this.pass ?? this.beginPass();
+    const { params } = this;
+    const sources = pipeline.paramSources;
+    const count = sources.length;
+    let changed = pipeline !== this.pipeline;
+    if (changed) {
+      pass.setPipeline(pipeline.compiled as GPUComputePipeline);
+      this.pipeline = pipeline;
+    }
+    for (let i = 0; i < count; i++) {
+      const word = words[sources[i]];
+      if (word !== params[i]) changed = true;
+      params[i] = word;
+    }
+    if (pipeline.immediate) {
+      if (changed && count > 0) pass.setImmediates(0, params, 0, count);
+      if (group !== this.group) pass.setBindGroup(0, group);
+    } else {
+      if (changed) this.stageParams(count);
+      if (changed || group !== this.group) pass.setBindGroup(0, group, this.paramsOffset, 0, 1);
+    }
+    this.group = group;
+    return pass;
+  }
+
+  private stageParams(count: number): void {
+    const { params, staging } = this;
+    const offset = staging.reserve(4 * count, this.uniformAlignment);
+    for (let i = 0; i < count; i++) staging.words[(offset >> 2) + i] = params[i];
+    this.paramsOffset[0] = offset;
+  }
+
+  /** Ends a command. Apart from the calls below, only this submits, so staged data lasts for a whole command. */
+  commit(): void {
+    if (++this.commands < this.limit && !this.staging.full) return;
+    this.limit = Math.min(4 * this.limit, LARGEST_BATCH);
+    this.submit();
+  }
+
+  /** `action` may encode. `last` tells it that no later submit is certain to come. */
+  beforeSubmit(action: (last: boolean) => void): void {
+    this.before.push(action);
+  }
+
+  /** Calls `action` once all that has been encoded is submitted. */
+  afterSubmit(action: () => void): void {
+    if (this.empty) action();
+    else this.after.push(action);
+  }
+
+  flush(): void {
+    this.limit = FIRST_BATCH;
+    this.submit(true);
+  }
+
+  submit(last = false): void {
+    if (this.before.length > 0) for (const action of this.before.splice(0)) action(last);
+    const { encoder, device } = this;
+    if (!encoder) return;
+    this.endPass();
+    this.encoder = undefined;
+    this.commands = 0;
+    this.stats.submits++;
+    this.faults.guard(() => {
+      this.staging.upload();
+      device.queue.submit([encoder.finish()]);
+    }, judgeSubmit);
+    for (const action of this.after.splice(0)) action();
+  }
+}

@@ -1,0 +1,140 @@
+// Buffer handles: typed views of an allocation.
+
+import { CLError } from "../compiler/errors.js";
+import { Allocation, Handle } from "./allocation.js";
+import type { BufferOptions, DeviceBuffer, TypedArray, TypedArrayConstructor } from "./api/memory.js";
+import { bytesOf, checkChoice, checkCount, describe, isTypedArray, typeOfArray } from "./checks.js";
+import type { Engine } from "./engine.js";
+
+export const ACCESSES = ["read-write", "read-only", "write-only"] as const;
+
+export class BufferView<T extends TypedArray = TypedArray> extends Handle<Allocation> implements DeviceBuffer<T> {
+  readonly byteLength: number;
+
+  constructor(
+    memory: Allocation,
+    readonly type: TypedArrayConstructor<T>,
+    readonly byteOffset: number,
+    readonly length: number,
+    readonly flags: Required<BufferOptions>,
+  ) {
+    super(memory);
+    this.byteLength = length * type.BYTES_PER_ELEMENT;
+  }
+
+  get [Symbol.toStringTag](): string {
+    return "buffer";
+  }
+
+  get gpuBuffer(): GPUBuffer {
+    this.check(this.memory.engine, "The buffer");
+    return this.memory.buffer;
+  }
+
+  subBuffer(offset: number, length: number): DeviceBuffer<T> {
+    this.check(this.memory.engine, "subBuffer: the buffer");
+    return new BufferView(this.memory, this.type, this.locate("subBuffer", offset, length), length, this.flags);
+  }
+
+  as<U extends TypedArray>(type: TypedArrayConstructor<U>): DeviceBuffer<U> {
+    this.check(this.memory.engine, "as: the buffer");
+    const length = this.byteLength / checkType(type, "as").BYTES_PER_ELEMENT;
+    if (!Number.isInteger(length)) {
+      const message = `as: ${this.byteLength} bytes are not a whole number of ${type.name} elements. Take a subBuffer first.`;
+      throw new CLError("CL_INVALID_VALUE", message);
+    }
+    return new BufferView(this.memory, type, this.byteOffset, length, this.flags);
+  }
+
+  /** Checks a range of elements, and gives its byte offset in the allocation. */
+  locate(command: string, offset: number, length: number): number {
+    if (checkCount(offset, `${command}: the offset`) + checkCount(length, `${command}: the length`) > this.length) {
+      throw new CLError(
+        "CL_INVALID_VALUE",
+        `${command}: ${length} elements at offset ${offset} do not fit in a buffer of ${this.length}. ` +
+          "Offsets and lengths count elements, not bytes.",
+      );
+    }
+    return this.byteOffset + offset * this.type.BYTES_PER_ELEMENT;
+  }
+}
+
+/** The view behind a user's handle, if it can be used in this context. */
+export function checkBuffer<T extends TypedArray>(
+  engine: Engine,
+  buffer: DeviceBuffer<T>,
+  what: string,
+): BufferView<T> {
+  if (!(buffer instanceof BufferView)) {
+    throw new CLError("CL_INVALID_MEM_OBJECT", `${what} is ${describe(buffer)}. Pass a buffer from createBuffer.`);
+  }
+  buffer.check(engine, what);
+  return buffer;
+}
+
+function checkType<T extends TypedArray>(type: TypedArrayConstructor<T>, command: string): TypedArrayConstructor<T> {
+  if (typeof type === "function" && type.BYTES_PER_ELEMENT > 0) return type;
+  const message = `${command} needs a typed array class such as Float32Array, but was given ${describe(type)}.`;
+  throw new CLError("CL_INVALID_VALUE", message);
+}
+
+function checkFlags({ access = "read-write", hostAccess = "read-write" }: BufferOptions = {}): Required<BufferOptions> {
+  return {
+    access: checkChoice(access, ACCESSES, "A buffer's access", "CL_INVALID_VALUE"),
+    hostAccess: checkChoice(hostAccess, [...ACCESSES, "none"] as const, "A buffer's hostAccess", "CL_INVALID_VALUE"),
+  };
+}
+
+export function checkBufferSize(engine: Engine, byteLength: number, command: string): void {
+  const { maxBufferBytes } = engine.info.limits;
+  if (byteLength <= maxBufferBytes) return;
+  throw new CLError(
+    "CL_INVALID_BUFFER_SIZE",
+    `${command}: ${byteLength} bytes is over this device's limit of ${maxBufferBytes}. Split the data over several buffers.`,
+  );
+}
+
+export function createBuffer<T extends TypedArray>(
+  engine: Engine,
+  type: TypedArrayConstructor<T>,
+  length: number,
+  options?: BufferOptions,
+  contents?: Uint8Array,
+): BufferView<T> {
+  engine.checkOpen();
+  const elementBytes = checkType(type, "createBuffer").BYTES_PER_ELEMENT;
+  const byteLength = checkCount(length, "createBuffer: the length", "CL_INVALID_BUFFER_SIZE") * elementBytes;
+  checkBufferSize(engine, byteLength, "createBuffer");
+  const flags = checkFlags(options);
+  const memory = new Allocation(engine, byteLength, contents);
+  memory.count(byteLength);
+  engine.stats.bytesUploaded += contents?.length ?? 0;
+  return new BufferView(memory, type, 0, length, flags);
+}
+
+export function uploadBuffer<T extends TypedArray>(engine: Engine, data: T, options?: BufferOptions): BufferView<T> {
+  if (!isTypedArray(data)) {
+    const message = `createBuffer needs a typed array, or its class and a length, but was given ${describe(data)}.`;
+    throw new CLError("CL_INVALID_VALUE", message);
+  }
+  return createBuffer(engine, typeOfArray(data) as TypedArrayConstructor<T>, data.length, options, bytesOf(data));
+}
+
+/** Every wrapping of one `GPUBuffer` shares an allocation, so that a launch can tell when arguments alias. */
+export function wrapBuffer<T extends TypedArray>(
+  engine: Engine,
+  gpuBuffer: GPUBuffer,
+  type: TypedArrayConstructor<T>,
+  options?: BufferOptions,
+): BufferView<T> {
+  engine.checkOpen();
+  const { size, usage, mapState } = gpuBuffer ?? {};
+  if (!(usage & GPUBufferUsage.STORAGE) || size === 0 || size % 4 !== 0 || mapState !== "unmapped") {
+    const message = "wrapBuffer needs an unmapped GPUBuffer with STORAGE usage and a size that is a multiple of 4.";
+    throw new CLError("CL_INVALID_MEM_OBJECT", message);
+  }
+  checkBufferSize(engine, size, "wrapBuffer");
+  const length = Math.floor(size / checkType(type, "wrapBuffer").BYTES_PER_ELEMENT);
+  const memory = engine.allocations.get(gpuBuffer) ?? new Allocation(engine, gpuBuffer);
+  return new BufferView(memory, type, 0, length, checkFlags(options));
+}

@@ -1,0 +1,52 @@
+// Checks on the values that users pass, and the small helpers that go with them.
+
+import { CLError, type CLErrorCode } from "../compiler/errors.js";
+import type { TypedArray, TypedArrayConstructor } from "./api/memory.js";
+
+export const roundUp = (value: number, step: number): number => Math.ceil(value / step) * step;
+
+export const bytesOf = (data: ArrayBufferView): Uint8Array =>
+  new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+
+export const isTypedArray = (value: unknown): value is TypedArray =>
+  ArrayBuffer.isView(value) && "BYTES_PER_ELEMENT" in value;
+
+/** The built-in class of an array, so that Node's `Buffer` counts as a `Uint8Array`. */
+export const typeOfArray = (data: TypedArray): TypedArrayConstructor => globalThis[data[Symbol.toStringTag]];
+
+/** Names a value in a message. */
+export function describe(value: unknown): string {
+  if (typeof value === "string") return JSON.stringify(value.length > 40 ? `${value.slice(0, 40)}...` : value);
+  if (typeof value === "function") return "a function";
+  if (typeof value !== "object" || value === null) return String(value);
+  if (Array.isArray(value)) return `an array of ${value.length}`;
+  if (isTypedArray(value)) return `a ${typeOfArray(value).name} of ${value.length}`;
+  return Symbol.toStringTag in value ? `a ${value[Symbol.toStringTag]}` : "an object";
+}
+
+export const isCount = (value: unknown): value is number => Number.isSafeInteger(value) && (value as number) >= 0;
+
+export function checkCount(value: unknown, what: string, code: CLErrorCode = "CL_INVALID_VALUE"): number {
+  if (isCount(value)) return value;
+  throw new CLError(code, `${what} must be a whole number, 0 or more, but is ${describe(value)}.`);
+}
+
+/** Checks a number, or one to three numbers, and pads it to three with `rest`. */
+export function checkSize(size: unknown, rest: number, what: string): [number, number, number] {
+  const given: readonly unknown[] = Array.isArray(size) || isTypedArray(size) ? [...size] : [size];
+  if (given.length < 1 || given.length > 3) {
+    throw new CLError("CL_INVALID_VALUE", `${what} must have one to three numbers, but has ${given.length}.`);
+  }
+  const at = (axis: number): number => (axis < given.length ? checkCount(given[axis], what) : rest);
+  return [at(0), at(1), at(2)];
+}
+
+export function checkChoice<T>(value: unknown, choices: readonly T[], what: string, code: CLErrorCode): T {
+  if (choices.includes(value as T)) return value as T;
+  throw new CLError(code, `${what} is ${describe(value)}. Use one of ${choices.join(", ")}.`);
+}
+
+export function checkObject<T>(value: T, what: string): T {
+  if (typeof value === "object" && value !== null) return value;
+  throw new CLError("CL_INVALID_VALUE", `${what} must be an object, but is ${describe(value)}.`);
+}

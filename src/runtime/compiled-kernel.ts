@@ -1,0 +1,126 @@
+// A kernel written in OpenCL C. Its shader depends on the launch.
+
+import type { Binding } from "../compiler/launch.js";
+import type { Allocation } from "./allocation.js";
+import { LOG_TAG } from "./arguments.js";
+import { BufferView } from "./buffer.js";
+import type { Image } from "./images/image.js";
+import { writeDetour } from "./images/transfers.js";
+import { KernelBase } from "./kernel.js";
+import { type Packing, packSmallest } from "./packing.js";
+import type { Pipeline, Resource } from "./pipeline.js";
+import { Signature } from "./signature.js";
+import { Specialiser } from "./specialiser.js";
+import type { Variant, Variants } from "./variants.js";
+
+const ADDRESS_SPACE_BYTES = 2 ** 32 - 2 ** 24;
+
+export class CompiledKernel extends KernelBase {
+  private readonly signature: Signature;
+  private readonly specialiser: Specialiser | undefined;
+  private variant: Variant | undefined;
+  private packing: Packing | undefined;
+
+  constructor(private readonly family: Variants) {
+    const { engine, kernel } = family;
+    super(engine, kernel, kernel.args);
+    this.signature = new Signature(this.values, this.range, engine.device.limits.maxStorageTexturesPerShaderStage);
+    this.specialiser = engine.specialises ? new Specialiser(family, this.values) : undefined;
+  }
+
+  valueChanged(index: number): void {
+    if (this.specialiser?.changed(index)) this.settingChanged();
+  }
+
+  protected override globalSizeChanged(): void {
+    this.valueChanged(this.args.length);
+  }
+
+  protected override launched(): void {
+    if (this.specialiser?.launched(this.range.items)) this.settingChanged();
+  }
+
+  protected select(): Pipeline {
+    const { engine, family, signature } = this;
+    signature.update();
+    let general = this.lookUp();
+    this.packing = undefined;
+    if (general.excessBuffers > 0) {
+      this.packing = packSmallest(engine, general, this.values.settings, signature);
+      general = this.lookUp();
+      if (general.excessBuffers > 0 || this.packing.byteLength > engine.info.limits.maxBufferBytes) {
+        family.refuse(
+          "it uses more large buffers and written images than this device can bind. Split it into two kernels.",
+        );
+      }
+    }
+    this.checkAccess(general);
+    if (general.shader.addressedArguments.length > 1) this.checkAddressSpace(general);
+    this.variant = this.specialiser?.choose(general) ?? general;
+    return this.variant.pipeline;
+  }
+
+  protected bind(): void {
+    const variant = this.variant as Variant;
+    const { bound, resources, shader } = variant;
+    const shared = this.packing && this.engine.mover.scratch(this.packing.byteLength);
+    if (this.packing && shared) this.detours.push(this.packing.detourThrough(shared));
+    for (let i = 0; i < bound.length; i++) resources[i] = this.resourceFor(bound[i], variant, shared);
+    this.group = variant.pipeline.bindGroup(resources);
+    this.logs = shader.records.length > 0;
+    this.values.words[LOG_TAG] = variant.logTag;
+    this.range.fit(shader.itemsPerInvocation);
+  }
+
+  private lookUp(): Variant {
+    const { family, signature } = this;
+    return family.find(signature.codes) ?? family.add(signature.codes, signature.shape());
+  }
+
+  private resourceFor(binding: Binding, variant: Variant, shared: Allocation | undefined): Resource {
+    const { engine } = this;
+    const { settings } = this.values;
+    switch (binding.kind) {
+      case "buffer": {
+        const index = binding.arguments[0];
+        const setting = settings[index] as BufferView | Image;
+        if (setting instanceof BufferView) return shared && this.signature.isPacked(index) ? shared : setting.memory;
+        this.detours.push(writeDetour(setting));
+        return setting.memory.shadow();
+      }
+      case "texture":
+        return (settings[binding.argument] as Image).memory;
+      case "tables":
+        return variant.tables(binding.words);
+      case "log":
+        return engine.log.memory;
+      default:
+        return engine.control.state;
+    }
+  }
+
+  private checkAccess({ shader, bound }: Variant): void {
+    const { settings } = this.values;
+    for (let index = 0; index < settings.length; index++) {
+      const setting = settings[index];
+      if (!(setting instanceof BufferView) || setting.flags.access === "read-write") continue;
+      const used = bound.some((binding) => binding.kind === "buffer" && binding.arguments.includes(index));
+      if (used) this.values.checkAccess(index, shader.writtenArguments.includes(index));
+    }
+  }
+
+  private checkAddressSpace({ shader }: Variant): void {
+    const { settings, infos } = this.values;
+    const { addressedArguments } = shader;
+    if (addressedArguments.length * this.engine.info.limits.maxBufferBytes < ADDRESS_SPACE_BYTES) return;
+    let total = 0;
+    for (const memory of new Set(addressedArguments.map((index) => (settings[index] as BufferView).memory))) {
+      total += memory.size;
+    }
+    if (total < ADDRESS_SPACE_BYTES) return;
+    const names = addressedArguments.map((index) => `'${infos[index].name}'`).join(", ");
+    this.family.refuse(
+      `pointers into ${names} are mixed at run time, so those buffers must total under 4 GiB. Use smaller ones.`,
+    );
+  }
+}

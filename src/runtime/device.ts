@@ -1,0 +1,119 @@
+// Opens a WebGPU device and finds out what it can do.
+
+import probeSource from "../../shaders/runtime/fma-probe.wgsl?raw";
+import { CLError } from "../compiler/errors.js";
+import { offeredExtensions } from "../compiler/front/extensions.js";
+import type { Target } from "../compiler/launch.js";
+import type { ContextOptions, DeviceInfo } from "./api/context.js";
+import { LOG_BYTES } from "./log.js";
+import { overrides } from "./testing.js";
+
+const WANTED_FEATURES: readonly GPUFeatureName[] = ["subgroups", "timestamp-query"];
+const WANTED_LIMITS = /^max(Compute|Storage|Buffer|Texture|SampledTextures|Immediate|UniformBuffersPer)/;
+
+export async function requestDevice(gpu: GPU | undefined, { powerPreference }: ContextOptions): Promise<GPUDevice> {
+  if (!gpu) {
+    const advice =
+      globalThis.isSecureContext === false
+        ? "This page is not a secure context. Serve it over https or from localhost."
+        : 'Use a current Chrome, Edge, Firefox or Safari. In Node, import from "cleat/node" or pass the gpu option.';
+    throw new CLError("CL_DEVICE_NOT_FOUND", `WebGPU is not available: navigator.gpu is missing. ${advice}`);
+  }
+  try {
+    const adapter = await gpu.requestAdapter({ powerPreference: powerPreference ?? "high-performance" });
+    if (adapter) {
+      const requiredLimits: Record<string, number> = {};
+      for (const name in adapter.limits) {
+        if (WANTED_LIMITS.test(name)) requiredLimits[name] = Reflect.get(adapter.limits, name);
+      }
+      const requiredFeatures = WANTED_FEATURES.filter((feature) => adapter.features.has(feature));
+      return await adapter.requestDevice({ label: "cleat", requiredFeatures, requiredLimits });
+    }
+  } catch (cause) {
+    const message = `WebGPU could not open a device (${cause}). Close other programs that use the GPU and try again.`;
+    throw new CLError("CL_DEVICE_NOT_AVAILABLE", message, { cause });
+  }
+  throw new CLError(
+    "CL_DEVICE_NOT_FOUND",
+    "WebGPU found no GPU that it may use. Turn on the browser's hardware acceleration and update the graphics " +
+      "driver. On Linux, install a Vulkan driver and start Chromium with --enable-unsafe-webgpu.",
+  );
+}
+
+/** Squares 1 + 2^-12 and takes away the rounded square, which leaves 2^-24 only if the product was kept whole. */
+async function probeFusedFma(device: GPUDevice): Promise<boolean> {
+  const { STORAGE, COPY_SRC, COPY_DST, MAP_READ } = GPUBufferUsage;
+  const values = device.createBuffer({ size: 16, usage: STORAGE | COPY_SRC | COPY_DST });
+  const result = device.createBuffer({ size: 16, usage: MAP_READ | COPY_DST });
+  device.queue.writeBuffer(values, 0, Float32Array.of(1 + 2 ** -12, 1 + 2 ** -12, -1 - 2 ** -11));
+  const module = device.createShaderModule({ code: probeSource });
+  const pipeline = device.createComputePipeline({ layout: "auto", compute: { module } });
+  const entries = [{ binding: 0, resource: { buffer: values } }];
+  const encoder = device.createCommandEncoder();
+  const pass = encoder.beginComputePass();
+  pass.setPipeline(pipeline);
+  pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
+  pass.dispatchWorkgroups(1);
+  pass.end();
+  encoder.copyBufferToBuffer(values, 0, result, 0, 16);
+  device.queue.submit([encoder.finish()]);
+  try {
+    await result.mapAsync(GPUMapMode.READ);
+    return new Float32Array(result.getMappedRange())[3] === 2 ** -24;
+  } catch (cause) {
+    throw new CLError("CL_DEVICE_NOT_AVAILABLE", "The GPU device is lost. Make the context on a new one.", { cause });
+  } finally {
+    values.destroy();
+    result.destroy();
+  }
+}
+
+const targets = new WeakMap<GPUDevice, Target>();
+
+export async function targetOf(device: GPUDevice, gpu: GPU | undefined): Promise<Target> {
+  const { limits, features, adapterInfo } = device;
+  const hasImmediates = gpu?.wgslLanguageFeatures.has("immediate_address_space");
+  if (!targets.has(device) && /llvmpipe/i.test(nameOf(adapterInfo))) {
+    console.warn("cleat: Mesa's lavapipe ends loops after 65,535 iterations with no error. Use a GPU or SwiftShader.");
+  }
+  const target = targets.get(device) ?? {
+    immediateBytes: hasImmediates ? limits.maxImmediateSize : 0,
+    subgroups: features.has("subgroups"),
+    fusedFma: await probeFusedFma(device),
+    software: adapterInfo.isFallbackAdapter || /swiftshader|llvmpipe/i.test(nameOf(adapterInfo)),
+    localMemoryBytes: limits.maxComputeWorkgroupStorageSize,
+  };
+  targets.set(device, target);
+  return overrides.target ? { ...target, ...overrides.target } : target;
+}
+
+const nameOf = ({ description, vendor, architecture }: GPUAdapterInfo): string =>
+  description || `${vendor} ${architecture}`.trim() || "WebGPU device";
+
+export function describeDevice({ limits, features, adapterInfo }: GPUDevice, target: Target): DeviceInfo {
+  // Every buffer can be bound whole, and its byte offsets fit an int.
+  const maxBufferBytes = Math.min(limits.maxBufferSize, limits.maxStorageBufferBindingSize, 2 ** 31);
+  return {
+    name: nameOf(adapterInfo),
+    vendor: adapterInfo.vendor,
+    software: target.software,
+    extensions: [...offeredExtensions(target.subgroups)],
+    emulated: ["double", "half", "long", ...(target.fusedFma ? [] : ["fma"])],
+    timestamps: features.has("timestamp-query"),
+    limits: {
+      maxWorkGroupSize: limits.maxComputeInvocationsPerWorkgroup,
+      maxWorkItemSizes: [
+        limits.maxComputeWorkgroupSizeX,
+        limits.maxComputeWorkgroupSizeY,
+        limits.maxComputeWorkgroupSizeZ,
+      ],
+      localMemoryBytes: target.localMemoryBytes,
+      maxBufferBytes: maxBufferBytes - (maxBufferBytes % 16),
+      printfBufferBytes: LOG_BYTES,
+      maxImage2DSize: limits.maxTextureDimension2D,
+      maxImage3DSize: limits.maxTextureDimension3D,
+      maxImageLayers: limits.maxTextureArrayLayers,
+      maxReadImages: limits.maxSampledTexturesPerShaderStage,
+    },
+  };
+}

@@ -1,0 +1,55 @@
+// Draws an image on a canvas.
+
+import displaySource from "../../../shaders/runtime/display.wgsl?raw";
+import { CLError } from "../../compiler/errors.js";
+import type { DeviceImage } from "../api/memory.js";
+import { describe } from "../checks.js";
+import type { Engine } from "../engine.js";
+import { checkImage } from "./image.js";
+
+const pipelines = new WeakMap<GPUDevice, GPURenderPipeline>();
+
+function pipelineFor(device: GPUDevice, format: GPUTextureFormat): GPURenderPipeline {
+  let pipeline = pipelines.get(device);
+  if (!pipeline) {
+    const module = device.createShaderModule({ code: displaySource });
+    pipeline = device.createRenderPipeline({
+      layout: "auto",
+      vertex: { module },
+      fragment: { module, targets: [{ format }] },
+    });
+    pipelines.set(device, pipeline);
+  }
+  return pipeline;
+}
+
+export function displayImage(engine: Engine, given: DeviceImage, canvas: HTMLCanvasElement | OffscreenCanvas): void {
+  const image = checkImage(engine, given, "displayImage");
+  if (image.kind !== "image2d_t" || image.format.sampled !== "f32") {
+    const message =
+      "displayImage needs a 2D image of type UNORM_INT8, SNORM_INT8, HALF_FLOAT or FLOAT. Convert it with a kernel.";
+    throw new CLError("CL_IMAGE_FORMAT_MISMATCH", message);
+  }
+  const surface = canvas?.getContext?.("webgpu") as GPUCanvasContext | null | undefined;
+  if (!surface) {
+    const message = `displayImage was given ${describe(canvas)}. Pass a canvas that has no 2D or WebGL context.`;
+    throw new CLError("CL_INVALID_VALUE", message);
+  }
+  if (canvas.width === 0 || canvas.height === 0) return;
+  const { device, batch } = engine;
+  const format = navigator.gpu.getPreferredCanvasFormat();
+  const configuration = surface.getConfiguration();
+  if (configuration?.device !== device || configuration.format !== format) surface.configure({ device, format });
+
+  const pipeline = pipelineFor(device, format);
+  const entries = [{ binding: 0, resource: image.memory.binding }];
+  const view = surface.getCurrentTexture().createView();
+  // Resizing a canvas destroys its texture, so the drawing has a batch to itself and is submitted at once.
+  batch.submit();
+  const pass = batch.encode().beginRenderPass({ colorAttachments: [{ view, loadOp: "clear", storeOp: "store" }] });
+  pass.setPipeline(pipeline);
+  pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
+  pass.draw(3);
+  pass.end();
+  batch.submit();
+}

@@ -1,0 +1,200 @@
+// Moves bytes to, from and between allocations, at any alignment and in the queue's order.
+//
+// WebGPU's own commands are used where they can be. They need whole words, two different buffers and the right
+// usage flags, and a loop cannot skip them, so a shader does the rest.
+
+import moveSource from "../../shaders/runtime/move.wgsl?raw";
+import { CLError } from "../compiler/errors.js";
+import type { Triple } from "../compiler/program.js";
+import { Allocation } from "./allocation.js";
+import { roundUp } from "./checks.js";
+import type { Engine } from "./engine.js";
+import type { Verdict } from "./faults.js";
+import { helperPipeline, type Pipeline, READ_SLOT, type Resource, WRITE_SLOT } from "./pipeline.js";
+import { MOST_STAGED_BYTES } from "./staging.js";
+
+/** Where a box starts, and how far apart its rows and slices are, in bytes. */
+export interface Layout {
+  readonly offset: number;
+  readonly rowPitch: number;
+  readonly slicePitch: number;
+}
+
+export const tightLayout = ([rowBytes, rows]: Triple, offset = 0): Layout => ({
+  offset,
+  rowPitch: rowBytes,
+  slicePitch: rowBytes * rows,
+});
+export const volumeOf = ([x, y, z]: Triple): number => x * y * z;
+
+export const judgeUpload: Verdict = (error, outOfMemory) =>
+  error &&
+  new CLError(
+    outOfMemory ? "CL_MEM_OBJECT_ALLOCATION_FAILURE" : "CL_INVALID_OPERATION",
+    `A write to the GPU failed: ${error.message}`,
+  );
+
+const GROUP_SIZE = 256;
+const NO_PERIOD = 0xffffffff;
+const LARGEST_KEPT_SCRATCH = 2 ** 24;
+
+export class Mover {
+  private pipeline: Pipeline | undefined;
+  private spare: Allocation | undefined;
+  private readonly words = new Uint32Array(11);
+
+  constructor(private readonly engine: Engine) {}
+
+  /** Memory for use within one command. The next command may overwrite it. */
+  scratch(byteLength: number): Allocation {
+    if (!this.spare || this.spare.size < byteLength) {
+      this.spare?.free();
+      const spare = new Allocation(this.engine, Math.max(byteLength, 65536));
+      this.spare = spare;
+      if (byteLength > LARGEST_KEPT_SCRATCH) {
+        queueMicrotask(() => {
+          spare.free();
+          if (this.spare === spare) this.spare = undefined;
+        });
+      }
+    }
+    this.spare.use();
+    return this.spare;
+  }
+
+  write(memory: Allocation, offset: number, data: Uint8Array): void {
+    memory.use();
+    if (!(memory.usage & GPUBufferUsage.COPY_DST)) {
+      const scratch = this.scratch(data.length);
+      this.write(scratch, 0, data);
+      this.copy(scratch, 0, memory, offset, data.length);
+      return;
+    }
+    const start = Math.min(-offset & 3, data.length);
+    const end = data.length - ((data.length - start) % 4);
+    if (end > start) this.writeWords(memory, offset + start, data.subarray(start, end));
+    if (start > 0) this.fill(memory, offset, start, data.subarray(0, start));
+    if (end < data.length) this.fill(memory, offset + end, data.length - end, data.subarray(end));
+  }
+
+  private writeWords({ buffer }: Allocation, offset: number, data: Uint8Array): void {
+    const { batch, device, faults } = this.engine;
+    if (!batch.empty && data.length <= MOST_STAGED_BYTES) {
+      batch.encode().copyBufferToBuffer(batch.staging.buffer, batch.staging.add(data), buffer, offset, data.length);
+      batch.commit();
+    } else {
+      // The queue's own write would overtake commands that are not yet submitted.
+      batch.submit();
+      faults.guard(() => device.queue.writeBuffer(buffer, offset, data), judgeUpload);
+    }
+  }
+
+  /** Resolves with a copy of the bytes, after all commands enqueued so far. */
+  read(memory: Allocation, offset: number, byteLength: number): Promise<ArrayBuffer> {
+    const { engine } = this;
+    if (byteLength === 0) return engine.settle(async () => new ArrayBuffer(0));
+    memory.use();
+    if (!(memory.usage & GPUBufferUsage.COPY_SRC)) {
+      const scratch = this.scratch(byteLength);
+      this.copy(memory, offset, scratch, 0, byteLength);
+      return this.read(scratch, 0, byteLength);
+    }
+    const lead = offset % 4;
+    const size = roundUp(lead + byteLength, 4);
+    const result = engine.readback.read(
+      size,
+      (encoder, destination) => encoder.copyBufferToBuffer(memory.buffer, offset - lead, destination, 0, size),
+      (bytes) => bytes.slice(lead, lead + byteLength),
+    );
+    return engine.settle(() => result);
+  }
+
+  copy(source: Allocation, from: number, destination: Allocation, to: number, byteLength: number): void {
+    const size: Triple = [byteLength, 1, 1];
+    this.copyBox(source, tightLayout(size, from), destination, tightLayout(size, to), size);
+  }
+
+  /** `size` is the bytes of a row, the rows and the slices. The two boxes may overlap. */
+  copyBox(source: Allocation, from: Layout, destination: Allocation, to: Layout, size: Triple): void {
+    const { batch, control } = this.engine;
+    const byteLength = volumeOf(size);
+    if (byteLength === 0) return;
+    source.use();
+    destination.use();
+    if (source === destination) {
+      const scratch = this.scratch(byteLength);
+      this.copyBox(source, from, scratch, tightLayout(size), size);
+      this.copyBox(scratch, tightLayout(size), destination, to, size);
+      return;
+    }
+    const wholeWords = byteLength === size[0] && (from.offset | to.offset | byteLength) % 4 === 0;
+    const copyable = source.usage & GPUBufferUsage.COPY_SRC && destination.usage & GPUBufferUsage.COPY_DST;
+    if (wholeWords && copyable && !control.inLoop) {
+      batch.encode().copyBufferToBuffer(source.buffer, from.offset, destination.buffer, to.offset, byteLength);
+      batch.commit();
+    } else {
+      this.run(this.shader(), source, from, destination, to, size, NO_PERIOD);
+    }
+  }
+
+  fill(memory: Allocation, offset: number, byteLength: number, pattern: Uint8Array): void {
+    const { batch, control } = this.engine;
+    if (byteLength === 0) return;
+    memory.use();
+    const clearable = (offset | byteLength) % 4 === 0 && memory.usage & GPUBufferUsage.COPY_DST && !control.inLoop;
+    if (clearable && pattern.every((byte) => byte === 0)) {
+      batch.encode().clearBuffer(memory.buffer, offset, byteLength);
+      batch.commit();
+    } else {
+      const size: Triple = [byteLength, 1, 1];
+      this.fillBox(memory, tightLayout(size, offset), size, pattern);
+    }
+  }
+
+  /** Each row starts the pattern again, and all rows must start at the same place in a word. */
+  fillBox(memory: Allocation, to: Layout, size: Triple, pattern: Uint8Array): void {
+    const pipeline = this.shader();
+    // The shader takes whole words, so the pattern is repeated up to a word's end and turned to match the destination.
+    const { length } = pattern;
+    const lead = to.offset % 4;
+    const repeated = new Uint8Array(length % 4 === 0 ? length : 4 * length);
+    for (let i = 0; i < repeated.length; i++) repeated[i] = pattern[(i + 4 * length - lead) % length];
+    let source: Resource = this.engine.batch.staging;
+    let offset = lead;
+    if (repeated.length <= MOST_STAGED_BYTES) {
+      offset += this.engine.batch.staging.add(repeated);
+    } else {
+      const scratch = this.scratch(repeated.length);
+      this.writeWords(scratch, 0, repeated);
+      source = scratch;
+    }
+    this.run(pipeline, source, { offset, rowPitch: 0, slicePitch: 0 }, memory, to, size, repeated.length / 4);
+  }
+
+  private shader(): Pipeline {
+    this.pipeline ??= helperPipeline(this.engine, "move_bytes", moveSource, this.words.length, [READ_SLOT, WRITE_SLOT]);
+    return this.pipeline;
+  }
+
+  private run(
+    pipeline: Pipeline,
+    source: Resource,
+    from: Layout,
+    destination: Allocation,
+    to: Layout,
+    [rowBytes, rows, slices]: Triple,
+    period: number,
+  ): void {
+    const { batch, control, maxGroups } = this.engine;
+    const mostLead = (to.rowPitch | to.slicePitch) % 4 === 0 ? to.offset % 4 : 3;
+    const rowWords = Math.ceil((mostLead + rowBytes) / 4);
+    const totalWords = rowWords * rows * slices;
+    const { words } = this;
+    words.set([from.offset, from.rowPitch, from.slicePitch, to.offset, to.rowPitch, to.slicePitch]);
+    words.set([rowBytes, rows, rowWords, totalWords, period], 6);
+    const groups = Math.ceil(totalWords / GROUP_SIZE);
+    const height = Math.ceil(groups / maxGroups);
+    control.dispatch(pipeline, pipeline.bindGroup([source, destination]), words, Math.ceil(groups / height), height, 1);
+    batch.commit();
+  }
+}

@@ -1,0 +1,148 @@
+// A compute pipeline with its layout and a cache of its bind groups.
+
+import { CLError } from "../compiler/errors.js";
+import { roundUp } from "./checks.js";
+import type { Engine } from "./engine.js";
+
+/** Something that a bind group can hold. */
+export interface Resource {
+  readonly id: number;
+  readonly binding: GPUBindingResource;
+}
+
+let resourceCount = 0;
+export const newResourceId = (): number => ++resourceCount;
+
+/** One entry of bind group 0. The batch itself supplies `params`, and a resource fills each of the others. */
+export type Slot = "params" | Omit<GPUBindGroupLayoutEntry, "binding" | "visibility">;
+
+export const READ_SLOT: Slot = { buffer: { type: "read-only-storage" } };
+export const WRITE_SLOT: Slot = { buffer: { type: "storage" } };
+export const UNIFORM_SLOT: Slot = { buffer: { type: "uniform" } };
+
+export interface PipelinePlan {
+  readonly name: string;
+  readonly code: string;
+  readonly entryPoint: string;
+  readonly slots: readonly Slot[];
+  /** For each word of the parameters, its index in the words that a dispatch is given. */
+  readonly paramSources: readonly number[];
+}
+
+const MOST_BIND_GROUPS = 256;
+
+export class Pipeline {
+  readonly paramSources: Int32Array;
+  /** Whether the parameters are immediate data, and not a uniform buffer. */
+  readonly immediate: boolean;
+  /** Set once a build has been started, which is enough to encode with. */
+  compiled: GPUComputePipeline | undefined;
+  failure: CLError | undefined;
+  private building: Promise<void> | undefined;
+  private groupLayout: GPUBindGroupLayout | undefined;
+  private readonly groups = new Map<number, { readonly ids: readonly number[]; readonly group: GPUBindGroup }>();
+
+  constructor(
+    private readonly engine: Engine,
+    readonly plan: PipelinePlan,
+  ) {
+    this.paramSources = Int32Array.from(plan.paramSources);
+    this.immediate = !plan.slots.includes("params");
+  }
+
+  private get layout(): GPUBindGroupLayout {
+    this.groupLayout ??= this.engine.device.createBindGroupLayout({
+      entries: this.plan.slots.map((slot, binding) => ({
+        binding,
+        visibility: GPUShaderStage.COMPUTE,
+        ...(slot === "params" ? { buffer: { hasDynamicOffset: true } } : slot),
+      })),
+    });
+    return this.groupLayout;
+  }
+
+  /** Makes it usable at once. If it turns out to be invalid, the commands that are already enqueued still run. */
+  require(): void {
+    if (this.failure) throw this.failure;
+    if (this.compiled) return;
+    const { device, faults, batch } = this.engine;
+    batch.submit();
+    this.compiled = faults.guard(
+      () => device.createComputePipeline(this.descriptor()),
+      (error) => error && this.fail(error.message, " Commands enqueued since its first launch may not have run."),
+    );
+  }
+
+  /** Builds it off the main thread. */
+  build(): Promise<void> {
+    const { device } = this.engine;
+    const start = async (): Promise<void> => {
+      device.pushErrorScope("validation");
+      const descriptor = this.descriptor();
+      const invalid = device.popErrorScope();
+      try {
+        const compiled = await device.createComputePipelineAsync(descriptor);
+        this.compiled ??= compiled;
+      } catch (error) {
+        throw this.fail(((await invalid) ?? (error as Error)).message, "");
+      }
+    };
+    this.building ??= start();
+    return this.building;
+  }
+
+  /** `resources` has one entry for each slot but `params`, in order. */
+  bindGroup(resources: readonly Resource[]): GPUBindGroup {
+    let hash = 0;
+    for (let i = 0; i < resources.length; i++) hash = (Math.imul(hash, 0x9e3779b1) + resources[i].id) & 0x3fffffff;
+    const cached = this.groups.get(hash);
+    let same = cached !== undefined;
+    for (let i = 0; same && i < resources.length; i++) same = cached?.ids[i] === resources[i].id;
+    return cached && same ? cached.group : this.createBindGroup(hash, resources);
+  }
+
+  private createBindGroup(hash: number, resources: readonly Resource[]): GPUBindGroup {
+    const { device, batch } = this.engine;
+    const params = { buffer: batch.staging.buffer, size: roundUp(4 * this.paramSources.length, 16) };
+    let next = 0;
+    const entries = this.plan.slots.map((slot, binding) => ({
+      binding,
+      resource: slot === "params" ? params : resources[next++].binding,
+    }));
+    const group = device.createBindGroup({ layout: this.layout, entries });
+    if (this.groups.size >= MOST_BIND_GROUPS) this.groups.clear();
+    this.groups.set(hash, { ids: resources.map(({ id }) => id), group });
+    return group;
+  }
+
+  private descriptor(): GPUComputePipelineDescriptor {
+    const { device } = this.engine;
+    const { name: label, code, entryPoint } = this.plan;
+    const immediateSize = this.immediate ? 4 * this.paramSources.length : 0;
+    return {
+      label,
+      layout: device.createPipelineLayout({ bindGroupLayouts: [this.layout], immediateSize }),
+      compute: { module: device.createShaderModule({ label, code }), entryPoint },
+    };
+  }
+
+  private fail(reason: string, consequence: string): CLError {
+    const { name, code } = this.plan;
+    this.failure = new CLError(
+      "CL_BUILD_PROGRAM_FAILURE",
+      `Compiler fault: WebGPU refused the shader for kernel '${name}'. Please report this, with the kernel's ` +
+        `source.${consequence}\n${reason}\n\n${code}`,
+      { cause: reason },
+    );
+    this.engine.epoch++;
+    return this.failure;
+  }
+}
+
+/** A pipeline for one of the runtime's own shaders. Its parameters come first, then its buffers. */
+export function helperPipeline(engine: Engine, name: string, code: string, words: number, slots: Slot[]): Pipeline {
+  const paramSources = Array.from({ length: words }, (_, index) => index);
+  const pipeline = new Pipeline(engine, { name, code, entryPoint: name, slots: ["params", ...slots], paramSources });
+  pipeline.require();
+  return pipeline;
+}

@@ -1,0 +1,74 @@
+// Programs in OpenCL C, built from source or loaded from a binary.
+
+import { deserializeProgram, serializeProgram } from "../compiler/binary/index.js";
+import { CLError } from "../compiler/errors.js";
+import { compileProgram } from "../compiler/front/compile.js";
+import type { CompiledProgram, HostType } from "../compiler/program.js";
+import type { BuildSettings, Kernel, Program, StructType } from "./api/program.js";
+import { describe } from "./checks.js";
+import { CompiledKernel } from "./compiled-kernel.js";
+import type { Engine } from "./engine.js";
+import { structTypeOf } from "./values.js";
+import { Variants } from "./variants.js";
+
+export interface ProgramContents {
+  /** Makes each kernel, by its name. */
+  readonly kernels: ReadonlyMap<string, () => Kernel>;
+  readonly types: ReadonlyMap<string, HostType>;
+  readonly buildLog: string;
+  binary(): Uint8Array;
+}
+
+export function programOf(engine: Engine, { kernels, types, buildLog, binary }: ProgramContents): Program {
+  const listing = (names: Iterable<string>): string => `It has ${[...names].join(", ") || "none"}.`;
+  return {
+    kernelNames: [...kernels.keys()],
+    buildLog,
+    binary,
+    createKernel(name: string): Kernel {
+      engine.checkOpen();
+      const create = kernels.get(name);
+      if (create) return create();
+      throw new CLError(
+        "CL_INVALID_KERNEL_NAME",
+        `The program has no kernel ${describe(name)}. ${listing(kernels.keys())}`,
+      );
+    },
+    structType<T extends object>(name: string): StructType<T> {
+      const type = types.get(name) ?? types.get(`struct ${name}`) ?? types.get(`union ${name}`);
+      if (type) return structTypeOf(name, type);
+      throw new CLError("CL_INVALID_VALUE", `The program has no struct ${describe(name)}. ${listing(types.keys())}`);
+    },
+  };
+}
+
+function open(engine: Engine, compiled: CompiledProgram): Program {
+  const kernels = compiled.kernels.map((kernel): [string, () => Kernel] => {
+    const family = new Variants(engine, compiled, kernel);
+    return [kernel.name, () => new CompiledKernel(family)];
+  });
+  const { types, buildLog } = compiled;
+  return programOf(engine, { kernels: new Map(kernels), types, buildLog, binary: () => serializeProgram(compiled) });
+}
+
+export function checkSource(source: unknown, command: string): void {
+  if (typeof source === "string") return;
+  throw new CLError("CL_INVALID_VALUE", `${command} needs the source as a string, but was given ${describe(source)}.`);
+}
+
+export function buildProgram(engine: Engine, source: string, settings: BuildSettings | undefined): Program {
+  checkSource(source, "buildProgram");
+  const { options = "", headers, fileName } = settings ?? {};
+  if (typeof options !== "string") {
+    throw new CLError("CL_INVALID_BUILD_OPTIONS", `The build options are ${describe(options)}. Pass one string.`);
+  }
+  return open(engine, compileProgram(source, { options, headers, fileName, subgroups: engine.target.subgroups }));
+}
+
+export function loadProgram(engine: Engine, binary: Uint8Array): Program {
+  if (binary instanceof Uint8Array) return open(engine, deserializeProgram(binary));
+  throw new CLError(
+    "CL_INVALID_BINARY",
+    `loadProgram was given ${describe(binary)}. Pass the Uint8Array from binary().`,
+  );
+}

@@ -1,0 +1,248 @@
+// Checks a launch's range and turns it into a local size and a grid of groups.
+
+import { CLError, type CLErrorCode } from "../compiler/errors.js";
+import type { LaunchShape } from "../compiler/launch.js";
+import type { Triple } from "../compiler/program.js";
+import type { Size } from "./api/memory.js";
+import type { IndirectRange, Range } from "./api/program.js";
+import { BufferView } from "./buffer.js";
+import { describe, isCount, isTypedArray } from "./checks.js";
+import type { Engine } from "./engine.js";
+import { overrides } from "./testing.js";
+
+/** What a kernel asks of its ranges. */
+export interface Grouping {
+  readonly name: string;
+  readonly requiredLocalSize?: Triple;
+  readonly usesGroups: boolean;
+  /** Hand-written WGSL sees the dispatch as it is: rounded up to whole groups, with no offset and no folding. */
+  readonly plainGrid?: boolean;
+}
+
+type Vector = [number, number, number];
+
+const GROUP_ITEMS = 256;
+/** A launch with fewer work-items gets small groups, to spread over more of the GPU. */
+const SMALL_LAUNCH = 2 ** 15;
+const SMALL_GROUP_ITEMS = 64;
+/** A launch with this many work-items still fills a large GPU with a quarter of the invocations. */
+const LARGE_LAUNCH = 2 ** 20;
+const ID_LIMIT = 2 ** 32;
+
+/** A `Size` as it was given. */
+class GivenSize {
+  /** 0 when none was given, and -1 until a valid one has been. */
+  dimensions = -1;
+  readonly values: Vector = [0, 0, 0];
+
+  is(size: unknown): boolean {
+    const { dimensions, values } = this;
+    if (size === undefined) return dimensions === 0;
+    if (typeof size === "number") return dimensions === 1 && size === values[0];
+    if (!Array.isArray(size) || size.length !== dimensions || dimensions === 0) return false;
+    for (let axis = 0; axis < dimensions; axis++) if (size[axis] !== values[axis]) return false;
+    return true;
+  }
+}
+
+function largestDivisor(value: number, most: number): number {
+  let best = 1;
+  for (let size = Math.min(value, most); size > 1; size--) {
+    if (value % size !== 0) continue;
+    // Whole warps beat a larger group with a part-filled one.
+    if (size % 32 === 0) return size;
+    if (best === 1) best = size;
+  }
+  return best;
+}
+
+const powerOfTwoAbove = (value: number): number => (value > 2 ** 30 ? 2 ** 30 : 1 << (32 - Math.clz32(value - 1)));
+
+export class LaunchRange {
+  workDim = 1;
+  readonly local: Vector = [1, 1, 1];
+  /** The dispatch, once `fit` has been called. */
+  readonly groups: Vector = [1, 1, 1];
+  /** Where the global size comes from, when the GPU supplies it. */
+  sizes: BufferView | undefined;
+  items = 0;
+  private ragged = false;
+  private folded = false;
+  private coarsenable = false;
+  private hasOffset = false;
+  private readonly givenGlobal = new GivenSize();
+  private readonly givenLocal = new GivenSize();
+  private readonly givenOffset = new GivenSize();
+  readonly global = this.givenGlobal.values;
+  readonly offset = this.givenOffset.values;
+  private valid = false;
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly kernel: Grouping,
+  ) {}
+
+  /** Whether `range` says what the last one did. */
+  is(range: Range | IndirectRange): boolean {
+    if (!this.valid || !range) return false;
+    const sameGlobal = this.sizes ? range.global === this.sizes : this.givenGlobal.is(range.global);
+    return sameGlobal && this.givenLocal.is(range.local) && this.givenOffset.is(range.offset);
+  }
+
+  set(range: Range | IndirectRange): void {
+    this.valid = false;
+    const { global, offset, local } = this;
+    if (range?.global === undefined) {
+      this.refuse("CL_INVALID_GLOBAL_WORK_SIZE", "the range has no global size. Pass one such as { global: 1024 }.");
+    }
+    this.sizes = range.global instanceof BufferView ? this.checkSizes(range.global) : undefined;
+    // Sizes that the GPU supplies are planned for as if they were large.
+    const planned = this.sizes ? new Array(this.sizes.length).fill(1024) : (range.global as Size);
+    this.workDim = 0;
+    this.read(this.givenGlobal, planned, 1, "global size", "CL_INVALID_GLOBAL_WORK_SIZE");
+    this.workDim = this.givenGlobal.dimensions;
+    this.read(this.givenLocal, range.local, 1, "local size", "CL_INVALID_WORK_GROUP_SIZE");
+    this.read(this.givenOffset, range.offset, 0, "offset", "CL_INVALID_GLOBAL_OFFSET");
+    this.items = global[0] * global[1] * global[2];
+    this.hasOffset = offset[0] + offset[1] + offset[2] > 0;
+
+    const wanted = this.checkLocal();
+    const { usesGroups } = this.kernel;
+    if (usesGroups && wanted) for (let axis = 0; axis < 3; axis++) local[axis] = wanted[axis];
+    else if (this.items > 0) this.chooseLocal();
+
+    const indirect = this.sizes !== undefined;
+    let groups = 1;
+    this.ragged = indirect && !usesGroups;
+    this.folded = indirect;
+    for (let axis = 0; axis < 3; axis++) {
+      if (global[axis] + offset[axis] > ID_LIMIT) {
+        this.refuse("CL_INVALID_GLOBAL_OFFSET", "the offset takes ids past 2^32, which size_t cannot hold. Lower it.");
+      }
+      const count = Math.ceil(global[axis] / local[axis]);
+      this.ragged ||= global[axis] % local[axis] !== 0;
+      this.folded ||= count > this.engine.maxGroups;
+      groups *= count;
+    }
+    if (groups >= ID_LIMIT / 2) {
+      this.refuse("CL_INVALID_GLOBAL_WORK_SIZE", `${groups} work-groups is 2^31 or more. Split the launch.`);
+    }
+    if (this.kernel.plainGrid && (this.hasOffset || (this.folded && !indirect))) {
+      const problem = `WGSL takes no offset, and at most ${this.engine.maxGroups} groups in a dimension. Pass an offset as a uniform.`;
+      this.refuse(this.hasOffset ? "CL_INVALID_GLOBAL_OFFSET" : "CL_INVALID_GLOBAL_WORK_SIZE", problem);
+    }
+    const large = this.items >= LARGE_LAUNCH || overrides.everyLaunchIsLarge === true;
+    this.coarsenable = large && !usesGroups && !indirect && !this.hasOffset && global[0] % 4 === 0;
+    this.valid = true;
+  }
+
+  /** Everything in `shape()` but the local size, as one number. */
+  get flags(): number {
+    const { workDim, hasOffset, ragged, folded, coarsenable, sizes } = this;
+    return workDim | (+hasOffset << 2) | (+ragged << 3) | (+folded << 4) | (+coarsenable << 5) | (sizes ? 64 : 0);
+  }
+
+  shape(): Omit<LaunchShape, "args"> {
+    const { workDim, hasOffset, ragged, folded, coarsenable } = this;
+    return { workDim, localSize: [...this.local], hasOffset, ragged, folded, coarsenable, indirect: !!this.sizes };
+  }
+
+  /** Sets `groups` for a shader that runs this many work-items in each invocation. */
+  fit(itemsPerInvocation: number): void {
+    const { groups, global, local } = this;
+    groups[0] = Math.ceil(global[0] / (local[0] * itemsPerInvocation));
+    groups[1] = Math.ceil(global[1] / local[1]);
+    groups[2] = Math.ceil(global[2] / local[2]);
+    if (!this.folded) return;
+    const { maxGroups } = this.engine;
+    const total = groups[0] * groups[1] * groups[2];
+    groups[1] = Math.ceil(total / maxGroups);
+    groups[0] = Math.ceil(total / groups[1]);
+    groups[2] = 1;
+  }
+
+  refuse(code: CLErrorCode, problem: string): never {
+    throw new CLError(code, `Kernel '${this.kernel.name}': ${problem}`);
+  }
+
+  private checkSizes(sizes: BufferView): BufferView {
+    if (/^(Ui|I)nt32Array$/.test(sizes.type.name) && sizes.length >= 1 && sizes.length <= 3) return sizes;
+    return this.refuse(
+      "CL_INVALID_WORK_DIMENSION",
+      `the global size is a ${sizes.type.name} buffer of ${sizes.length}. Pass a Uint32Array buffer of 1 to 3 counts.`,
+    );
+  }
+
+  private read(into: GivenSize, size: Size | undefined, rest: number, what: string, code: CLErrorCode): void {
+    const list = Array.isArray(size) || isTypedArray(size) ? size : undefined;
+    const dimensions = list ? list.length : size === undefined ? 0 : 1;
+    if (size !== undefined && (dimensions < 1 || dimensions > 3 || dimensions !== (this.workDim || dimensions))) {
+      const wanted = this.workDim ? `${this.workDim}, as for the global size` : "one to three";
+      this.refuse("CL_INVALID_WORK_DIMENSION", `the ${what} has ${dimensions} dimensions. Give ${wanted}.`);
+    }
+    for (let axis = 0; axis < 3; axis++) {
+      const value = axis >= dimensions ? rest : list ? list[axis] : size;
+      if (!isCount(value) || value >= ID_LIMIT) {
+        this.refuse(code, `the ${what} is ${describe(value)}. Pass a whole number from 0 to 2^32 - 1.`);
+      }
+      into.values[axis] = value;
+    }
+    into.dimensions = dimensions;
+  }
+
+  /** The local size that the caller or the kernel asks for, if either does. */
+  private checkLocal(): Triple | undefined {
+    const required = this.kernel.requiredLocalSize;
+    const wanted = this.givenLocal.dimensions > 0 ? this.givenLocal.values : required;
+    if (!wanted) return undefined;
+    const { maxWorkGroupSize, maxWorkItemSizes } = this.engine.info.limits;
+    if (wanted[0] * wanted[1] * wanted[2] > maxWorkGroupSize) {
+      this.refuseLocal(wanted, `is over this device's limit of ${maxWorkGroupSize} work-items. Use smaller groups.`);
+    }
+    for (let axis = 0; axis < 3; axis++) {
+      const size = wanted[axis];
+      if (required && size !== required[axis]) {
+        this.refuseLocal(wanted, `is not the required ${required.join(" x ")}. Pass that, or leave it out.`);
+      }
+      if (size > maxWorkItemSizes[axis]) {
+        const limits = maxWorkItemSizes.join(" x ");
+        this.refuseLocal(
+          wanted,
+          `is over this device's limits of ${limits}. Use smaller groups.`,
+          "CL_INVALID_WORK_ITEM_SIZE",
+        );
+      }
+      const padded = this.kernel.plainGrid || (this.sizes !== undefined && axis < this.workDim);
+      if (size === 0 || (!padded && this.global[axis] % size !== 0)) {
+        const global = this.global.slice(0, this.workDim).join(" x ");
+        this.refuseLocal(
+          wanted,
+          `does not divide the global size ${global}. Round the global size up, or leave the local size out.`,
+        );
+      }
+    }
+    return wanted;
+  }
+
+  private refuseLocal(size: Triple, problem: string, code: CLErrorCode = "CL_INVALID_WORK_GROUP_SIZE"): never {
+    const shown = size.filter((value, axis) => axis < this.workDim || value > 1);
+    return this.refuse(code, `the local size ${shown.join(" x ")} ${problem}`);
+  }
+
+  /** Groups are wide in x, where neighbours usually share cache lines. They divide the range only if they must. */
+  private chooseLocal(): void {
+    const { global, local } = this;
+    const { maxWorkGroupSize, maxWorkItemSizes } = this.engine.info.limits;
+    const { usesGroups } = this.kernel;
+    const small = !usesGroups && this.items < SMALL_LAUNCH;
+    const items = Math.min(small ? SMALL_GROUP_ITEMS : GROUP_ITEMS, maxWorkGroupSize);
+    const rows = Math.min(powerOfTwoAbove(global[1] * global[2]), small ? 4 : 8);
+    let room = items;
+    for (let axis = 0; axis < 3; axis++) {
+      const most = Math.min(axis === 0 ? items / rows : room, maxWorkItemSizes[axis]);
+      if (usesGroups) local[axis] = largestDivisor(global[axis], Math.floor(most));
+      else local[axis] = this.workDim === 1 && axis === 0 ? most : Math.min(powerOfTwoAbove(global[axis]), most);
+      room = Math.floor(room / local[axis]);
+    }
+  }
+}

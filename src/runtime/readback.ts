@@ -1,0 +1,73 @@
+// Brings bytes back from the GPU, through a small pool of mappable buffers.
+
+import { CLError } from "../compiler/errors.js";
+import { roundUp } from "./checks.js";
+import type { Engine } from "./engine.js";
+import type { Verdict } from "./faults.js";
+
+const LARGEST_POOLED = 2 ** 22;
+const MOST_POOLED = 8;
+
+const judgeAllocation: Verdict = (error) =>
+  error &&
+  new CLError(
+    "CL_MEM_OBJECT_ALLOCATION_FAILURE",
+    "The GPU is out of memory for the buffer that a read goes through. Read less at a time.",
+    { cause: error },
+  );
+
+export class Readback {
+  private readonly pool: GPUBuffer[] = [];
+
+  constructor(private readonly engine: Engine) {}
+
+  /**
+   * `copy` encodes the filling of a buffer. Once the batch has run, `take` sees its bytes, which it may not keep.
+   * The result only counts if the batch was valid, so callers check for faults too.
+   */
+  read<T>(
+    byteLength: number,
+    copy: (encoder: GPUCommandEncoder, destination: GPUBuffer) => void,
+    take: (bytes: ArrayBuffer) => T,
+  ): Promise<T> {
+    const { batch } = this.engine;
+    const size = roundUp(byteLength, 4);
+    const buffer = this.acquire(size);
+    copy(batch.encode(), buffer);
+    const mapped = new Promise((resolve) =>
+      batch.afterSubmit(() => resolve(buffer.mapAsync(GPUMapMode.READ, 0, size))),
+    );
+    return mapped
+      .then(() => take(buffer.getMappedRange(0, size)))
+      .then(
+        (result) => {
+          this.recycle(buffer);
+          return result;
+        },
+        (cause) => {
+          this.engine.discard(buffer);
+          const message = `Reading ${byteLength} bytes from the GPU failed (${cause}). Read less at a time.`;
+          throw new CLError(cause instanceof RangeError ? "CL_OUT_OF_HOST_MEMORY" : "CL_MAP_FAILURE", message, {
+            cause,
+          });
+        },
+      );
+  }
+
+  private acquire(byteLength: number): GPUBuffer {
+    const { engine, pool } = this;
+    const size = byteLength > LARGEST_POOLED ? byteLength : 2 ** Math.ceil(Math.log2(Math.max(byteLength, 4096)));
+    const index = pool.findIndex((buffer) => buffer.size === size);
+    if (index >= 0) return pool.splice(index, 1)[0];
+    // A large allocation may fail, and must not take the commands before it along.
+    if (size > LARGEST_POOLED) engine.batch.submit();
+    const usage = GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST;
+    return engine.own(engine.faults.guard(() => engine.device.createBuffer({ size, usage }), judgeAllocation));
+  }
+
+  private recycle(buffer: GPUBuffer): void {
+    buffer.unmap();
+    if (buffer.size > LARGEST_POOLED) this.engine.discard(buffer);
+    else if (this.pool.push(buffer) > MOST_POOLED) this.engine.discard(this.pool.shift() as GPUBuffer);
+  }
+}

@@ -1,0 +1,151 @@
+// Builds shaders in which integer arguments and the global size are constants, once those have stopped changing.
+// The work is done in a later task, and launches use the general shader until it is ready.
+
+import { isInteger, typeOf } from "../compiler/ir/types.js";
+import type { LaunchShape } from "../compiler/launch.js";
+import { type Arguments, GLOBAL_SIZE } from "./arguments.js";
+import { overrides } from "./testing.js";
+import { Variant, type Variants } from "./variants.js";
+
+/** How many launches an input must last at first. */
+const PATIENCE = 8;
+const MOST_PATIENCE = 2 ** 16;
+const MOST_SPECIALISATIONS = 4;
+/** A smaller launch takes as long as its overhead, whatever the shader. */
+const FEWEST_ITEMS = 1024;
+
+/** An input is an argument's index, or the number of arguments for the global size. */
+export interface Specialisation {
+  readonly inputs: readonly number[];
+  /** The parameter words that the inputs must have, and their indices. */
+  readonly words: readonly number[];
+  readonly indices: readonly number[];
+  /** Absent until it is built, and for good if that fails. */
+  variant?: Variant;
+}
+
+export class Specialiser {
+  private launches = 0;
+  private nextReview: number;
+  private readonly changedAt: Float64Array;
+  private readonly patience: Float64Array;
+  private general: Variant | undefined;
+  private active: Specialisation | undefined;
+
+  constructor(
+    private readonly family: Variants,
+    private readonly values: Arguments,
+  ) {
+    this.changedAt = new Float64Array(values.infos.length + 1);
+    this.patience = new Float64Array(values.infos.length + 1).fill(PATIENCE);
+    this.nextReview = PATIENCE;
+  }
+
+  /** The most specialised form of `general` that is ready and fits the present inputs. */
+  choose(general: Variant): Variant {
+    if (general !== this.general) this.nextReview = Math.min(this.nextReview, this.launches + PATIENCE);
+    this.general = general;
+    let best: Specialisation | undefined;
+    const { specialisations } = general;
+    for (let i = 0; i < specialisations.length; i++) {
+      const candidate = specialisations[i];
+      if (candidate.variant && candidate.inputs.length > (best?.inputs.length ?? 0) && this.fits(candidate))
+        best = candidate;
+    }
+    this.active = best;
+    return best?.variant ?? general;
+  }
+
+  /** Gives true if the chosen shader no longer fits. */
+  changed(input: number): boolean {
+    const spoilt = this.active?.inputs.includes(input) === true;
+    if (spoilt) {
+      this.backOff(input, 8);
+      this.active = undefined;
+    }
+    this.changedAt[input] = this.launches;
+    this.nextReview = Math.min(this.nextReview, this.launches + this.patience[input]);
+    return spoilt;
+  }
+
+  /** Gives true if there is a better shader to choose. */
+  launched(items: number): boolean {
+    if (items < FEWEST_ITEMS && !overrides.everyLaunchIsLarge) return false;
+    return ++this.launches >= this.nextReview && this.review();
+  }
+
+  private backOff(input: number, factor: number): void {
+    this.patience[input] = Math.min(factor * this.patience[input], MOST_PATIENCE);
+  }
+
+  private fits({ words, indices }: Specialisation): boolean {
+    for (let i = 0; i < words.length; i++) if (this.values.words[indices[i]] !== words[i]) return false;
+    return true;
+  }
+
+  private review(): boolean {
+    const general = this.general as Variant;
+    const steady: number[] = [];
+    this.nextReview = Number.POSITIVE_INFINITY;
+    for (const input of this.candidates(general)) {
+      if (this.launches >= this.changedAt[input] + this.patience[input]) {
+        steady.push(input);
+      } else {
+        this.backOff(input, 2);
+        this.nextReview = Math.min(this.nextReview, this.changedAt[input] + this.patience[input]);
+      }
+    }
+    const { specialisations } = general;
+    const known = specialisations.find(
+      (each) => steady.every((input) => each.inputs.includes(input)) && this.fits(each),
+    );
+    if (!known && steady.length > 0 && specialisations.length < MOST_SPECIALISATIONS) this.request(general, steady);
+    return known?.variant !== undefined && known !== this.active;
+  }
+
+  /** The integer scalars that the shader reads, and the global size if it reads that. */
+  private candidates({ shader }: Variant): Set<number> {
+    const { infos } = this.values;
+    const inputs = new Set<number>();
+    for (const word of shader.params) {
+      if (word.kind === "globalSize") inputs.add(infos.length);
+      if (word.kind !== "argument") continue;
+      const { layout } = infos[word.index];
+      if (layout?.kind === "scalar" && isInteger(typeOf(layout.scalar))) inputs.add(word.index);
+    }
+    return inputs;
+  }
+
+  private request(general: Variant, inputs: readonly number[]): void {
+    const { family, values } = this;
+    const { starts, words } = values;
+    const sizeInput = values.infos.length;
+    const indices = inputs.flatMap((input) => {
+      const [start, end] = input === sizeInput ? [GLOBAL_SIZE, GLOBAL_SIZE + 3] : [starts[input], starts[input + 1]];
+      return Array.from({ length: end - start }, (_, i) => start + i);
+    });
+    const [x, y, z] = words.subarray(GLOBAL_SIZE);
+    const shape: LaunchShape = {
+      ...general.shape,
+      args: general.shape.args.map((arg, index) =>
+        inputs.includes(index) ? { kind: "value", constant: values.valueBytes(index) } : arg,
+      ),
+      globalSize: inputs.includes(sizeInput) ? [x, y, z] : undefined,
+    };
+    const specialisation: Specialisation = { inputs, indices, words: indices.map((index) => words[index]) };
+    general.specialisations.push(specialisation);
+
+    const build = async (): Promise<void> => {
+      if (family.engine.released) return;
+      const variant = new Variant(family, shape);
+      if (variant.excessBuffers > 0) return;
+      await variant.pipeline.build();
+      specialisation.variant = variant;
+      family.engine.epoch++;
+    };
+    // The general shader is still right, so a failure costs only speed.
+    const warn = (error: unknown): void =>
+      console.warn(`cleat: kernel '${family.kernel.name}' stays unspecialised.`, error);
+    setTimeout(() => build().catch(warn));
+  }
+}

@@ -1,0 +1,127 @@
+// The shaders of one kernel: one for each shape of launch, found again by comparing a few integers.
+
+import { CLError } from "../compiler/errors.js";
+import type { Binding, LaunchShape, Shader } from "../compiler/launch.js";
+import type { CompiledProgram, KernelInfo } from "../compiler/program.js";
+import { compileShader } from "../compiler/shader.js";
+import { Allocation } from "./allocation.js";
+import { wordIndex, wordStarts } from "./arguments.js";
+import { bytesOf } from "./checks.js";
+import type { Engine } from "./engine.js";
+import { textureSlot } from "./images/formats.js";
+import { Pipeline, READ_SLOT, type Resource, type Slot, UNIFORM_SLOT, WRITE_SLOT } from "./pipeline.js";
+import type { Specialisation } from "./specialiser.js";
+import { MOST_STAGED_BYTES } from "./staging.js";
+
+const MOST_VARIANTS = 64;
+
+function slotOf(binding: Binding): Slot {
+  switch (binding.kind) {
+    case "params":
+      return "params";
+    case "range":
+      return UNIFORM_SLOT;
+    case "buffer":
+      return binding.writable ? WRITE_SLOT : READ_SLOT;
+    case "tables":
+      return READ_SLOT;
+    case "log":
+      return WRITE_SLOT;
+    case "texture":
+      return textureSlot(binding.wgslType);
+  }
+}
+
+const unusedTables = new FinalizationRegistry<Allocation>((tables) => tables.free());
+
+export class Variant {
+  readonly shader: Shader;
+  /** How many more storage buffers it binds than the device allows. */
+  readonly excessBuffers: number;
+  /** The bindings that resources fill, and room for those resources. */
+  readonly bound: readonly Binding[];
+  readonly resources: Resource[] = [];
+  readonly logTag: number;
+  readonly specialisations: Specialisation[] = [];
+  private readonly slots: readonly Slot[];
+  private built: Pipeline | undefined;
+  private uploadedTables: Allocation | undefined;
+
+  constructor(
+    private readonly family: Variants,
+    readonly shape: LaunchShape,
+  ) {
+    const { engine, program, kernel } = family;
+    this.shader = compileShader(program, kernel, shape, engine.target);
+    const { bindings, params, records } = this.shader;
+    this.slots = bindings.map(slotOf);
+    this.bound = bindings.filter(({ kind }) => kind !== "params");
+    const buffers = this.slots.filter((slot) => slot === READ_SLOT || slot === WRITE_SLOT).length;
+    this.excessBuffers = buffers - engine.device.limits.maxStorageBuffersPerShaderStage;
+    const images = this.slots.filter((slot) => slot !== "params" && slot.texture).length;
+    const { maxReadImages } = engine.info.limits;
+    if (images > maxReadImages) {
+      family.refuse(
+        `it reads ${images} images, and this device allows ${maxReadImages}. Use an image array, or buffers.`,
+      );
+    }
+    if (4 * params.length > MOST_STAGED_BYTES) {
+      family.refuse(`its values take over ${MOST_STAGED_BYTES} bytes. Pass large ones in a __constant buffer.`);
+    }
+    this.logTag = engine.log.register(kernel, records);
+  }
+
+  get pipeline(): Pipeline {
+    if (this.built) return this.built;
+    const { engine, kernel } = this.family;
+    const { code, entryPoint, params } = this.shader;
+    const starts = wordStarts(kernel.args);
+    const paramSources = params.map((word) => wordIndex(word, starts));
+    this.built = new Pipeline(engine, { name: kernel.name, code, entryPoint, slots: this.slots, paramSources });
+    return this.built;
+  }
+
+  tables(words: Uint32Array): Allocation {
+    if (!this.uploadedTables) {
+      this.uploadedTables = new Allocation(this.family.engine, words.byteLength, bytesOf(words));
+      unusedTables.register(this, this.uploadedTables);
+    }
+    return this.uploadedTables;
+  }
+}
+
+/** Shared by all the `Kernel` objects that a program makes of one kernel. */
+export class Variants {
+  /** The most recently used comes first. */
+  private readonly entries: { readonly signature: Int32Array; readonly variant: Variant }[] = [];
+
+  constructor(
+    readonly engine: Engine,
+    readonly program: CompiledProgram,
+    readonly kernel: KernelInfo,
+  ) {}
+
+  find(signature: Int32Array): Variant | undefined {
+    const { entries } = this;
+    for (let index = 0; index < entries.length; index++) {
+      const entry = entries[index];
+      let same = 0;
+      while (same < signature.length && entry.signature[same] === signature[same]) same++;
+      if (same < signature.length) continue;
+      for (let later = index; later > 0; later--) entries[later] = entries[later - 1];
+      entries[0] = entry;
+      return entry.variant;
+    }
+    return undefined;
+  }
+
+  add(signature: Int32Array, shape: LaunchShape): Variant {
+    const variant = new Variant(this, shape);
+    if (this.entries.unshift({ signature: signature.slice(), variant }) > MOST_VARIANTS) this.entries.pop();
+    return variant;
+  }
+
+  refuse(problem: string): never {
+    throw new CLError("CL_OUT_OF_RESOURCES", `Kernel '${this.kernel.name}': ${problem}`);
+  }
+}

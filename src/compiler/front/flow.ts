@@ -20,7 +20,9 @@ export function canComplete(statement: Stmt): boolean {
     case "return":
       return false;
     case "block": {
-      const answer = answers.get(statement) ?? runsThrough(statement.statements);
+      // Only the last statement counts, since dead code before it may hold a label.
+      const last = statement.statements.at(-1);
+      const answer = answers.get(statement) ?? (!last || canComplete(last));
       answers.set(statement, answer);
       return answer;
     }
@@ -40,10 +42,4 @@ export function canComplete(statement: Stmt): boolean {
     default:
       return true;
   }
-}
-
-/** Only the last statement counts, since dead code before it may hold a label. */
-export function runsThrough(statements: readonly Stmt[]): boolean {
-  const last = statements.at(-1);
-  return !last || canComplete(last);
 }

@@ -9,8 +9,7 @@ import type { CFunction, Expr } from "../tree.js";
 import { C_VOID, DOUBLE, FLOAT, INT, isComplete, type NumericType, spell } from "../types.js";
 import type { Unit } from "../unit.js";
 import { constantOf } from "./constants.js";
-import { assignable, convert, distance, settle } from "./conversions.js";
-import { checkBuiltinPortability } from "./portability.js";
+import { assignable, convert, distance, isWeak, settle } from "./conversions.js";
 import { printf } from "./printf.js";
 
 /** clang's built-ins that stand for constants. */
@@ -79,7 +78,7 @@ function callBuiltin(unit: Unit, at: Token, given: readonly Expr[]): Expr {
   if (name === "printf") return printf(unit, at, given);
   if (name.startsWith("__builtin_")) return callCompilerBuiltin(unit, at, given);
   if (!isBuiltin(name) && !unit.dialect.library) undeclared(unit, at);
-  const types = given.map((arg) => settle(arg).type);
+  const types = given.map((arg) => (isWeak(arg) ? FLOAT : arg.type));
   const found = resolveBuiltin(name, types, unit.dialect);
   if ("error" in found) reject(at, found.error);
   const args = given.map((arg, i) => {
@@ -96,7 +95,6 @@ function callBuiltin(unit: Unit, at: Token, given: readonly Expr[]): Expr {
     if (value !== undefined) return constantOf(type, value, at);
   }
   if (unit.function && found.usesGroups) unit.function.definition.usesGroups = true;
-  if (!unit.dialect.library) checkBuiltinPortability(unit, at, args);
   return { kind: "builtin", type, at, name, signature, args, barrier };
 }
 

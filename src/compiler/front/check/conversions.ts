@@ -42,7 +42,7 @@ export function objectOf(place: Expr): CObject | undefined {
 }
 
 /** The value of an expression. An array decays to a pointer, and an object that cannot change gives its constant. */
-export function valueOf(expr: Expr): Expr {
+export function rvalue(expr: Expr): Expr {
   const { type, place, at } = expr;
   if (type.kind === "array") {
     return { kind: "address", type: pointer(type.element, place?.space ?? "private", place), at, operand: expr };
@@ -54,6 +54,8 @@ export function valueOf(expr: Expr): Expr {
   if (object) object.otherUses--;
   return (place.space === "constant" && readFixed(expr)) || { ...expr, place: undefined };
 }
+
+export const isWeak = (expr: Expr): boolean => expr.kind === "constant" && !!expr.weak;
 
 /** Gives a weak constant its type for good: `float`, unless that cannot hold it. */
 export function settle(expr: Expr): Expr {
@@ -115,7 +117,7 @@ export function commonType(left: Expr, right: Expr, at: Token): NumericType {
 
 /** The value of a controlling expression. */
 export function conditionOf(expr: Expr): Expr {
-  const value = valueOf(expr);
+  const value = rvalue(expr);
   if (isScalar(value.type)) return value;
   const remedy = isVector(value.type) ? "; use any() or all()" : "";
   return reject(value.at, `a condition requires an expression of scalar type (${quoted(value.type)} invalid)${remedy}`);
@@ -129,7 +131,7 @@ function widen(value: Expr, type: NumericType, at: Token): Expr {
 }
 
 export function cast(operand: Expr, type: CType, at: Token): Expr {
-  const value = valueOf(operand);
+  const value = rvalue(operand);
   const from = value.type;
   if (type.kind === "void") return { kind: "convert", type, at, left: value };
   if (from.kind === "numeric" && type.kind === "numeric") {

@@ -34,10 +34,11 @@ import {
   indexOf,
   isInteger,
   isScalar,
+  isWeak,
   promoted,
+  rvalue,
   settle,
   similar,
-  valueOf,
 } from "./conversions.js";
 import { checkWritable } from "./places.js";
 
@@ -54,7 +55,6 @@ function truths(type: NumericType, lanes: readonly boolean[], at: Token): Consta
   return { kind: "constant", type, at, values };
 }
 
-const isWeak = (expr: Expr): boolean => expr.kind === "constant" && !!expr.weak;
 const isPlainConstant = (expr: Expr): boolean => expr.kind === "constant" && !isVector(expr.type);
 
 function invalidOperands(left: Expr, right: Expr, at: Token): never {
@@ -223,7 +223,7 @@ function laneWiseConditional(test: Expr, left: Expr, right: Expr, at: Token): Ex
 
 export function assign(unit: Unit, target: Expr, source: Expr, at: Token): Expr {
   checkWritable(target, at);
-  const operand = assignable(unit, valueOf(source), target.type, "assigning");
+  const operand = assignable(unit, rvalue(source), target.type, "assigning");
   return { kind: "assign", type: target.type, at, target, operand };
 }
 
@@ -231,7 +231,7 @@ export function assign(unit: Unit, target: Expr, source: Expr, at: Token): Expr 
 export function update(unit: Unit, symbol: string, target: Expr, source: Expr, at: Token, postfix = false): Expr {
   checkWritable(target, at);
   const { type } = target;
-  const operand = valueOf(source);
+  const operand = rvalue(source);
   if (isRecord(type) || (operand.type.kind === "pointer" && type.kind !== "numeric"))
     invalidOperands(target, operand, at);
   const old: Held = { kind: "held", type, at };

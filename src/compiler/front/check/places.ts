@@ -16,7 +16,7 @@ import {
   type RecordType,
   UINT,
 } from "../types.js";
-import { convert, elementOf, indexOf, isInteger, objectOf, valueOf } from "./conversions.js";
+import { convert, elementOf, indexOf, isInteger, objectOf, rvalue } from "./conversions.js";
 
 export function mention(object: CObject, at: Token, initializer?: Initializer): Expr {
   object.otherUses++;
@@ -41,14 +41,14 @@ export function addressOf(operand: Expr, at: Token): Expr {
 }
 
 export function subscript(left: Expr, right: Expr, at: Token): Expr {
-  let index = valueOf(right);
+  let index = rvalue(right);
   if (left.type.kind === "numeric" && left.type.lanes > 1 && isInteger(index.type)) {
     const lane = index.kind === "constant" ? Number(index.values[0]) : -1;
     if (lane >= 0 && lane < left.type.lanes) return selectLanes(left, [lane], at);
     const type = elementOf(left.type);
     return { kind: "lane", type, at, place: left.place, vector: left, index: convert(index, UINT) };
   }
-  let base = valueOf(left);
+  let base = rvalue(left);
   if (index.type.kind === "pointer") [base, index] = [index, base];
   const { type } = base;
   if (type.kind !== "pointer") reject(at, "subscripted value is not an array, pointer, or vector");

@@ -4,7 +4,6 @@ import { addressOf, constant, FALSE } from "../../ir/builder.js";
 import type { Value } from "../../ir/nodes.js";
 import { BOOL, I32, laneOf, U32, withKind } from "../../ir/types.js";
 import { imageOf } from "../check/constants.js";
-import { positionOf } from "../token.js";
 import type { Assign, Chained, CObject, Conditional, Constant, Expr, ExprOf, Initializer } from "../tree.js";
 import { alignOf, irType, isAggregate, isRecord, isVector, type PointerType, sizeOf } from "../types.js";
 import { alignAt, clear, copy, type Memory, part } from "./aggregates.js";
@@ -62,12 +61,13 @@ function compute(frame: Frame, expr: Expr): Value {
     case "builtin": {
       const { name: fn, signature, at } = expr;
       const args = expr.args.map((arg) => lowerValue(frame, arg));
-      if (expr.barrier) frame.meetBarrier(at);
-      return frame.emit({ op: "builtin", type: irType(expr.type), args, fn, signature, at: positionOf(at) });
+      const call = frame.emit({ op: "builtin", type: irType(expr.type), args, fn, signature, at: frame.position(at) });
+      if (expr.barrier) frame.meetBarrier(call, at);
+      return call;
     }
     case "printf": {
       const args = expr.args.map((arg) => lowerValue(frame, arg));
-      return frame.emit({ op: "printf", type: I32, args, format: expr.format, at: positionOf(expr.at) });
+      return frame.emit({ op: "printf", type: I32, args, format: expr.format, at: frame.position(expr.at) });
     }
     case "statements":
       lowerBlock(frame, expr.body, []);
@@ -205,8 +205,9 @@ function lowerCall(frame: Frame, { callee, args, at }: ExprOf<"call">, result?: 
     return own.pointer;
   });
   const { func, hasBarrier } = frame.lowered(callee);
-  if (hasBarrier) frame.meetBarrier(at);
-  return frame.call(func, result ? [result.pointer, ...values] : values, positionOf(at));
+  const call = frame.call(func, result ? [result.pointer, ...values] : values, frame.position(at));
+  if (hasBarrier) frame.meetBarrier(call, at);
+  return call;
 }
 
 /** Stores a value in new private memory, which the expression cannot be reading. */
@@ -226,7 +227,7 @@ function lowerPlace(frame: Frame, expr: Expr): Place {
     case "object": {
       if (expr.initializer) lowerInitializer(frame, expr.object, expr.initializer);
       const place = frame.placeOf(expr.object);
-      return place.kind === "memory" ? { ...place, at: positionOf(at) } : place;
+      return place.kind === "memory" ? { ...place, at: frame.position(at) } : place;
     }
     case "dereference":
       return lowerDereference(frame, expr);
@@ -248,12 +249,12 @@ function lowerDereference(frame: Frame, { pointer, type, at }: ExprOf<"dereferen
   const { volatile, align = alignOf(type) } = pointer.type as PointerType;
   const array = pointer.kind === "offset" && pointer.left.kind === "address" ? pointer.left.operand : undefined;
   if (pointer.kind !== "offset" || pointer.backward || array?.type.kind !== "array") {
-    return { kind: "memory", pointer: lowerValue(frame, pointer), align, volatile, at: positionOf(at) };
+    return { kind: "memory", pointer: lowerValue(frame, pointer), align, volatile, at: frame.position(at) };
   }
   // An array in a packed struct is less aligned than its type says.
   const whole = lowerMemory(frame, array);
   const element = frame.offset(whole.pointer, lowerValue(frame, pointer.right), sizeOf(type));
-  return { ...whole, pointer: element, align: alignAt(whole.align, sizeOf(type)), at: positionOf(at) };
+  return { ...whole, pointer: element, align: alignAt(whole.align, sizeOf(type)), at: frame.position(at) };
 }
 
 /** The memory that holds a struct that is no variable. */
@@ -289,7 +290,7 @@ export function lowerInitializer(frame: Frame, object: CObject, parts: Initializ
       space: "constant",
       size: sizeOf(type),
       align,
-      at: positionOf(at),
+      at: frame.position(at),
       ...imageOf(type, parts),
     } as const;
     frame.places.set(object, { kind: "memory", pointer: addressOf(table), align });

@@ -1,7 +1,7 @@
 // One function being lowered: its instructions so far, where its variables live, and how places are read and written.
 
 import { addressOf, Builder } from "../../ir/builder.js";
-import type { Func, Label, Local, Value } from "../../ir/nodes.js";
+import type { Func, Label, Local, Position, Value } from "../../ir/nodes.js";
 import { BOOL, F32, laneBytes, laneOf, type Type } from "../../ir/types.js";
 import type { Reporter } from "../diagnostics.js";
 import { positionOf, type Token } from "../token.js";
@@ -43,7 +43,10 @@ export class Frame extends Builder {
   seeking?: Local;
   /** Set inside a loop that a jump enters in the middle. */
   irreducible = false;
-  hasBarrier = false;
+  /** The barriers, and the calls that reach one. */
+  readonly barriers = new Set<Value>();
+  /** The token behind each position in the IR, for warnings. */
+  readonly tokens = new Map<Position | undefined, Token>();
   /** Where a struct is returned. */
   result?: Memory;
 
@@ -52,6 +55,12 @@ export class Frame extends Builder {
     readonly lowered: (callee: CFunction) => Lowered,
   ) {
     super();
+  }
+
+  position(token: Token): Position {
+    const position = positionOf(token);
+    this.tokens.set(position, token);
+    return position;
   }
 
   temporary(name: string, type: CType, at: Token, space: CObject["space"] = "private", least = 1): Memory {
@@ -158,8 +167,8 @@ export class Frame extends Builder {
     }
   }
 
-  meetBarrier(at: Token): void {
-    this.hasBarrier = true;
+  meetBarrier(call: Value, at: Token): void {
+    this.barriers.add(call);
     if (!this.irreducible) return;
     this.reporter.error(
       at,

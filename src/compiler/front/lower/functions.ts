@@ -3,6 +3,7 @@
 import { parameter, u32 } from "../../ir/builder.js";
 import type { Param } from "../../ir/nodes.js";
 import { VOID } from "../../ir/types.js";
+import { checkPortability } from "../check/portability.js";
 import type { Reporter } from "../diagnostics.js";
 import { positionOf } from "../token.js";
 import type { CFunction, Definition } from "../tree.js";
@@ -49,10 +50,14 @@ export class Lowering {
       lowerBlock(frame, definition.body, []);
       if (result !== VOID) frame.return(frame.constant(result, 0));
     });
-    return {
-      func: { name, params, result, body, inline: alwaysInline || undefined, at: positionOf(at) },
-      hasBarrier: frame.hasBarrier,
-      usesGroups: definition.usesGroups || callees.some(({ usesGroups }) => usesGroups),
-    };
+    const func = { name, params, result, body, inline: alwaysInline || undefined, at: positionOf(at) };
+    const { reporter, barriers, tokens } = frame;
+    checkPortability(func, {
+      reporter,
+      waits: (instr) => barriers.has(instr),
+      locate: (place) => tokens.get(place) ?? at,
+    });
+    const usesGroups = definition.usesGroups || callees.some((callee) => callee.usesGroups);
+    return { func, hasBarrier: barriers.size > 0, usesGroups };
   }
 }

@@ -1,7 +1,7 @@
 // Declarators: the pointers, arrays and parameter lists around a declared name.
 
 import { integerValue } from "../check/constants.js";
-import { valueOf } from "../check/conversions.js";
+import { rvalue } from "../check/conversions.js";
 import { LIMITS } from "../limits.js";
 import { quoted, reject } from "../rejection.js";
 import type { Token } from "../token.js";
@@ -118,7 +118,7 @@ function arrayOf(unit: Unit): Derivation {
   while (unit.accept("static") || qualifier(unit, {}));
   let length: number | undefined;
   if (!unit.is("]")) {
-    const size = valueOf(assignment(unit));
+    const size = rvalue(assignment(unit));
     if (size.kind !== "constant") {
       reject(
         size.at,

@@ -2,7 +2,7 @@
 
 import { call, isCallable, undeclared } from "../check/calls.js";
 import { constantOf, integerValue } from "../check/constants.js";
-import { cast, convert, elementOf, valueOf } from "../check/conversions.js";
+import { cast, convert, elementOf, rvalue } from "../check/conversions.js";
 import { assign, binary, conditional, unary, update } from "../check/operators.js";
 import { addressOf, dereference, member, mention, pathTo, subscript } from "../check/places.js";
 import { quoted, reject } from "../rejection.js";
@@ -29,8 +29,8 @@ export function expression(unit: Unit): Expr {
   let left = assignment(unit);
   while (unit.is(",")) {
     const at = unit.next();
-    const right = valueOf(assignment(unit));
-    left = { kind: "comma", type: right.type, at, left: valueOf(left), right };
+    const right = rvalue(assignment(unit));
+    left = { kind: "comma", type: right.type, at, left: rvalue(left), right };
   }
   return left;
 }
@@ -46,7 +46,7 @@ export function assignment(unit: Unit): Expr {
 }
 
 export const integerConstant = (unit: Unit, what: string): number =>
-  Number(integerValue(valueOf(conditionalExpression(unit)), what));
+  Number(integerValue(rvalue(conditionalExpression(unit)), what));
 
 /** Reads `a ? b : c ? d : ...` with a loop, since generated source makes long chains. */
 export function conditionalExpression(unit: Unit): Expr {
@@ -55,11 +55,11 @@ export function conditionalExpression(unit: Unit): Expr {
   const arms: { test: Expr; value: Expr; at: Token }[] = [];
   while (unit.is("?")) {
     const at = unit.next();
-    arms.push({ test: valueOf(last), value: valueOf(expression(unit)), at });
+    arms.push({ test: rvalue(last), value: rvalue(expression(unit)), at });
     unit.expect(":", at);
     last = binaryExpression(unit, 1);
   }
-  return arms.reduceRight((rest, { test, value, at }) => conditional(unit, test, value, rest, at), valueOf(last));
+  return arms.reduceRight((rest, { test, value, at }) => conditional(unit, test, value, rest, at), rvalue(last));
 }
 
 function binaryExpression(unit: Unit, least: number): Expr {
@@ -69,7 +69,7 @@ function binaryExpression(unit: Unit, least: number): Expr {
     if (level < least) return left;
     const at = unit.next();
     unit.enter();
-    left = binary(unit, at.text, valueOf(left), valueOf(binaryExpression(unit, level + 1)), at);
+    left = binary(unit, at.text, rvalue(left), rvalue(binaryExpression(unit, level + 1)), at);
     unit.leave();
   }
 }
@@ -136,10 +136,10 @@ function unaryExpression(unit: Unit): Expr {
     case "-":
     case "~":
     case "!":
-      return unary(unit, unit.next().text, valueOf(operand(unit)), at);
+      return unary(unit, unit.next().text, rvalue(operand(unit)), at);
     case "*":
       unit.next();
-      return dereference(valueOf(operand(unit)), at);
+      return dereference(rvalue(operand(unit)), at);
     case "&":
       unit.next();
       return addressOf(operand(unit), at);
@@ -187,7 +187,7 @@ function postfixes(unit: Unit, start: Expr): Expr {
       unit.expect("]", at);
     } else if (unit.accept(".")) result = member(result, identifier(unit));
     else if (unit.accept("->")) {
-      const base = valueOf(result);
+      const base = rvalue(result);
       if (base.type.kind !== "pointer") {
         reject(at, `member reference type ${quoted(base.type)} is not a pointer; did you mean to use '.'?`);
       }
@@ -207,7 +207,7 @@ function argumentList(unit: Unit): Expr[] {
   const opener = unit.expect("(");
   const args: Expr[] = [];
   if (!unit.is(")")) {
-    do args.push(valueOf(assignment(unit)));
+    do args.push(rvalue(assignment(unit)));
     while (unit.accept(","));
   }
   unit.expect(")", opener);

@@ -1,7 +1,7 @@
 // Initialisers, with designators and elided braces, flattened to a value for each offset.
 
 import { constantOf } from "../check/constants.js";
-import { assignable, elementOf, valueOf } from "../check/conversions.js";
+import { assignable, elementOf, rvalue } from "../check/conversions.js";
 import { pathTo } from "../check/places.js";
 import { LIMITS } from "../limits.js";
 import { quoted, reject } from "../rejection.js";
@@ -77,7 +77,7 @@ class InitializerReader {
     if (unit.is("{")) return this.braces(part);
     if (isText(part.type) && this.atString()) return this.text(part.type, part.offset);
     if (part.type.kind === "array") reject(unit.token, "array initializer must be an initializer list");
-    this.set(part, valueOf(assignment(unit)));
+    this.set(part, rvalue(assignment(unit)));
     return 1;
   }
 
@@ -142,7 +142,7 @@ class InitializerReader {
     const more = (): boolean =>
       !(first ? count >= type.lanes || "{.[".includes(unit.peek(1).text) : false) && unit.peek(1).text !== "}";
     do {
-      const value = (!given.length && first) || valueOf(assignment(unit));
+      const value = (!given.length && first) || rvalue(assignment(unit));
       count += value.type.kind === "numeric" ? value.type.lanes : 1;
       given.push(value);
     } while (more() && unit.accept(","));
@@ -190,7 +190,7 @@ class InitializerReader {
     }
     const at = unit.token;
     let part = first;
-    let value = this.atString() ? undefined : valueOf(assignment(unit));
+    let value = this.atString() ? undefined : rvalue(assignment(unit));
     while (isAggregate(part.type) && part.type !== value?.type) {
       if (!value && isText(part.type) && part.type.length !== undefined) {
         this.text(part.type, part.offset);
@@ -202,7 +202,7 @@ class InitializerReader {
       part =
         partOf(level) ?? reject(at, `initializer for ${quoted(part.type)}, which is empty, requires explicit braces`);
     }
-    value ??= valueOf(assignment(unit));
+    value ??= rvalue(assignment(unit));
     const { type } = part;
     const elided = type.kind === "numeric" && type.lanes > 1 && value.type.kind === "numeric" && value.type.lanes === 1;
     this.set(part, elided ? this.lanes(type, at, value) : value);

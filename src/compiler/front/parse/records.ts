@@ -1,7 +1,7 @@
 // Structs, unions and enums, and the layout of their members.
 
 import { constantOf, integerValue } from "../check/constants.js";
-import { valueOf } from "../check/conversions.js";
+import { rvalue } from "../check/conversions.js";
 import { memberPaths } from "../check/places.js";
 import { LIMITS } from "../limits.js";
 import { quoted, reject } from "../rejection.js";
@@ -148,7 +148,7 @@ function enumerators(unit: Unit, found: Attributes): NumericType {
   do {
     const name = identifier(unit);
     attributes(unit, {});
-    if (unit.accept("=")) value = BigInt(integerValue(valueOf(conditionalExpression(unit)), "an enumerator's value"));
+    if (unit.accept("=")) value = BigInt(integerValue(rvalue(conditionalExpression(unit)), "an enumerator's value"));
     candidates = candidates.filter((type) => holds(type, value));
     if (!candidates.length) reject(name, "enumeration values exceed range of largest integer");
     const type = [INT, UINT, numeric("long")].find((candidate) => holds(candidate, value)) ?? candidates[0];

@@ -1,7 +1,7 @@
 // The grammar of statements, and the binding of labels and jumps.
 
 import { constantOf, integerValue } from "../check/constants.js";
-import { assignable, conditionOf, convert, isInteger, promoted, settle, valueOf } from "../check/conversions.js";
+import { assignable, conditionOf, convert, isInteger, promoted, rvalue, settle } from "../check/conversions.js";
 import { suggestion } from "../diagnostics.js";
 import { canComplete } from "../flow.js";
 import { quoted, reject } from "../rejection.js";
@@ -39,7 +39,8 @@ export function functionBody(unit: Unit, declared: CFunction, params: readonly C
   }
   if (unit.reporter.errorCount > errorCount) return;
   for (const jump of open.gotos) bind(unit, open, jump);
-  if (declared.type.result.kind !== "void" && canComplete(body)) {
+  // A final `switch` often covers every value of an enum.
+  if (declared.type.result.kind !== "void" && body.statements.at(-1)?.kind !== "switch" && canComplete(body)) {
     unit.reporter.warning(unit.peek(-1), "non-void function does not return a value in all control paths");
   }
 }
@@ -176,7 +177,7 @@ class StatementReader {
       seen.set(key, at);
     };
     const bound = (): bigint => {
-      const value = valueOf(conditionalExpression(unit));
+      const value = rvalue(conditionalExpression(unit));
       integerValue(value, "a case's value");
       return BigInt((convert(value, type) as Constant).values[0]);
     };
@@ -232,7 +233,7 @@ class StatementReader {
       case "__asm__":
         if (!unit.scope.find(at.text)) reject(at, "inline assembly cannot run on WebGPU; write this in OpenCL C");
     }
-    const value = valueOf(expression(unit));
+    const value = rvalue(expression(unit));
     unit.expectSemicolon("expression");
     return { kind: "expression", at, value };
   }
@@ -269,7 +270,7 @@ class StatementReader {
     const { unit, open } = this;
     const at = unit.next();
     const selector = this.parenthesized(() => {
-      const value = valueOf(expression(unit));
+      const value = rvalue(expression(unit));
       if (!isInteger(value.type))
         reject(value.at, `statement requires expression of integer type (${quoted(value.type)} invalid)`);
       return convert(value, promoted(value.type as NumericType));
@@ -289,13 +290,13 @@ class StatementReader {
     this.parenthesized(() => {
       if (this.startsDeclaration()) for (const made of declaration(unit)) block.statements.push(made);
       else {
-        if (!unit.is(";")) block.statements.push({ kind: "expression", at, value: valueOf(expression(unit)) });
+        if (!unit.is(";")) block.statements.push({ kind: "expression", at, value: rvalue(expression(unit)) });
         unit.expect(";");
       }
       open.site = { block, index: block.statements.length };
       if (!unit.is(";")) condition = conditionOf(expression(unit));
       unit.expect(";");
-      if (!unit.is(")")) step = valueOf(expression(unit));
+      if (!unit.is(")")) step = rvalue(expression(unit));
       return constantOf(INT, 0, at);
     });
     block.statements.push(this.loop({ at, condition, step, testsFirst: true, unroll }));
@@ -330,7 +331,7 @@ class StatementReader {
   private return(at: Token): Stmt {
     const { unit } = this;
     const { name, type } = this.open.declared;
-    const value = unit.is(";") ? undefined : valueOf(expression(unit));
+    const value = unit.is(";") ? undefined : rvalue(expression(unit));
     if (type.result.kind === "void") {
       if (value && value.type.kind !== "void") reject(at, `void function '${name}' should not return a value`);
       return { kind: "return", at, value };

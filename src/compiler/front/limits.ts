@@ -7,7 +7,7 @@ export const LIMITS = {
   tokens: 1_000_000,
   /** Tokens that macro expansion reads or makes, including those that it expands again. */
   expandedTokens: 4_000_000,
-  /** Characters that `#` and `##` make, together. */
+  /** Characters that macro expansion makes by `#`, by `##` and by copying long tokens. */
   madeCharacters: 8_000_000,
   /** Macro calls inside the arguments of macro calls. */
   macroDepth: 256,

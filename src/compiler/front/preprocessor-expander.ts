@@ -151,7 +151,7 @@ export class Expander {
       this.reporter.fatal(at, `macro expansion handles more than ${LIMITS.expandedTokens} tokens`);
     }
     if (this.charactersSpent > LIMITS.madeCharacters) {
-      this.reporter.fatal(at, `'#' and '##' make more than ${LIMITS.madeCharacters} characters`);
+      this.reporter.fatal(at, `macro expansion makes more than ${LIMITS.madeCharacters} characters`);
     }
   }
 }

@@ -4,6 +4,9 @@ import type { Reporter } from "./diagnostics.js";
 import { lex } from "./lexer.js";
 import { type Token, tokenAt } from "./token.js";
 
+/** Copies of a token count against the limit on characters for what they have beyond this length. */
+const SHORT_TOKEN = 64;
+
 export interface Macro {
   readonly name: Token;
   /** The index of each parameter. An object-like macro has none. */
@@ -106,7 +109,10 @@ export function substitute(macro: Macro, call: Call): Token[] {
       expanded[index] ??= call.expand(args[index]);
       operand = expanded[index];
     }
-    call.spend(operand.length + 1, 0);
+    call.spend(
+      operand.length + 1,
+      operand.reduce((sum, { text }) => sum + Math.max(0, text.length - SHORT_TOKEN), 0),
+    );
 
     // GNU's `, ## __VA_ARGS__` pastes nothing, and drops the comma when there are no arguments.
     const afterComma = pasting && macro.variadic && index === args.length - 1 && body[i - 2].text === ",";

@@ -1,0 +1,170 @@
+// Times cleat/algorithms beside torch and SciPy, and checks each result. It needs a GPU.
+//   npm run bench:algorithms -- [--no-peers] [sum] [scan] [sort] [tree] [large-tree]
+
+import "../test/support/dawn.js";
+import { execFileSync } from "node:child_process";
+import { parseArgs } from "node:util";
+import { createKdTree, createReduction, createScan, createSort, type KdTree } from "../src/algorithms/index.js";
+import { createContext, type DeviceBuffer } from "../src/index.js";
+import { BruteForce, filled, seeded } from "../test/algorithms/support.js";
+
+const QUERIES = 1_000_000;
+const ROUNDS = 1000;
+const CHANGE = 100;
+
+const { values, positionals } = parseArgs({ options: { "no-peers": { type: "boolean" } }, allowPositionals: true });
+const peers: Record<string, number> = values["no-peers"]
+  ? {}
+  : JSON.parse(execFileSync("python3", ["bench/algorithms.py"], { encoding: "utf8" }));
+const context = await createContext({ powerPreference: "high-performance" });
+const { queue } = context;
+const random = seeded(1);
+const uniform = (length: number): Float32Array => filled(new Float32Array(length), random);
+
+function report(job: string, ms: number, peer?: number, peerName = "peer"): void {
+  const ratio = peer ? `${peerName} ${peer.toFixed(3)} ms, ratio ${(ms / peer).toPrecision(3)}` : "";
+  console.log(`${job.padEnd(44)} ${ms.toFixed(3).padStart(9)} ms  ${ratio}`);
+}
+
+function check(right: boolean, what: string): void {
+  if (right) return;
+  console.error(`WRONG: ${what}`);
+  process.exitCode = 1;
+}
+
+/** Wall time for each of `repeats` calls, from the first enqueue until the GPU is done. */
+async function timeOnce(repeats: number, job: (repeat: number) => void): Promise<number> {
+  await queue.finish();
+  const start = performance.now();
+  for (let repeat = 0; repeat < repeats; repeat++) job(repeat);
+  await queue.finish();
+  return (performance.now() - start) / repeats;
+}
+
+async function median(sample: () => Promise<number>): Promise<number> {
+  const times: number[] = [];
+  for (let count = 0; count < 9; count++) times.push(await sample());
+  // The first two build pipelines.
+  return times.slice(2).sort((a, b) => a - b)[3];
+}
+
+const time = (repeats: number, job: () => void): Promise<number> => median(() => timeOnce(repeats, job));
+
+/** 2^26 floats in a short pattern, and their sum. */
+function manyFloats(): [DeviceBuffer<Float32Array>, number] {
+  const pattern = uniform(16);
+  const buffer = context.createBuffer(Float32Array, 2 ** 26);
+  queue.fillBuffer(buffer, pattern);
+  return [buffer, pattern.reduce((a, b) => a + b) * 2 ** 22];
+}
+
+async function sum(): Promise<void> {
+  const [input, total] = manyFloats();
+  const output = context.createBuffer(Float32Array, 1);
+  const reduction = await createReduction(context, { type: "float", op: "sum" });
+  report("sum of 2^26 floats", await time(200, () => reduction.enqueue(input, output)), peers.sum);
+  check(Math.abs((await queue.readBuffer(output))[0] / total - 1) < 1e-5, "the sum");
+}
+
+async function scan(): Promise<void> {
+  const [input, total] = manyFloats();
+  const output = context.createBuffer(Float32Array, input.length);
+  const prefixSum = await createScan(context, { type: "float", op: "sum" });
+  report("scan of 2^26 floats", await time(200, () => prefixSum.enqueue(input, output)), peers.scan);
+  check(Math.abs((await queue.readBuffer(output, input.length - 1, 1))[0] / total - 1) < 1e-5, "the scan");
+}
+
+async function sort(): Promise<void> {
+  const data = filled(new Int32Array(2 ** 24), () => random() * 2 ** 32);
+  const keys = context.createBuffer(data);
+  const indices = context.createBuffer(filled(new Uint32Array(data.length), (i) => i));
+  const copies = Array.from({ length: 10 }, () => ({
+    keys: context.createBuffer(Int32Array, data.length),
+    indices: context.createBuffer(Uint32Array, data.length),
+  }));
+  const radixSort = await createSort(context, { keyType: "int", valueType: "uint" });
+  const ms = await median(() => {
+    for (const copy of copies) {
+      queue.copyBuffer(keys, copy.keys);
+      queue.copyBuffer(indices, copy.indices);
+    }
+    return timeOnce(copies.length, (repeat) => radixSort.enqueue(copies[repeat].keys, copies[repeat].indices));
+  });
+  report("sort of 2^24 pairs", ms, peers.sort);
+  const [sorted, order] = [await queue.readBuffer(copies[0].keys), await queue.readBuffer(copies[0].indices)];
+  const follows = (i: number): boolean =>
+    sorted[i - 1] < sorted[i] || (sorted[i - 1] === sorted[i] && order[i - 1] < order[i]);
+  check(
+    sorted.every((key, i) => key === data[order[i]] && (i === 0 || follows(i))),
+    "the sort",
+  );
+}
+
+/** Times a million queries, and compares the first few with brute force. */
+async function timeQueries(
+  tree: KdTree,
+  model: BruteForce,
+  queries: DeviceBuffer<Float32Array>,
+  k: number,
+): Promise<number> {
+  const hits = tree.nearest(queries, k);
+  const ms = await time(5, () => tree.nearest(queries, k, hits));
+  const { ids } = model.search(await queue.readBuffer(queries, 0, 3 * 4), k);
+  check((await queue.readBuffer(hits.ids, 0, ids.length)).join() === ids.join(), `the nearest ${k}`);
+  hits.ids.release();
+  hits.distancesSquared.release();
+  return ms;
+}
+
+async function treeOf(size: number, treePeers: Record<string, number>): Promise<void> {
+  const data = uniform(3 * size);
+  const points = context.createBuffer(data);
+  const queries = context.createBuffer(uniform(3 * QUERIES));
+  const timeBuild = (source: typeof data | typeof points): Promise<number> =>
+    median(async () => {
+      const fresh = await createKdTree(context, { dimensions: 3 });
+      const ms = await timeOnce(1, () => fresh.insert(source));
+      fresh.release();
+      return ms;
+    });
+  const rebuild = await timeBuild(points);
+  report(`build of ${size} points from a buffer`, rebuild, treePeers.build);
+  report(`build of ${size} points from the host`, await timeBuild(data), treePeers.build);
+
+  const before = context.stats.liveBytes;
+  const tree = await createKdTree(context, { dimensions: 3 });
+  const model = new BruteForce(3);
+  tree.insert(points);
+  model.insert(data);
+  console.log(`memory: ${((context.stats.liveBytes - before) / 2 ** 20).toFixed(1)} MiB`);
+  const fresh = [await timeQueries(tree, model, queries, 1), await timeQueries(tree, model, queries, 8)];
+  report("1M queries, k = 1", fresh[0], treePeers.nearest1);
+  report("1M queries, k = 8", fresh[1], treePeers.nearest8);
+
+  const timeRounds = async (): Promise<number> => {
+    const changes = Array.from({ length: ROUNDS }, () => ({
+      added: uniform(3 * CHANGE),
+      removed: filled(new Uint32Array(CHANGE), () => random() * size),
+    }));
+    const ms = await timeOnce(ROUNDS, (round) => {
+      tree.insert(changes[round].added);
+      tree.remove(changes[round].removed);
+    });
+    for (const { added, removed } of changes) {
+      model.insert(added);
+      model.remove(removed);
+    }
+    return ms;
+  };
+  for (const pass of ["first", "second", "third"]) {
+    report(`insert 100 and remove 100, ${pass} 1,000`, await timeRounds(), rebuild, "rebuild");
+    report("1M queries afterwards, k = 1", await timeQueries(tree, model, queries, 1), fresh[0], "before");
+    report("1M queries afterwards, k = 8", await timeQueries(tree, model, queries, 8), fresh[1], "before");
+  }
+  tree.release();
+}
+
+const jobs = { sum, scan, sort, tree: () => treeOf(1_000_000, peers), "large-tree": () => treeOf(10_000_000, {}) };
+console.log(context.info.name);
+for (const [name, job] of Object.entries(jobs)) if (positionals.length === 0 || positionals.includes(name)) await job();
+context.release();

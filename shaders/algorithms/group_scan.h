@@ -1,0 +1,73 @@
+// An exclusive scan of one value from each item of a work-group, in a fixed order.
+//
+// The includer defines GROUP_ITEMS, Accumulator, neutral_value and apply_operator, and SUB_GROUP_SCAN where a built-in
+// does the operator's exclusive scan. Items form teams: sub-groups if that helps, and otherwise runs of 16.
+
+#if defined(SUB_GROUP_SCAN) && defined(cl_khr_subgroups)
+
+// A sub-group has at least four items.
+#define MOST_TEAMS (GROUP_ITEMS / 4)
+#define SCAN_SCRATCH (MOST_TEAMS + 1)
+
+// The item's place in the scan. Nothing promises that sub-groups follow the order of local ids.
+uint item_rank(void) { return get_sub_group_id() * get_max_sub_group_size() + get_sub_group_local_id(); }
+uint team_index(void) { return get_sub_group_id(); }
+uint team_count(void) { return get_num_sub_groups(); }
+
+Accumulator scan_team(Accumulator value, __local Accumulator* team_totals) {
+  Accumulator before = SUB_GROUP_SCAN(value);
+  if (get_sub_group_local_id() == get_max_sub_group_size() - 1) {
+    team_totals[team_index()] = apply_operator(before, value);
+  }
+  return before;
+}
+
+#else
+
+#define TEAM_ITEMS 16
+#define MOST_TEAMS (GROUP_ITEMS / TEAM_ITEMS)
+#define SCAN_SCRATCH (MOST_TEAMS + 1 + MOST_TEAMS * (TEAM_ITEMS + 1))
+
+uint item_rank(void) { return get_local_id(0); }
+uint team_index(void) { return get_local_id(0) / TEAM_ITEMS; }
+uint team_count(void) { return MOST_TEAMS; }
+
+#endif
+
+// One item's exclusive scan in place. Returns the total.
+Accumulator scan_serially(__local Accumulator* values, uint count) {
+  Accumulator running = neutral_value();
+#pragma unroll 1
+  for (uint k = 0; k < count; k++) {
+    Accumulator value = values[k];
+    values[k] = running;
+    running = apply_operator(running, value);
+  }
+  return running;
+}
+
+#ifdef TEAM_ITEMS
+Accumulator scan_team(Accumulator value, __local Accumulator* team_totals) {
+  // A spare entry after each team's row keeps the rows in different memory banks.
+  __local Accumulator* rows = team_totals + MOST_TEAMS + 1;
+  uint item = item_rank();
+  rows[item + team_index()] = value;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (item < MOST_TEAMS) team_totals[item] = scan_serially(rows + item * (TEAM_ITEMS + 1), TEAM_ITEMS);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  return rows[item + team_index()];
+}
+#endif
+
+// Returns the join of the values of all lower ranks. `scratch` has SCAN_SCRATCH entries, and a barrier must come
+// between two calls.
+Accumulator scan_group(Accumulator value, Accumulator* total, __local Accumulator* scratch) {
+  Accumulator before = scan_team(value, scratch);
+#ifndef TEAM_ITEMS
+  barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+  if (item_rank() == 0) scratch[MOST_TEAMS] = scan_serially(scratch, team_count());
+  barrier(CLK_LOCAL_MEM_FENCE);
+  *total = scratch[MOST_TEAMS];
+  return apply_operator(scratch[team_index()], before);
+}

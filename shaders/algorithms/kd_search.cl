@@ -1,0 +1,104 @@
+// The k-d tree's own searches, one query an item.
+
+#include "kd_tree.h"
+
+#define DECLARE_SEARCH                                                                                          \
+  __global const KdTree* tree, __global const float* queries, uint count, uint limit, __global uint* ids,       \
+      __global float* distances
+
+KdPoint own_query(__global const float* queries) {
+  KdPoint query;
+  for (uint d = 0; d < KD_DIMENSIONS; d++) query.at[d] = queries[get_global_id(0) * KD_DIMENSIONS + d];
+  query.id = get_global_id(0);
+  return query;
+}
+
+// Keeps `k` neighbours in registers, and stores the first `limit`.
+#define NEAREST_KERNEL(k)                                                                                       \
+  __kernel void nearest_##k(DECLARE_SEARCH) {                                                                   \
+    if (get_global_id(0) >= count) return;                                                                      \
+    KdPoint query = own_query(queries);                                                                         \
+    KdHit hits[k];                                                                                              \
+    kd_nearest(tree, query.at, k, hits);                                                                        \
+    for (uint j = 0; j < k; j++) {                                                                              \
+      if (j < limit) {                                                                                          \
+        ids[query.id * limit + j] = hits[j].id;                                                                 \
+        distances[query.id * limit + j] = hits[j].distance_squared;                                             \
+      }                                                                                                         \
+    }                                                                                                           \
+  }
+
+NEAREST_KERNEL(1)
+NEAREST_KERNEL(4)
+NEAREST_KERNEL(8)
+NEAREST_KERNEL(16)
+
+// Longer lists are heaps in the query's own part of the results, with the furthest point on top.
+
+KdRank entry_at(__global const uint* ids, __global const float* distances, uint index) {
+  return (KdRank)(as_uint(distances[index]), ids[index]);
+}
+
+void set_entry(__global uint* ids, __global float* distances, uint index, KdRank entry) {
+  distances[index] = as_float(entry.x);
+  ids[index] = entry.y;
+}
+
+void push_entry(__global uint* ids, __global float* distances, uint size, KdRank entry) {
+  uint hole = size;
+  while (hole > 0) {
+    KdRank parent = entry_at(ids, distances, (hole - 1) / 2);
+    if (kd_precedes(entry, parent)) break;
+    set_entry(ids, distances, hole, parent);
+    hole = (hole - 1) / 2;
+  }
+  set_entry(ids, distances, hole, entry);
+}
+
+void replace_top(__global uint* ids, __global float* distances, uint size, KdRank entry) {
+  uint hole = 0;
+  while (2 * hole + 1 < size) {
+    uint left = 2 * hole + 1, right = min(left + 1, size - 1);
+    KdRank left_entry = entry_at(ids, distances, left), right_entry = entry_at(ids, distances, right);
+    bool go_right = kd_precedes(left_entry, right_entry);
+    KdRank child = go_right ? right_entry : left_entry;
+    if (kd_precedes(child, entry)) break;
+    set_entry(ids, distances, hole, child);
+    hole = go_right ? right : left;
+  }
+  set_entry(ids, distances, hole, entry);
+}
+
+// Stores the nearest `limit` points within `radius`. Given `counts`, it also counts all of those within it.
+__kernel void nearest_within(DECLARE_SEARCH, float radius, __global uint* counts) {
+  if (get_global_id(0) >= count) return;
+  KdPoint query = own_query(queries);
+  ids += query.id * limit;
+  distances += query.id * limit;
+
+  uint found = 0;
+  KdRank top = 0;
+  KdSearch search = kd_within(tree, query.at, radius);
+  while (kd_next_leaf(tree, &search)) {
+    while (search.slot < search.end) {
+      KdHit hit;
+      if (!kd_take(tree, &search, &hit)) continue;
+      found++;
+      if (found <= limit) push_entry(ids, distances, found - 1, kd_rank(hit));
+      else if (kd_precedes(kd_rank(hit), top)) replace_top(ids, distances, limit, kd_rank(hit));
+      else continue;
+      if (found >= limit) {
+        top = entry_at(ids, distances, 0);
+        if (!counts) search.bound = top;
+      }
+    }
+  }
+
+  if (counts) counts[query.id] = found;
+  for (uint size = min(found, limit); size > 1; size--) {
+    KdRank last = entry_at(ids, distances, size - 1);
+    set_entry(ids, distances, size - 1, entry_at(ids, distances, 0));
+    replace_top(ids, distances, size - 1, last);
+  }
+  for (uint j = found; j < limit; j++) set_entry(ids, distances, j, (KdRank)(as_uint(INFINITY), KD_NONE));
+}

@@ -1,0 +1,9 @@
+// Reduction: reduce_spans, then one work-group joins the spans' totals.
+
+#include "spans.h"
+
+__kernel void reduce_totals(__global const Accumulator* totals, uint count, __global RESULT_TYPE* result) {
+  __local Accumulator scratch[SCAN_SCRATCH];
+  Accumulator total = join_totals(totals, count, scratch);
+  if (item_rank() == 0) *result = result_of(total);
+}

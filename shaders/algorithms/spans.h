@@ -1,0 +1,60 @@
+// The first pass of a reduction and of a scan: each work-group joins one span of the input into a total.
+
+#include "operator.h"
+#include "group_scan.h"
+
+// The indices that one item takes from a range which its group shares.
+typedef struct {
+  uint first, step, end;
+} ItemShare;
+
+ItemShare share_of(uint first, uint count) {
+#ifdef COMMUTATIVE
+  // Neighbouring items read neighbouring memory, which is fastest but changes the order of the terms.
+  ItemShare share = {first + item_rank(), GROUP_ITEMS, first + count};
+#else
+  uint length = (count + GROUP_ITEMS - 1) / GROUP_ITEMS;
+  ItemShare share = {first + item_rank() * length, 1, first + min(count, (item_rank() + 1) * length)};
+#endif
+  return share;
+}
+
+// Every item gets the join of the first `count` totals.
+Accumulator join_totals(__global const Accumulator* totals, uint count, __local Accumulator* scratch) {
+  ItemShare share = share_of(0, count);
+  Accumulator own = neutral_value(), total;
+  for (uint k = share.first; k < share.end; k += share.step) own = apply_operator(own, totals[k]);
+  scan_group(own, &total, scratch);
+  return total;
+}
+
+// `span` is a multiple of four. A lone group may be given `result`, and then leaves `totals` alone.
+__kernel void reduce_spans(uint count, uint span, __global Accumulator* totals,
+                           __global RESULT_TYPE* result DECLARE_ARGUMENTS) {
+  __local Accumulator scratch[SCAN_SCRATCH];
+  uint start = get_group_id(0) * span;
+  uint length = min(span, count - start);
+  ItemShare share = share_of(start / 4, length / 4);
+
+  Accumulator own = neutral_value(), total, running[4];
+  uint quad = share.first;
+#if TILE_ROWS > 1
+  // Several loads at once keep the memory busy.
+  for (; quad + (TILE_ROWS - 1) * share.step < share.end; quad += TILE_ROWS * share.step) {
+    for (uint row = 0; row < TILE_ROWS; row++) {
+      accumulate_quad(quad + row * share.step, running ARGUMENTS);
+      own = apply_operator(own, running[3]);
+    }
+  }
+#endif
+  for (; quad < share.end; quad += share.step) {
+    accumulate_quad(quad, running ARGUMENTS);
+    own = apply_operator(own, running[3]);
+  }
+  scan_group(own, &total, scratch);
+
+  if (item_rank() != 0) return;
+  for (uint i = start + (length & ~3u); i < start + length; i++) total = apply_operator(total, term_of(i ELEMENTS));
+  if (result) *result = result_of(total);
+  else totals[get_group_id(0)] = total;
+}

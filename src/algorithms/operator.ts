@@ -1,0 +1,191 @@
+// Turns the settings of a reduction, scan or compaction into a program, and checks each call's inputs against them.
+
+import groupScan from "../../shaders/algorithms/group_scan.h?raw";
+import operatorHeader from "../../shaders/algorithms/operator.h?raw";
+import spans from "../../shaders/algorithms/spans.h?raw";
+import type { Context, DeviceBuffer, KernelArg, Program } from "../index.js";
+import { GROUP_ITEMS } from "./algorithm.js";
+import type { Inputs, ReductionSettings } from "./api.js";
+import { build, type Declarations, forEachDeclaration, type Macros, measureTypes } from "./build.js";
+import {
+  checkElements,
+  checkText,
+  checkTypeName,
+  type ElementType,
+  invalid,
+  isReal,
+  laneOf,
+  SCALARS,
+  UINT,
+} from "./checks.js";
+
+/** Keeps a work-group of the smallest size within the 16 KiB of local memory that every device has. */
+const MOST_ELEMENT_BYTES = 256;
+/** Each group of a scan joins all the earlier groups' totals, and one group of a reduction joins them all. */
+const MOST_SPANS = 2048;
+
+interface Join {
+  readonly op: string;
+  readonly neutral: string;
+  readonly macros?: Macros;
+}
+
+function namedJoin(name: string, type: string): Join | undefined {
+  const lane = laneOf(type);
+  const isWord = SCALARS.get(type)?.bytes === 4;
+  const commutative = (op: string, neutral: string, builtIn?: string | false): Join => ({
+    op,
+    neutral,
+    macros: {
+      COMMUTATIVE: lane !== undefined,
+      SUB_GROUP_SCAN: isWord && builtIn && `sub_group_scan_exclusive_${builtIn}`,
+    },
+  });
+  if (name === "sum") return commutative("a + b", "0", "add");
+  if (name === "product") return commutative("a * b", "1");
+
+  const [, findsIndex, extreme] = /^(arg)?(min|max)$/.exec(name) ?? [];
+  if (!extreme) return undefined;
+  if (!lane || (findsIndex && !SCALARS.has(type))) {
+    const wanted = findsIndex ? "a scalar type" : "a scalar or vector type";
+    throw invalid(
+      `"${name}" needs ${wanted}, such as float or uint, but the type is ${type}. Give op as an expression.`,
+    );
+  }
+  const neutral = extreme === "min" ? lane.highest : lane.lowest;
+  if (findsIndex)
+    return { op: extreme === "min" ? "a < b" : "a > b", neutral, macros: { COMMUTATIVE: true, FINDS_INDEX: true } };
+  // WebGPU leaves a sub-group's minimum of NaNs open.
+  return isReal(lane) ? commutative(`f${extreme}(a, b)`, neutral) : commutative(`${extreme}(a, b)`, neutral, extreme);
+}
+
+function joinOf({ op, neutral }: ReductionSettings, type: string, caller: string): Join {
+  const named = namedJoin(checkText(op, `${caller}: op`), type);
+  if (named && neutral === undefined) return named;
+  if (named)
+    throw invalid(`${caller}: "${op}" has a neutral value of its own. Leave neutral out, or give op as an expression.`);
+  if (neutral === undefined) {
+    throw invalid(
+      `${caller}: op is ${JSON.stringify(op)}. Use sum, product, min, max, argmin or argmax, ` +
+        "or else an expression of a and b together with a neutral value.",
+    );
+  }
+  return { op, neutral: checkText(neutral, `${caller}: neutral`) };
+}
+
+function checkDeclarations(record: Record<string, string>, what: string): Declarations {
+  return Object.entries(record).map(([name, type]) => {
+    if (/^[A-Za-z_]\w*$/.test(name) && name !== "i") return [name, checkTypeName(type, `${what}.${name}`)];
+    throw invalid(`${what} has the name ${JSON.stringify(name)}. Use an identifier other than i, which is the index.`);
+  });
+}
+
+export interface OperatorSource {
+  readonly caller: string;
+  readonly fileName: string;
+  readonly text: string;
+  readonly macros?: Macros;
+  /** For a compaction, whose operator counts the elements that this expression keeps. */
+  readonly keep?: string;
+}
+
+export interface Operator {
+  readonly program: Program;
+  readonly inputs: readonly (ElementType & { readonly argument: string })[];
+  readonly parameterCount: number;
+  /** What `map` gives, and what the operator finally stores. */
+  readonly element: ElementType;
+  readonly result: ElementType;
+  readonly accumulatorBytes: number;
+  readonly groupItems: number;
+  readonly tileLength: number;
+}
+
+export async function buildOperator(
+  context: Context,
+  settings: ReductionSettings,
+  source: OperatorSource,
+): Promise<Operator> {
+  const { caller, keep } = source;
+  const type = checkTypeName(settings.type, `${caller}: type`);
+  const inputs = checkDeclarations(settings.inputs ?? { x: type }, `${caller}: inputs`);
+  const parameters = checkDeclarations(settings.parameters ?? {}, `${caller}: parameters`);
+  if (inputs.length === 0) throw invalid(`${caller}: inputs must name at least one buffer.`);
+  const map = checkText(
+    settings.map ?? (inputs.length === 1 && inputs[0][0]),
+    `${caller}: map, which several inputs need,`,
+  );
+  const { op, neutral, macros } = joinOf(settings, keep ? "uint" : type, caller);
+  const preamble = settings.preamble ?? "";
+
+  const [bytes, ...inputBytes] = await measureTypes(context, preamble, type, inputs);
+  const element = { name: type, bytes };
+  const result = keep || macros?.FINDS_INDEX ? UINT : element;
+  const accumulatorBytes = macros?.FINDS_INDEX ? 2 * Math.max(bytes, 4) : result.bytes;
+  if (accumulatorBytes > MOST_ELEMENT_BYTES) {
+    throw invalid(
+      `${caller}: ${type} takes ${bytes} bytes, and the limit is ${MOST_ELEMENT_BYTES}. Split it into several.`,
+    );
+  }
+  // These follow from the type alone, so that the order of a sum does not depend on the device's limits.
+  const groupItems = Math.min(GROUP_ITEMS, 2 ** Math.floor(Math.log2(6144 / accumulatorBytes)));
+  const rows = accumulatorBytes === 4 && inputBytes.every((each) => each <= 4) ? 4 : 1;
+
+  const allMacros = {
+    ...macros,
+    ...source.macros,
+    COMPACTS: keep !== undefined,
+    ELEMENT_TYPE: type,
+    RESULT_TYPE: result.name,
+    RESULT_QUAD: SCALARS.has(result.name) && `${result.name}4`,
+    SCALAR_INPUTS: inputs.every(([, each]) => SCALARS.has(each)),
+    "INPUTS(F)": forEachDeclaration(inputs),
+    "PARAMETERS(F)": forEachDeclaration(parameters),
+    GROUP_ITEMS: groupItems,
+    TILE_ROWS: rows,
+  };
+  const headers = { "operator.h": operatorHeader, "group_scan.h": groupScan, "spans.h": spans };
+  const expressions = { preamble, map, op, neutral, keep: keep ?? "" };
+  return {
+    program: await build(context, source.fileName, source.text, allMacros, { ...headers, ...expressions }),
+    inputs: inputs.map(([argument, name], index) => ({ argument, name, bytes: inputBytes[index] })),
+    parameterCount: parameters.length,
+    element,
+    result,
+    accumulatorBytes,
+    groupItems,
+    tileLength: 4 * rows * groupItems,
+  };
+}
+
+/** Checks the inputs and parameters of a call. */
+export function checkInputs(
+  operator: Operator,
+  input: Inputs,
+  parameters: readonly KernelArg[],
+  caller: string,
+): { buffers: DeviceBuffer[]; count: number } {
+  const { inputs, parameterCount } = operator;
+  const buffers = [input].flat();
+  if (buffers.length !== inputs.length || parameters.length !== parameterCount) {
+    throw invalid(
+      `${caller}: the settings declare ${inputs.length} inputs and ${parameterCount} parameters, ` +
+        `but the call has ${buffers.length} and ${parameters.length}. Several inputs go in one array.`,
+    );
+  }
+  const counts = inputs.map((each, index) =>
+    checkElements(buffers[index], each, `${caller}: input '${each.argument}'`),
+  );
+  if (counts.some((count) => count !== counts[0])) {
+    throw invalid(`${caller}: the inputs have ${counts.join(", ")} elements. Make them agree with subBuffer.`);
+  }
+  return { buffers, count: counts[0] };
+}
+
+/** Cuts the elements into spans of whole tiles, one for each work-group. */
+export function planSpans({ tileLength }: Operator, count: number): { span: number; spans: number } {
+  const tiles = Math.ceil(count / tileLength);
+  // For a few tiles, one group is quicker than a second launch.
+  const span = tileLength * Math.max(1, tiles <= 4 ? tiles : Math.ceil(tiles / MOST_SPANS));
+  return { span, spans: Math.ceil(count / span) };
+}

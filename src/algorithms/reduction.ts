@@ -1,0 +1,50 @@
+// Reduction: many work-groups each join a span, and then one joins their totals.
+
+import text from "../../shaders/algorithms/reduce.cl?raw";
+import type { Context, DeviceBuffer, Kernel, KernelArg } from "../index.js";
+import { Algorithm } from "./algorithm.js";
+import type { Inputs, Reduction, ReductionSettings } from "./api.js";
+import { checkElements, checkSettings } from "./checks.js";
+import { buildOperator, checkInputs, type Operator, planSpans } from "./operator.js";
+
+class SpanReduction extends Algorithm implements Reduction {
+  private readonly totals = this.scratch(Uint8Array);
+  private readonly reduceSpans: Kernel;
+  private readonly reduceTotals: Kernel;
+
+  constructor(
+    context: Context,
+    private readonly operator: Operator,
+  ) {
+    super(context);
+    this.reduceSpans = operator.program.createKernel("reduce_spans");
+    this.reduceTotals = operator.program.createKernel("reduce_totals");
+  }
+
+  enqueue(input: Inputs, output: DeviceBuffer, ...parameters: KernelArg[]): void {
+    this.call("Reduction", () => {
+      const { result, accumulatorBytes, groupItems } = this.operator;
+      const { buffers, count } = checkInputs(this.operator, input, parameters, "Reduction");
+      checkElements(output, result, "Reduction: the output", 1);
+      const { span, spans } = planSpans(this.operator, count);
+      const args = [...buffers, ...parameters];
+      if (spans <= 1) {
+        this.launchGroups(this.reduceSpans, 1, [count, span, null, output, ...args], groupItems);
+        return;
+      }
+      const totals = this.totals.reserve(spans * accumulatorBytes);
+      this.launchGroups(this.reduceSpans, spans, [count, span, totals, null, ...args], groupItems);
+      this.launchGroups(this.reduceTotals, 1, [totals, spans, output], groupItems);
+    });
+  }
+}
+
+export async function createReduction(context: Context, settings: ReductionSettings): Promise<Reduction> {
+  const caller = "createReduction";
+  const operator = await buildOperator(context, checkSettings(settings, caller), {
+    caller,
+    fileName: "reduce.cl",
+    text,
+  });
+  return new SpanReduction(context, operator);
+}

@@ -1,7 +1,7 @@
 // The k-d tree workload: points in a tree on the GPU, with a copy on the CPU to check searches against.
 
 import type { Context, DeviceBuffer } from "cleat";
-import { createKdTree, type KdTree } from "cleat/algorithms";
+import { createKdTree, type KdTree, type Neighbours } from "cleat/algorithms";
 import { normal, seeded } from "../random.js";
 import type { Verdict } from "../ui/dom.js";
 
@@ -12,11 +12,6 @@ export const FIRST_POINTS = 100_000;
 const CAPACITY = 500_000;
 const ERASED = -1;
 const NO_NEIGHBOUR = 0xffffffff;
-
-export interface Neighbours {
-  readonly ids: DeviceBuffer<Uint32Array>;
-  readonly distancesSquared: DeviceBuffer<Float32Array>;
-}
 
 /** A galaxy of two arms and a bulge: dense in places and nearly empty in others. */
 function galaxy(): Float32Array {

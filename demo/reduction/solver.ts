@@ -26,7 +26,12 @@ export async function createSolver(context: Context): Promise<Solver> {
   const maxIterations = 5 * side;
   const cells = side * side;
   const program = await context.buildProgram(source, { options: `-DSIDE=${side}`, fileName: "solver.cl" });
-  const dot = await createReduction(context, { type: "double", op: "sum", inputs: ["a", "b"], map: "a[i] * b[i]" });
+  const dot = await createReduction(context, {
+    type: "double",
+    op: "sum",
+    inputs: { u: "double", v: "double" },
+    map: "u * v",
+  });
 
   const [b, x, r, p, ap] = Array.from({ length: 5 }, () => context.createBuffer(Float64Array, cells));
   const state = context.createBuffer(Float64Array, STATE.length);

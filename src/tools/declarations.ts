@@ -27,10 +27,11 @@ function signature({ name, args }: KernelInfo): string[] {
   const label = (name: string, index: number): string => (RESERVED.test(name) ? `${name}_` : name || `arg${index}`);
   const keys = (name: string, index: number): string[] => (name ? [`${index}`, quote(name)] : [`${index}`]);
   return [
-    `  ${quote(name)}: [`,
-    ...args.map((arg, index) => `    ${label(arg.name, index)}: ${argumentType(arg)},`),
-    "  ] & {",
-    "    byKey?: {",
+    `  ${quote(name)}: {`,
+    "    list: [",
+    ...args.map((arg, index) => `      ${label(arg.name, index)}: ${argumentType(arg)},`),
+    "    ];",
+    "    named: {",
     ...args.flatMap((arg, index) => keys(arg.name, index).map((key) => `      ${key}: ${argumentType(arg)};`)),
     "    };",
     "  };",

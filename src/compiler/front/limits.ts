@@ -14,7 +14,7 @@ export const LIMITS = {
   includeDepth: 200,
   /** `#include` directives followed. */
   includes: 20_000,
-  /** Nested parentheses, operators, statements, declarators or initialisers. */
+  /** Nested statements, brackets and prefix or postfix operators, together. Also nested types, and nested calls. */
   nesting: 256,
   /** Bytes in one array, struct or union type. */
   typeBytes: 2 ** 30,

@@ -69,7 +69,7 @@ const IMAGES: readonly ImageName[] = [
 /** OpenCL's own type names. As in clang they are typedefs, so a variable in a function may hide one. */
 const PREDEFINED = new Scope(null as never);
 const predefine = (name: string, type: CType): unknown =>
-  PREDEFINED.names.set(name, { kind: "typedef", named: { type } });
+  PREDEFINED.names.set(name, { kind: "typedef", named: { type, sizeType: name === "size_t" } });
 
 for (const name of numericNames()) predefine(name, numericNamed(name) as NumericType);
 for (const name of IMAGES) predefine(name, { kind: "image", name, access: "read_only" });

@@ -22,8 +22,9 @@ export interface CObject extends Qualified {
   storage?: Writable<Variable>;
   addressTaken?: boolean;
   assigned?: boolean;
-  /** Mentions of the object that do more than read one of its scalars or vectors. */
-  otherUses: number;
+  /** Counts the mentions of its name, and those of them that only measure it or read a scalar or vector from it. */
+  uses: number;
+  reads: number;
 }
 
 export interface CFunction {

@@ -39,6 +39,8 @@ export interface Qualified {
   readonly restrict?: boolean;
   /** From an `aligned` attribute on a typedef. */
   readonly align?: number;
+  /** Written as `size_t`, which is `uint` here and wider on most drivers. */
+  readonly sizeType?: boolean;
 }
 
 /** The qualifiers are those of what is pointed to. */

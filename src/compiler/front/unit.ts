@@ -118,7 +118,7 @@ export class Unit {
 
   /** Counts a level of nesting until `leave`, or until a rejection is caught. */
   enter(): void {
-    if (++this.depth <= LIMITS.nesting * 2) return;
+    if (++this.depth <= LIMITS.nesting) return;
     this.reporter.fatal(this.token, `nesting is deeper than the limit of ${LIMITS.nesting}; split this into parts`);
   }
 
@@ -183,7 +183,7 @@ export class Unit {
       else if (Object.hasOwn(CLOSERS, text) && open.includes(CLOSERS[text])) {
         open.length = open.lastIndexOf(CLOSERS[text]);
       }
-      if (open.length > LIMITS.nesting * 2) this.reporter.throwIfFailed();
+      if (open.length > LIMITS.nesting) this.reporter.throwIfFailed();
       if (closer || this.position < failedAt) continue;
       if (text === ";" ? !inBraces : text === "}" && !open.length && !this.is(";") && !this.is(",")) break;
     }

@@ -4,9 +4,9 @@ import { builtinNames, isBuiltin, resolveBuiltin } from "../../builtins/signatur
 import { foldBitcast } from "../../ir/scalars.js";
 import { suggestion } from "../diagnostics.js";
 import { quoted, reject } from "../rejection.js";
-import type { Token } from "../token.js";
+import { type Token, tokenAt } from "../token.js";
 import type { CFunction, Expr } from "../tree.js";
-import { C_VOID, DOUBLE, FLOAT, INT, isComplete, type NumericType, spell } from "../types.js";
+import { C_VOID, DOUBLE, FLOAT, INT, isComplete, isFloating, type NumericType, numeric, spell } from "../types.js";
 import type { Unit } from "../unit.js";
 import { constantOf } from "./constants.js";
 import { assignable, convert, distance, isWeak, settle } from "./conversions.js";
@@ -39,7 +39,9 @@ export function call(unit: Unit, name: Token, overloads: readonly CFunction[], a
   );
   if (builtin) {
     // An overload adds to a built-in, and a plain function replaces it wherever it can be called.
-    const wins = best.length === 1 && (!first.overloadable || best[0].distances.every((steps) => steps <= 1));
+    // One that is only declared, as in a copy of a driver's header, is the built-in itself.
+    const own = best.length === 1 && !!best[0].callee.definition;
+    const wins = best.length === 1 && (!first.overloadable || (own && best[0].distances.every((steps) => steps <= 1)));
     const types = settled.map(({ type }) => type);
     if (!wins && (name.text === "printf" || !("error" in resolveBuiltin(name.text, types, unit.dialect)))) {
       return callBuiltin(unit, name, args);
@@ -111,5 +113,16 @@ function callCompilerBuiltin(unit: Unit, at: Token, args: readonly Expr[]): Expr
   if (at.text === "__builtin_constant_p" && args.length === 1)
     return constantOf(INT, Number(args[0].kind === "constant"), at);
   if (NO_EFFECT.includes(at.text)) return convert(constantOf(INT, 0, at), C_VOID);
-  return undeclared(unit, at);
+  // `__builtin_clz`, `__builtin_fabsf` and their like are OpenCL's functions on a fixed type.
+  const [, counted, long] = /^__builtin_(clz|popcount)(l?)l?$/.exec(at.text) ?? [];
+  const plain = at.text.slice("__builtin_".length);
+  const single = !isBuiltin(plain) && plain.endsWith("f");
+  const name = counted ?? (single ? plain.slice(0, -1) : plain);
+  if (!isBuiltin(name)) undeclared(unit, at);
+  const fixed = counted ? numeric(long ? "ulong" : "uint") : single && FLOAT;
+  const converted = args.map((arg) =>
+    fixed && (counted || isFloating(arg.type)) ? assignable(unit, arg, fixed, "passing") : arg,
+  );
+  const result = callBuiltin(unit, tokenAt(at, "identifier", name), converted);
+  return counted ? convert(result, INT) : result;
 }

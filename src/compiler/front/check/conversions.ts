@@ -51,7 +51,7 @@ export function rvalue(expr: Expr): Expr {
   if (isRecord(type) && !type.members) reject(at, `incomplete type ${quoted(type)} where a complete type is required`);
   if (expr.kind === "object" && expr.object.constant) return { ...expr.object.constant, at };
   const object = type.kind === "numeric" ? objectOf(expr) : undefined;
-  if (object) object.otherUses--;
+  if (object) object.reads++;
   return (place.space === "constant" && readFixed(expr)) || { ...expr, place: undefined };
 }
 
@@ -133,7 +133,10 @@ function widen(value: Expr, type: NumericType, at: Token): Expr {
 export function cast(operand: Expr, type: CType, at: Token): Expr {
   const value = rvalue(operand);
   const from = value.type;
-  if (type.kind === "void") return { kind: "convert", type, at, left: value };
+  // A cast to `uint` is kept, since it says that a `size_t` is meant to wrap.
+  if (type.kind === "void" || (from === UINT && type === UINT && value.kind !== "constant")) {
+    return { kind: "convert", type, at, left: value };
+  }
   if (from.kind === "numeric" && type.kind === "numeric") {
     if (from.lanes === 1 || from === type) return widen(value, type, at);
     const remedies = [from.lanes === type.lanes && "convert", sizeOf(from) === sizeOf(type) && "as"].filter(Boolean);

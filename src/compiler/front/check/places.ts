@@ -19,7 +19,6 @@ import {
 import { convert, elementOf, indexOf, isInteger, objectOf, rvalue } from "./conversions.js";
 
 export function mention(object: CObject, at: Token, initializer?: Initializer): Expr {
-  object.otherUses++;
   return { kind: "object", type: object.type, at, place: object, object, initializer };
 }
 
@@ -143,7 +142,8 @@ export function checkWritable(target: Expr, at: Token): void {
   }
   const object = objectOf(target);
   if (place.const || place.space === "constant" || hasConstMember(type)) {
-    const why = place.space === "constant" ? "is in the __constant address space" : "is const-qualified";
+    let why = place.const ? "is const-qualified" : "has a const-qualified member";
+    if (place.space === "constant") why = "is in the __constant address space";
     const subject = object?.name ? `'${object.name}'` : "a read-only location";
     reject(at, `cannot assign to ${subject}, which ${why}`, { at: object?.at, message: "declared here" });
   }

@@ -4,6 +4,7 @@ import { addressOf, constant, FALSE } from "../../ir/builder.js";
 import type { Value } from "../../ir/nodes.js";
 import { BOOL, I32, laneOf, U32, withKind } from "../../ir/types.js";
 import { imageOf } from "../check/constants.js";
+import { needsWideSize } from "../check/size-type.js";
 import type { Assign, Chained, CObject, Conditional, Constant, Expr, ExprOf, Initializer } from "../tree.js";
 import { alignOf, irType, isAggregate, isRecord, isVector, type PointerType, sizeOf } from "../types.js";
 import { alignAt, clear, copy, type Memory, part } from "./aggregates.js";
@@ -86,6 +87,10 @@ function lowerConstant(frame: Frame, { type, values }: Constant): Value {
 }
 
 function continueChain(frame: Frame, first: Value, link: Chained): Value {
+  if (needsWideSize(link)) {
+    const remedy = "cast it to 'ulong' for the result of a 64-bit driver, or to 'uint' if it is meant to wrap";
+    frame.reporter.warning(link.left.at, `'size_t' has 32 bits here, so this can overflow; ${remedy}`);
+  }
   if (link.kind === "comma") return isAggregate(link.type) ? lowerValue(frame, link.right) : compute(frame, link.right);
   if (link.kind === "convert") return lowerConversion(frame, first, link);
   if (link.kind === "logical") return lowerLogical(frame, frame.truth(first), link);
@@ -282,7 +287,8 @@ function lowerAggregate(frame: Frame, expr: Expr): Memory {
 
 export function lowerInitializer(frame: Frame, object: CObject, parts: Initializer): void {
   const { name, type, at } = object;
-  const isTable = type.kind === "array" && !object.otherUses && sizeOf(type) > MAX_PRIVATE_TABLE_BYTES;
+  const isTable =
+    type.kind === "array" && !!name && object.uses === object.reads && sizeOf(type) > MAX_PRIVATE_TABLE_BYTES;
   if (isTable && parts.every(({ value }) => value.kind === "constant" && value.type.kind === "numeric")) {
     const align = alignOf(type);
     const table = {

@@ -57,7 +57,10 @@ export class Lowering {
       waits: (instr) => barriers.has(instr),
       locate: (place) => tokens.get(place) ?? at,
     });
-    const usesGroups = definition.usesGroups || callees.some((callee) => callee.usesGroups);
+    const usesGroups =
+      definition.usesGroups ||
+      params.some((param) => param.type.space === "local") ||
+      callees.some((callee) => callee.usesGroups);
     return { func, hasBarrier: barriers.size > 0, usesGroups };
   }
 }

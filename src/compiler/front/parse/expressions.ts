@@ -2,9 +2,9 @@
 
 import { call, isCallable, undeclared } from "../check/calls.js";
 import { constantOf, integerValue } from "../check/constants.js";
-import { cast, convert, elementOf, rvalue } from "../check/conversions.js";
+import { cast, convert, elementOf, objectOf, rvalue } from "../check/conversions.js";
 import { assign, binary, conditional, unary, update } from "../check/operators.js";
-import { addressOf, dereference, member, mention, pathTo, subscript } from "../check/places.js";
+import { addressOf, dereference, member, mention, subscript } from "../check/places.js";
 import { quoted, reject } from "../rejection.js";
 import type { Token } from "../token.js";
 import type { Expr } from "../tree.js";
@@ -16,6 +16,7 @@ import { characterLiteral, numberLiteral, stringBytes, stringObject } from "./li
 import { compoundLiteral } from "./objects.js";
 import { startsType } from "./specifiers.js";
 import { statementExpression } from "./statements.js";
+import { typeOperator } from "./type-operators.js";
 
 const PRECEDENCE = new Map(
   ["||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %"].flatMap((symbols, level) =>
@@ -55,6 +56,7 @@ export function conditionalExpression(unit: Unit): Expr {
   const arms: { test: Expr; value: Expr; at: Token }[] = [];
   while (unit.is("?")) {
     const at = unit.next();
+    if (unit.is(":")) reject(at, "'?:' with no middle operand is not OpenCL C; write the operand out");
     arms.push({ test: rvalue(last), value: rvalue(expression(unit)), at });
     unit.expect(":", at);
     last = binaryExpression(unit, 1);
@@ -68,9 +70,10 @@ function binaryExpression(unit: Unit, least: number): Expr {
     const level = PRECEDENCE.get(unit.token.text) ?? 0;
     if (level < least) return left;
     const at = unit.next();
-    unit.enter();
+    // One operator may take its right operand at no cost, so that `a + (b + (...))` counts its brackets alone.
+    if (least > 1) unit.enter();
     left = binary(unit, at.text, rvalue(left), rvalue(binaryExpression(unit, level + 1)), at);
-    unit.leave();
+    if (least > 1) unit.leave();
   }
 }
 
@@ -159,7 +162,10 @@ export function typeOperand(unit: Unit): Qualified {
   try {
     const named = startsParenthesizedType(unit) ? parenthesizedType(unit) : undefined;
     if (named && !unit.is("{")) return named;
-    const { type, place } = named ? postfixes(unit, compoundLiteral(unit, named, at)) : unaryExpression(unit);
+    const measured = named ? postfixes(unit, compoundLiteral(unit, named, at)) : unaryExpression(unit);
+    const { type, place } = measured;
+    const object = place && objectOf(measured);
+    if (object) object.reads++;
     return { type, const: place?.const, volatile: place?.volatile };
   } finally {
     unit.unevaluated--;
@@ -238,6 +244,7 @@ function named(unit: Unit, name: Token): Expr {
   const calls = unit.is("(");
   switch (entity?.kind) {
     case "object":
+      entity.uses++;
       return mention(entity, name);
     case "enumerator":
       return { ...entity.value, at: name };
@@ -246,7 +253,8 @@ function named(unit: Unit, name: Token): Expr {
     case "typedef":
       return reject(name, `unexpected type name '${name.text}': expected expression`);
   }
-  if (name.text === "__builtin_offsetof") return offsetOf(unit, name);
+  const special = name.text[0] === "_" && typeOperator(unit, name);
+  if (special) return special;
   if (calls) return call(unit, name, entity?.overloads ?? [], argumentList(unit));
   if (entity || isCallable(name.text)) {
     reject(name, `function '${name.text}' must be called: OpenCL C has no pointers to functions`);
@@ -255,21 +263,4 @@ function named(unit: Unit, name: Token): Expr {
     return mention(stringObject(unit, new TextEncoder().encode(unit.function.declared.name), name), name);
   }
   return undeclared(unit, name);
-}
-
-function offsetOf(unit: Unit, at: Token): Expr {
-  const opener = unit.expect("(");
-  let { type } = typeName(unit);
-  let offset = 0;
-  unit.expect(",");
-  do {
-    for (const step of pathTo(type, identifier(unit))) [type, offset] = [step.type, offset + step.offset];
-    while (type.kind === "array" && unit.accept("[")) {
-      type = type.element;
-      offset += integerConstant(unit, "the subscript") * sizeOf(type);
-      unit.expect("]");
-    }
-  } while (unit.accept("."));
-  unit.expect(")", opener);
-  return constantOf(UINT, offset, at);
 }

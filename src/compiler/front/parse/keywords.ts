@@ -34,7 +34,13 @@ export const isKeyword = (text: string): boolean => KEYWORDS.has(text);
 
 export function identifier(unit: Unit): Token {
   const { token } = unit;
-  if (token.kind !== "identifier") reject(token, "expected identifier");
-  if (isKeyword(token.text)) reject(token, `expected identifier; '${token.text}' is a keyword in OpenCL C`);
-  return unit.next();
+  if (token.kind === "identifier" && !isKeyword(token.text)) return unit.next();
+  // `int local = 1` reads as two specifiers and no name.
+  const word = token.kind === "identifier" || !unit.position ? token : unit.peek(-1);
+  const misused =
+    isKeyword(word.text) && (word === token || /^(space|access|storage)$/.test(KEYWORDS.get(word.text)?.role ?? ""));
+  return reject(
+    misused ? word : token,
+    `expected identifier${misused ? `; '${word.text}' is a keyword in OpenCL C` : ""}`,
+  );
 }

@@ -106,7 +106,8 @@ export function stringObject(unit: Unit, text: ArrayLike<number>, at: Token): CO
     type: { kind: "array", element: CHAR, length: bytes.length },
     space: "constant",
     storage: { name: "text", space: "constant", size: bytes.length, align: 1, bytes },
-    otherUses: 0,
+    uses: 0,
+    reads: 0,
   };
   unit.strings.set(key, object);
   return object;

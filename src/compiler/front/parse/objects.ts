@@ -12,7 +12,7 @@ import { type Declarator, innermost } from "./declarators.js";
 import { initializer } from "./initializers.js";
 
 export function newObject(name: string, at: Token, declared: Qualified, space: CObject["space"]): CObject {
-  const { type, volatile, align } = declared;
+  const { type, volatile, align, sizeType } = declared;
   const object: CObject = {
     kind: "object",
     name,
@@ -22,7 +22,9 @@ export function newObject(name: string, at: Token, declared: Qualified, space: C
     const: declared.const,
     volatile,
     align,
-    otherUses: 0,
+    sizeType,
+    uses: 0,
+    reads: 0,
   };
   if (space === "constant") object.storage = { name: name || "literal", space, size: 0, align: 1, at: positionOf(at) };
   return object;
@@ -38,8 +40,11 @@ function spaceOf(unit: Unit, name: Token, declared: Qualified, storage: readonly
     reject(name, "the 'event_t' type can only be used in a function, in the __private address space");
   }
   if (!unit.function || storage.includes("extern")) {
-    // Several drivers take a plain `const` here.
-    if (space === "constant" || (!space && declared.const)) return "constant";
+    // Several drivers take a plain `const` here, and a sampler or a table of strings with no qualifier of its own.
+    const element = innermost(type);
+    const implied =
+      declared.const || element.kind === "sampler" || (element.kind === "pointer" && element.space === "constant");
+    if (space === "constant" || (!space && implied)) return "constant";
     const remedy = "add '__constant', or pass a buffer to the kernel for data that changes";
     reject(name, `program scope variable must reside in constant address space; ${remedy}`);
   }

@@ -113,7 +113,8 @@ function fieldDeclaration(unit: Unit, add: (field: Field) => void): void {
   } else if (isRecord(base.type) && base.type.name.endsWith(UNNAMED)) {
     add({ name: "", at, declared: base, attributes: shared.attributes });
   }
-  unit.expectSemicolon("a member's declaration");
+  if (unit.is("}")) unit.reporter.warning(unit.token, "expected ';' at end of declaration list");
+  else unit.expectSemicolon("a member's declaration");
 }
 
 /** `packing` is the limit that `#pragma pack` puts on each member's alignment. */

@@ -83,11 +83,13 @@ export function specifiers(unit: Unit): Specifiers {
       access = unit.next();
     } else if (keyword?.role === "other" || (!keyword && (named || words.length))) break;
     else if (named || (words.length && keyword?.role !== "word")) {
-      const remedy = token.line > unit.peek(-1).line ? "; is a ';' missing before it?" : "";
-      reject(token, `cannot combine '${token.text}' with the type before it${remedy}`);
+      reject(token, `cannot combine '${token.text}' with the type before it`);
     } else if (keyword?.role === "word") words.push(unit.next() && keyword.meaning);
-    else if (keyword?.role === "tag") named = { type: taggedType(unit) };
-    else if (keyword) named = unit.next() && typeOperand(unit);
+    else if (keyword?.role === "tag") {
+      const type = taggedType(unit);
+      if (unit.peek(-1).text === "}" && anotherTypeFollows(unit)) unit.expectSemicolon(token.text);
+      else named = { type };
+    } else if (keyword) named = unit.next() && typeOperand(unit);
     else {
       const entity = unit.scope.find(token.text);
       invalid = entity?.kind !== "typedef";
@@ -110,8 +112,20 @@ export function specifiers(unit: Unit): Specifiers {
     const: qualifiers.const || named?.const,
     volatile: qualifiers.volatile || named?.volatile,
     align: named?.align,
+    sizeType: named?.sizeType,
   };
   return { base, storage, attributes: found, invalid };
+}
+
+/** Whether a new declaration starts here, which shows that a `;` was forgotten. */
+function anotherTypeFollows(unit: Unit): boolean {
+  let distance = 0;
+  while (/^(storage|space|qualifier)$/.test(KEYWORDS.get(unit.peek(distance).text)?.role ?? "")) distance++;
+  const [first, second] = [unit.peek(distance), unit.peek(distance + 1)];
+  if (KEYWORDS.has(first.text)) return /^(word|tag)$/.test(KEYWORDS.get(first.text)?.role ?? "");
+  return (
+    startsType(unit, first) && (second.text === "*" || (second.kind === "identifier" && !KEYWORDS.has(second.text)))
+  );
 }
 
 function unknownType(unit: Unit, name: Token): void {
@@ -136,6 +150,12 @@ function typeOfWords(words: readonly string[], at: Token): CType {
   const name = rest.join(" ").replace(/^int (?=long|short)|(?<=^(int )?long|^double) long$/g, "") || "int";
   const integer = /^(char|short|int|long)$/.test(name);
   const type = name === "void" ? C_VOID : numericNamed(signs[0] === "unsigned" ? `u${name}` : name);
-  if (!type || signs.length > Number(integer)) reject(at, `'${words.join(" ")}' is not a valid type`);
+  if (!type || signs.length > Number(integer)) {
+    const last = words[words.length - 1];
+    reject(
+      at,
+      `'${words.join(" ")}' is not a valid type${/half|bool/.test(last) ? `; '${last}' is a keyword in OpenCL C` : ""}`,
+    );
+  }
   return type;
 }

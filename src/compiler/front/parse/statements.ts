@@ -115,6 +115,9 @@ class StatementReader {
       let unroll = pragmas(unit);
       for (; this.label(block); unroll = pragmas(unit)) if (unit.is("}")) return;
       open.site = { block, index: block.statements.length };
+      if (/^(asm|__asm|__asm__)$/.test(unit.token.text) && !unit.scope.find(unit.token.text)) {
+        reject(unit.token, "inline assembly cannot run on WebGPU; write this in OpenCL C");
+      }
       if (this.attributesLeadStatement()) unroll = attributes(unit, {}).unroll ?? unroll;
       if (this.startsDeclaration()) for (const made of declaration(unit)) block.statements.push(made);
       else if (!unit.accept(";")) block.statements.push(this.unlabelled(unroll));
@@ -228,10 +231,6 @@ class StatementReader {
         unit.expectSemicolon(`${at.text} statement`);
         return jump;
       }
-      case "asm":
-      case "__asm":
-      case "__asm__":
-        if (!unit.scope.find(at.text)) reject(at, "inline assembly cannot run on WebGPU; write this in OpenCL C");
     }
     const value = rvalue(expression(unit));
     unit.expectSemicolon("expression");

@@ -17,6 +17,8 @@ export interface Target {
   /** For tests of the slow paths: keep all memory as words, and predicate every barrier. */
   readonly wordMemory?: boolean;
   readonly forcePredication?: boolean;
+  /** For tests: validate the IR after every pass. */
+  readonly validate?: boolean;
 }
 
 export const CORE_TARGET: Target = {

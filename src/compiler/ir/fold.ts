@@ -201,8 +201,8 @@ function foldTableLoad(b: Builder, { args, type }: Load): Value | undefined {
 }
 
 function foldIntegerIntrinsic(b: Builder, instr: InstrOf<"intrinsic">): Value | undefined {
-  if (instr.fn === "min") return onConstants(b, instr, (x, y) => (x < y ? x : y));
-  if (instr.fn === "max") return onConstants(b, instr, (x, y) => (x > y ? x : y));
+  if (instr.fn === "min") return onConstants(b, instr, (x, y) => Math.min(Number(x), Number(y)));
+  if (instr.fn === "max") return onConstants(b, instr, (x, y) => Math.max(Number(x), Number(y)));
   if (instr.fn === "abs") return onConstants(b, instr, (x) => Math.abs(Number(x)));
   return instr.fn === "countLeadingZeros" ? onConstants(b, instr, (x) => Math.clz32(Number(x))) : undefined;
 }

@@ -79,3 +79,5 @@ export const integerKind = (bytes: number, signed: boolean): IntegerKind =>
   `${signed ? "i" : "u"}${8 * bytes}` as IntegerKind;
 /** The unsigned type with the same lanes and width. */
 export const unsignedOf = (type: Type): Type => withKind(type, integerKind(laneBytes(type), false));
+/** Whether a vector is too large for WGSL. */
+export const isWide = (type: Type): boolean => type.lanes > 4 || (type.lanes > 1 && laneBytes(type) === 8);

@@ -1,6 +1,7 @@
 // Questions about the shape of the IR that many passes ask.
 
-import type { Body, Instr, Label, Local, Scalar, Value, Variable } from "./nodes.js";
+import type { Atomic, Body, Instr, Label, Load, Local, Scalar, Store, Value, Variable } from "./nodes.js";
+import type { Type } from "./types.js";
 
 const NO_BODIES: readonly Body[] = [];
 
@@ -72,7 +73,7 @@ const EFFECTS = new Set<Instr["op"]>([
   ...(["if", "block", "loop", "switch", "break", "return"] as const),
 ]);
 
-const isCollective = (instr: Instr): boolean => instr.op === "intrinsic" && /^(subgroup|quad)/.test(instr.fn);
+export const isCollective = (instr: Instr): boolean => instr.op === "intrinsic" && /^(subgroup|quad)/.test(instr.fn);
 
 /** Whether an instruction must run even if its value goes unused. Once linked, the calls that remain are pure. */
 export const hasEffect = (instr: Instr): boolean => instr.type.kind === "void" || EFFECTS.has(instr.op);
@@ -104,6 +105,10 @@ export function sameValue(a: Value, b: Value): boolean {
   if (a.op === "const") return b.op === "const" && a.type === b.type && Object.is(a.value, b.value);
   return a.op === "address" && b.op === "address" && a.variable === b.variable;
 }
+
+export const isAccess = (instr: Instr): instr is Load | Store | Atomic =>
+  instr.op === "load" || instr.op === "store" || instr.op === "atomic";
+export const accessedType = (instr: Instr): Type => (instr.op === "store" ? instr.args[1].type : instr.type);
 
 /** The value that a pointer was derived from by `offset` alone. */
 export function baseOf(pointer: Value): Value {

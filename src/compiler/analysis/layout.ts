@@ -1,0 +1,97 @@
+// Chooses the WGSL array behind each variable, once all its accesses are known: vectors where every access allows,
+// else scalars of the one type used, else words, and atomic words where items share a word or use atomics.
+
+import type { Atomic, Body, Load, Storage, Store, Variable } from "../ir/nodes.js";
+import { accessBytes, laneBytes, type Type, typeOf, U32 } from "../ir/types.js";
+import { accessedType, addTo, entry, isAccess, walk } from "../ir/walk.js";
+import type { BufferShape, LaunchShape, Target } from "../launch.js";
+import { alignmentOf, analyseCongruences, type Congruence } from "./congruence.js";
+import type { PointsTo } from "./points-to.js";
+
+export type Access = Load | Store | Atomic;
+
+export interface Layout {
+  storageOf(variable: Variable): Storage;
+  /** Where an access starts within its array. */
+  congruenceOf(access: Access): Congruence;
+  readonly variables: readonly Variable[];
+}
+
+/** How a variable is bound, if it is a buffer. An image that is written through a buffer has a binding to itself. */
+export function bufferShapeOf({ argument }: Variable, launch: LaunchShape | undefined): BufferShape | undefined {
+  const shape = argument === undefined ? undefined : launch?.args[argument];
+  if (shape?.kind !== "image") return shape?.kind === "buffer" ? shape : undefined;
+  return { kind: "buffer", binding: -1 - (argument as number), atStart: true, alignment: 16, granule: 16 };
+}
+
+export function chooseLayout(body: Body, rootsOf: PointsTo, launch: LaunchShape | undefined, target: Target): Layout {
+  const shapeOf = (variable: Variable): BufferShape | undefined => bufferShapeOf(variable, launch);
+  const keyOf = (variable: Variable): Variable | number => shapeOf(variable)?.binding ?? variable;
+  const startAlignment = (variable: Variable): number => shapeOf(variable)?.alignment ?? 16;
+  const proven = analyseCongruences(body, startAlignment);
+
+  const variables = new Set<Variable>();
+  const accesses = new Map<Variable | number, Access[]>();
+  const congruences = new Map<Access, Congruence>();
+  walk(body, (instr) => {
+    for (const arg of instr.args) if (arg.op === "address") variables.add(arg.variable);
+    if (!isAccess(instr)) return;
+    const roots = [...rootsOf(instr.args[0])].filter((root) => root !== null);
+    for (const root of roots) addTo(accesses, keyOf(root), instr);
+    // The source's promise is believed up to a word, unless it is plainly false. Wider accesses need proof.
+    const promised = Math.min(instr.op === "atomic" ? 4 : instr.align, 4, ...roots.map(startAlignment));
+    const known = proven(instr.args[0]);
+    congruences.set(
+      instr,
+      known.modulus < promised && known.remainder === 0 ? { modulus: promised, remainder: 0 } : known,
+    );
+  });
+  for (const variable of variables) for (const pointer of variable.pointers ?? []) variables.add(pointer.target);
+
+  const congruenceOf = (access: Access): Congruence => congruences.get(access) as Congruence;
+  const coversWhole = (access: Access, bytes: number): boolean =>
+    alignmentOf(congruenceOf(access)) >= bytes && accessBytes(accessedType(access)) % bytes === 0;
+
+  function elementFor(all: readonly Access[], granule: number): Type {
+    const types = all.map(accessedType);
+    const agree = types.length > 0 && types.every((type) => type.kind === types[0].kind && laneBytes(type) === 4);
+    const fits = (lanes: number): boolean =>
+      granule >= 4 * lanes &&
+      types.some((type) => accessBytes(type) > 2 * lanes) &&
+      // A store to one component may write the whole vector.
+      all.every((access) =>
+        access.op === "load" ? congruenceOf(access).modulus >= 4 * lanes : coversWhole(access, 4 * lanes),
+      );
+    return typeOf(agree ? types[0].kind : "u32", [4, 2].find(fits) ?? 1);
+  }
+
+  function storageFor(variable: Variable): Storage {
+    const { name, size, space, bytes } = variable;
+    const all = accesses.get(keyOf(variable)) ?? [];
+    const shape = shapeOf(variable);
+    const writable = all.some((access) => access.op !== "load");
+    const needsAtomics = (access: Access): boolean =>
+      access.op === "atomic" || !!access.volatile || (access.op === "store" && !coversWhole(access, 4));
+    const atomic = space !== "private" && writable && all.some(needsAtomics);
+    let element = target.wordMemory || bytes ? U32 : elementFor(all, atomic ? 4 : (shape?.granule ?? 16));
+    if (atomic && element.kind === "f32") element = U32;
+    if (shape) {
+      const sharing = [...variables].filter((other) => keyOf(other) === shape.binding);
+      const indices = sharing.map((other) => other.argument as number).sort((a, b) => a - b);
+      return { name, kind: "buffer", element, length: 0, atomic, writable, arguments: [...new Set(indices)] };
+    }
+    const length = Math.max(1, Math.ceil(size / accessBytes(element)));
+    if (space !== "constant")
+      return { name, kind: space === "local" ? "workgroup" : "function", element, length, atomic, writable: true };
+    const words = new Uint32Array(length);
+    new Uint8Array(words.buffer).set(bytes ?? []);
+    return { name, kind: "table", element: U32, length, atomic: false, writable: false, words };
+  }
+
+  const storages = new Map<Variable | number, Storage>();
+  return {
+    storageOf: (variable) => entry(storages, keyOf(variable), () => storageFor(variable)),
+    congruenceOf,
+    variables: [...variables],
+  };
+}

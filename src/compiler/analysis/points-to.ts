@@ -1,0 +1,67 @@
+// Which variables each pointer may point into. `null` among them means that it may point nowhere.
+
+import type { Body, Instr, Local, Value, Variable } from "../ir/nodes.js";
+import { baseOf, entry, walk } from "../ir/walk.js";
+
+export type Roots = ReadonlySet<Variable | null>;
+export type PointsTo = (pointer: Value | Local) => Roots;
+
+const NOWHERE: Roots = new Set([null]);
+
+export function analysePointers(body: Body): PointsTo {
+  const sets = new Map<Value | Local | Variable, Set<Variable | null>>();
+  /** What a pointer read from memory or made from an integer may point into. */
+  const escaped = new Set<Variable | null>([null]);
+  const flows: Instr[] = [];
+
+  function rootsOf(pointer: Value | Local): Roots {
+    const base = "op" in pointer ? baseOf(pointer) : pointer;
+    if (!("op" in base)) return entry(sets, base, () => new Set());
+    if (base.op === "const") return NOWHERE;
+    if (base.op === "address") return entry(sets, base.variable, () => new Set([base.variable]));
+    return entry(sets, base.op === "get" ? base.local : base, () => new Set());
+  }
+
+  let changed = true;
+  function flow(from: Iterable<Variable | null>, into: Roots): void {
+    const { size } = into;
+    for (const root of from) (into as Set<Variable | null>).add(root);
+    changed ||= into.size > size;
+  }
+
+  const tables = new Set<Variable>();
+  walk(body, (instr) => {
+    for (const arg of instr.args) if (arg.op === "address" && arg.variable.pointers) tables.add(arg.variable);
+    if (instr.op !== "offset" && (instr.type.space || instr.args.some((arg) => arg.type.space))) flows.push(instr);
+  });
+  for (const table of tables) {
+    for (const { target } of table.pointers ?? []) {
+      escaped.add(target);
+      tables.add(target);
+    }
+  }
+
+  while (changed) {
+    changed = false;
+    for (const instr of flows) {
+      const { op, args, type } = instr;
+      if (op === "set") flow(rootsOf(args[0]), rootsOf(instr.local));
+      else if (op === "select") for (const arg of args.slice(1)) flow(rootsOf(arg), rootsOf(instr));
+      else if (op === "store" && args[1].type.space) flow(rootsOf(args[1]), escaped);
+      else if (op === "bitcast" && args[0].type.space) flow(rootsOf(args[0]), type.space ? rootsOf(instr) : escaped);
+      else if ((op === "load" || op === "bitcast") && type.space) {
+        flow(
+          [...escaped].filter((root) => !root || root.space === type.space),
+          rootsOf(instr),
+        );
+      }
+    }
+  }
+  return rootsOf;
+}
+
+/** The one variable that a pointer always points into, if there is one. */
+export function onlyRoot(roots: Roots): Variable | undefined {
+  const [first] = roots;
+  return roots.size === 1 && first ? first : undefined;
+}

@@ -1,0 +1,49 @@
+// Copies a function's body into a caller.
+
+import { addressOf, type Builder } from "../ir/builder.js";
+import type { Func, Instr, Label, Local, Value, Variable } from "../ir/nodes.js";
+import { Rewriter } from "../ir/rewrite.js";
+import { VOID } from "../ir/types.js";
+import { entry } from "../ir/walk.js";
+
+/** With no recursion, the copies of a function are never active at once, so they can share its large arrays. */
+const LARGEST_UNSHARED_BYTES = 256;
+
+export function inlineCall(b: Builder, callee: Func, args: readonly Value[]): Value | undefined {
+  const result = callee.result === VOID ? undefined : { name: `${callee.name}_result`, type: callee.result };
+  b.block(callee.name, (exit) => {
+    const inliner = new Inliner(exit, result);
+    for (const [index, param] of callee.params.entries()) inliner.replace(param, args[index]);
+    for (const instr of inliner.rewriteBody(callee.body)) b.append(instr);
+  });
+  return result && b.get(result);
+}
+
+class Inliner extends Rewriter {
+  private readonly locals = new Map<Local, Local>();
+  private readonly variables = new Map<Variable, Value>();
+
+  constructor(
+    private readonly exit: Label,
+    private readonly result: Local | undefined,
+  ) {
+    super();
+  }
+
+  override valueFor(old: Value): Value {
+    if (old.op !== "address" || old.type.space !== "private" || old.variable.size > LARGEST_UNSHARED_BYTES) {
+      return super.valueFor(old);
+    }
+    return entry(this.variables, old.variable, () => addressOf({ ...old.variable }));
+  }
+
+  protected override visit(instr: Instr, args: readonly Value[]): Value | undefined {
+    if (instr.op === "get" || instr.op === "set") {
+      return this.emit({ ...instr, args, local: entry(this.locals, instr.local, () => ({ ...instr.local })) });
+    }
+    if (instr.op !== "return") return this.copy(instr, args);
+    if (this.result) this.set(this.result, args[0]);
+    this.break(this.exit);
+    return undefined;
+  }
+}

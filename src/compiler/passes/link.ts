@@ -1,0 +1,103 @@
+// Replaces built-ins by their code, and inlines every call that WGSL could not make or that later passes must see
+// through. What stays a call is a pure function of scalars and short vectors, so all other passes see one function.
+
+import { costOfBody, costOfFunc } from "../analysis/cost.js";
+import { expandBuiltin, libraryFunction } from "../builtins/link.js";
+import type { Builder } from "../ir/builder.js";
+import type { Func, Instr, Value } from "../ir/nodes.js";
+import { rewrite } from "../ir/rewrite.js";
+import { isWide, type Type } from "../ir/types.js";
+import { contains, entry, hasEffect, isCollective, isCompound, isConstant, isExit, walk } from "../ir/walk.js";
+import type { Target } from "../launch.js";
+import type { CodeOptions } from "../program.js";
+import { refusal } from "../refusal.js";
+import { inlineCall } from "./inline.js";
+import { optimize } from "./optimize.js";
+
+/** A function this cheap is clearer and folds better in place. */
+const TINY_COST = 4;
+/** The most instructions that a function may grow to by inlining. */
+const MOST_INSTRUCTIONS = 300_000;
+/** The most that it may cost once the driver has inlined the rest. */
+const MOST_COST = 20_000_000;
+
+export class Linker {
+  private readonly linked = new WeakMap<Func, Func>();
+  private readonly mustInline = new WeakMap<Func, boolean>();
+
+  constructor(readonly settings: { readonly target: Target; readonly options: CodeOptions }) {}
+
+  link(func: Func, library = false): Func {
+    return entry(this.linked, func, () => {
+      let size = 0;
+      const expanded = rewrite(func, (b, instr, args) => {
+        if (instr.op !== "call" && instr.op !== "builtin") return undefined;
+        let value: Value | undefined;
+        const emitted = b.collect(() => {
+          value = this.replace(b, instr, args, library);
+        });
+        walk(emitted, () => size++);
+        if (size > MOST_INSTRUCTIONS) throw tooLarge(func);
+        for (const each of emitted) b.append(each);
+        return value ?? null;
+      });
+      if (costOfBody(expanded.body) > MOST_COST) throw tooLarge(func);
+      return { ...optimize(expanded, this.settings.target), library };
+    });
+  }
+
+  /** Calls a function of the built-in library by name. */
+  callLibrary(b: Builder, name: string, args: readonly Value[]): Value {
+    return this.call(b, this.link(libraryFunction(name), true), args) as Value;
+  }
+
+  private replace(b: Builder, instr: Instr, args: readonly Value[], library: boolean): Value | undefined {
+    if (instr.op === "call") return this.call(b, this.link(instr.callee, library), args);
+    if (instr.op !== "builtin") return undefined;
+    // The expansion may call library functions, which are linked in turn.
+    const body = b.collect(() => {
+      const value = expandBuiltin(b, instr, [...args], this.settings);
+      b.return(instr.type.kind === "void" ? undefined : value);
+    });
+    let result: Value | undefined;
+    const expansion = rewrite({ name: instr.fn, params: [], result: instr.type, body }, (inner, each, operands) => {
+      if (each.op === "call" || each.op === "builtin") return this.replace(inner, each, operands, true) ?? null;
+      if (each !== body.at(-1)) return undefined;
+      [result] = operands;
+      return null;
+    });
+    for (const each of expansion.body) b.append(each);
+    return result;
+  }
+
+  private call(b: Builder, callee: Func, args: readonly Value[]): Value | undefined {
+    const inline =
+      entry(this.mustInline, callee, () => needsInlining(callee, this.settings.options)) ||
+      (args.every(isConstant) && costOfFunc(callee) < 50);
+    return inline ? inlineCall(b, callee, args) : b.call(callee, args);
+  }
+}
+
+const isPlain = (type: Type): boolean => !(type.space || type.kind === "image" || type.kind === "void" || isWide(type));
+
+function needsInlining(func: Func, options: CodeOptions): boolean {
+  if (func.inline || !isPlain(func.result) || !func.params.every((param) => isPlain(param.type))) return true;
+  const isOwnMemory = ({ space }: Type): boolean =>
+    space === undefined || ((space === "private" || space === "constant") && (!options.checkBounds || !!func.library));
+  const reachesOutside = (instr: Instr): boolean =>
+    (hasEffect(instr) && !isCompound(instr) && !isExit(instr) && instr.op !== "set" && instr.op !== "store") ||
+    instr.op === "workItem" ||
+    instr.op === "subgroupQuery" ||
+    isCollective(instr) ||
+    (instr.op === "bitcast" && !!(instr.type.space ?? instr.args[0].type.space)) ||
+    !instr.args.every((arg) => isOwnMemory(arg.type));
+  return costOfFunc(func) <= TINY_COST || contains(func.body, reachesOutside);
+}
+
+function tooLarge(func: Func): Error {
+  return refusal(
+    func.at,
+    `'${func.name}' is too large once its calls are inlined, as they must be on a GPU; ` +
+      "call the large functions from fewer places, for instance from a loop",
+  );
+}

@@ -1,0 +1,138 @@
+// Performs one load, store or atomic operation of any type on the WGSL array that was chosen for it.
+
+import { alignmentOf, type Congruence } from "../../analysis/congruence.js";
+import { fromWords, toWords } from "../../ir/bits.js";
+import { type Builder, u32 } from "../../ir/builder.js";
+import type { AtomicOp, Storage, Value } from "../../ir/nodes.js";
+import { accessBytes, laneOf, type Type, U32, VOID } from "../../ir/types.js";
+import { entry } from "../../ir/walk.js";
+import { inBytes, inUnits, type Offset, plusBytes } from "./offsets.js";
+
+export interface Place {
+  readonly storage: Storage;
+  readonly offset: Offset;
+  readonly known: Congruence;
+}
+
+export const read = (b: Builder, storage: Storage, index: Value): Value =>
+  b.emit({ op: "read", type: storage.element, args: [index], storage });
+
+export function write(b: Builder, storage: Storage, index: Value, value: Value): void {
+  b.emit({ op: "write", type: VOID, args: [index, b.bitcast(value, storage.element)], storage });
+}
+
+export const update = (b: Builder, storage: Storage, fn: AtomicOp, index: Value, ...operands: Value[]): Value =>
+  b.emit({
+    op: "update",
+    type: storage.element,
+    args: [index, ...operands.map((x) => b.bitcast(x, storage.element))],
+    storage,
+    fn,
+  });
+
+const lowBytes = (count: number): number => (count >= 4 ? 0xffffffff : 2 ** (8 * count) - 1);
+const bitInWord = (b: Builder, offset: Offset): Value => b.binary("shl", b.binary("and", inBytes(b, offset), 3), 3);
+
+export function loadFrom(b: Builder, { storage, offset, known }: Place, type: Type): Value {
+  const bytes = accessBytes(type);
+  const count = Math.ceil(bytes / 4);
+  const words: Value[] = [];
+  let shift: Value;
+  if (known.modulus >= 4) {
+    const { lanes } = storage.element;
+    const skipped = known.remainder % (4 * lanes);
+    const first = inUnits(b, plusBytes(offset, -skipped), 4 * lanes);
+    const elements = new Map<number, Value>();
+    for (let word = skipped >> 2; 4 * word < skipped + bytes; word++) {
+      const at = Math.floor(word / lanes);
+      const element = entry(elements, at, () => read(b, storage, b.binary("add", first, at)));
+      words.push(b.bitcast(b.extract(element, word % lanes), U32));
+    }
+    shift = u32(8 * (skipped % 4));
+  } else {
+    const first = inUnits(b, offset, 4);
+    for (let word = 0; word < count; word++) words.push(b.bitcast(read(b, storage, b.binary("add", first, word)), U32));
+    if (bytes > alignmentOf(known))
+      words.push(b.bitcast(read(b, storage, inUnits(b, plusBytes(offset, bytes - 1), 4)), U32));
+    shift = bitInWord(b, offset);
+  }
+  const aligned = words.slice(0, count).map((word, index) => {
+    const low = b.binary("shr", word, shift);
+    const next = words[index + 1];
+    return next && !(shift.op === "const" && shift.value === 0)
+      ? b.binary("or", low, b.binary("shl", b.binary("shl", next, 1), b.binary("xor", shift, 31)))
+      : low;
+  });
+  return fromWords(b, aligned, type);
+}
+
+export function storeTo(b: Builder, { storage, offset, known }: Place, value: Value): void {
+  const bytes = accessBytes(value.type);
+  const words = toWords(b, value);
+  /** `count` bytes of the value from `start` on, in the low end of a word. */
+  function slice(start: number, count: number): Value {
+    const skipped = start % 4;
+    let bits = b.binary("shr", words[start >> 2], 8 * skipped);
+    if (skipped + count > 4) bits = b.binary("or", bits, b.binary("shl", words[(start >> 2) + 1], 32 - 8 * skipped));
+    return start + count < bytes ? b.binary("and", bits, lowBytes(count)) : bits;
+  }
+
+  if (known.modulus < 4) {
+    const piece = alignmentOf(known);
+    for (let start = 0; start < bytes; start += piece) {
+      const at = plusBytes(offset, start);
+      const count = Math.min(piece, bytes - start);
+      storePart(b, storage, inUnits(b, at, 4), slice(start, count), count, bitInWord(b, at));
+    }
+    return;
+  }
+  const { lanes } = storage.element;
+  const skipped = known.remainder % 4;
+  const first = inUnits(b, plusBytes(offset, -skipped), 4 * lanes);
+  for (let start = 0, at = 0; start < bytes; at++) {
+    const index = b.binary("add", first, at);
+    const within = at ? 0 : skipped;
+    const count = Math.min(4 * lanes - within, bytes - start);
+    if (count < 4) storePart(b, storage, index, slice(start, count), count, u32(8 * within));
+    else {
+      const parts = Array.from({ length: lanes }, (_, lane) =>
+        b.bitcast(slice(start + 4 * lane, 4), laneOf(storage.element)),
+      );
+      write(b, storage, index, b.construct(parts));
+    }
+    start += count;
+  }
+}
+
+/** Changes part of a word, while other work-items may be changing its other parts. */
+function storePart(b: Builder, storage: Storage, index: Value, value: Value, bytes: number, shift: Value): void {
+  const others = b.not(b.binary("shl", u32(lowBytes(bytes)), shift));
+  const bits = b.binary("shl", value, shift);
+  if (storage.atomic) {
+    // Neither step passes through a third value when two items store the same one.
+    update(b, storage, "and", index, b.binary("or", others, bits));
+    update(b, storage, "or", index, bits);
+  } else {
+    write(b, storage, index, b.binary("or", b.binary("and", b.bitcast(read(b, storage, index), U32), others), bits));
+  }
+}
+
+export function atomicOn(b: Builder, { storage, offset }: Place, fn: AtomicOp, operands: readonly Value[]): Value {
+  const [operand] = operands;
+  const { type } = operand;
+  const index = inUnits(b, offset, 4);
+  if (type === storage.element || (fn !== "min" && fn !== "max"))
+    return b.bitcast(update(b, storage, fn, index, ...operands), type);
+  // The array's words have the other sign, so WGSL's own minimum would be wrong.
+  const old = b.local("old", b.bitcast(read(b, storage, index), type));
+  b.loop((done) => {
+    const expected = b.get(old);
+    const found = b.bitcast(
+      update(b, storage, "compareExchange", index, expected, b.intrinsic(fn, [expected, operand])),
+      type,
+    );
+    b.if(b.compare("eq", found, expected), () => b.break(done));
+    b.set(old, found);
+  });
+  return b.get(old);
+}

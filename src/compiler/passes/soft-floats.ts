@@ -1,0 +1,121 @@
+// Replaces `double` and `half` by their bits, and their arithmetic by calls to the library.
+// The other operations that take more than a few instructions go there too: 64-bit division and conversion.
+
+import { constant } from "../ir/builder.js";
+import { isCompare } from "../ir/fold.js";
+import type { CompareOp, Const, Func, Instr, Value } from "../ir/nodes.js";
+import { Retyper } from "../ir/retype.js";
+import { foldBitcast } from "../ir/scalars.js";
+import { F32, I32, isFloat, isSigned, laneBits, laneOf, type Type, typeOf, U32, unsignedOf } from "../ir/types.js";
+import type { Linker } from "./link.js";
+
+const NEAREST_EVEN = constant(I32, 0);
+
+export const lowerSoftFloats = (func: Func, linker: Linker): Func =>
+  new SoftFloats(linker, linker.settings.options.exactDivideSqrt && !func.library).run(func);
+
+const isSoft = ({ kind }: Type): boolean => kind === "f64" || kind === "f16";
+const isLong = ({ kind }: Type): boolean => kind === "i64" || kind === "u64";
+
+class SoftFloats extends Retyper {
+  constructor(
+    private readonly linker: Linker,
+    private readonly exactDivide: boolean,
+  ) {
+    super();
+  }
+
+  protected typeFor(type: Type): Type {
+    return isSoft(type) ? unsignedOf(type) : type;
+  }
+
+  protected constantFor({ type, value }: Const): Value {
+    return constant(unsignedOf(type), foldBitcast(type, unsignedOf(type), value) ?? 0);
+  }
+
+  protected override concerns(instr: Instr): boolean {
+    const { op, type } = instr;
+    if (op === "div" || op === "rem") return isLong(type) || isSoft(type) || (this.exactDivide && type.kind === "f32");
+    if (op !== "convert") return super.concerns(instr);
+    const types = [type, instr.args[0].type];
+    return types.some(isSoft) || (types.some(isLong) && types.some(isFloat));
+  }
+
+  protected lower(instr: Instr, args: readonly Value[]): Value | undefined {
+    const from = instr.args[0] && laneOf(instr.args[0].type);
+    const result = this.typeFor(instr.type);
+    const { op } = instr;
+    if (isCompare(instr)) return this.byLane(result, args, (x, y) => this.test(instr.op, from, x, y), false);
+    switch (op) {
+      case "neg":
+        return this.negate(args[0]);
+      case "convert":
+        return this.byLane(result, args, (x) => this.cast(x, from, laneOf(instr.type)));
+      case "add":
+      case "sub":
+      case "mul":
+      case "div":
+      case "rem":
+        return this.byLane(result, args, (x, y) => {
+          if (from === F32) return this.library("__divide_exact", x, y);
+          // A float has over twice a half's digits, so rounding through it is exact.
+          if (from.kind === "f16") return this.toHalf(this.binary(op, this.fromHalf(x), this.fromHalf(y)));
+          return op === "sub"
+            ? this.library("__f64_add", x, this.negate(y))
+            : this.library(`__${from.kind}_${op}`, x, y);
+        });
+      default:
+        return undefined;
+    }
+  }
+
+  private library(name: string, ...args: Value[]): Value {
+    return this.linker.callLibrary(this, name, args);
+  }
+
+  /** A software adapter takes long over each call site, so there the lanes of a vector share one. */
+  private byLane(type: Type, args: readonly Value[], apply: (...lanes: Value[]) => Value, costly = true): Value {
+    const at = (lane: Value | number): Value => apply(...args.map((arg) => this.extract(arg, lane)));
+    if (!costly || !this.linker.settings.target.software || type.lanes < 3) {
+      return this.construct(Array.from({ length: type.lanes }, (_, lane) => at(lane)));
+    }
+    const result = this.local("lanes", this.constant(type, 0));
+    this.repeat(type.lanes, (lane) => this.set(result, this.insert(this.get(result), lane, at(lane))), 1);
+    return this.get(result);
+  }
+
+  private negate(bits: Value): Value {
+    return this.binary("xor", bits, 1n << BigInt(laneBits(bits.type) - 1));
+  }
+
+  private fromHalf(bits: Value): Value {
+    return this.library("__f16_to_f32", bits);
+  }
+
+  private toHalf(value: Value): Value {
+    return this.library("__f32_to_f16", value, NEAREST_EVEN);
+  }
+
+  private test(op: CompareOp, type: Type, x: Value, y: Value): Value {
+    if (type.kind === "f16") {
+      const left = this.fromHalf(x);
+      return this.compare(op, left, x === y ? left : this.fromHalf(y));
+    }
+    if (op === "ne") return this.not(this.test("eq", type, x, y));
+    if (op === "gt" || op === "ge") return this.test(op === "gt" ? "lt" : "le", type, y, x);
+    return this.library(`__f64_${op}`, x, y);
+  }
+
+  private cast(value: Value, from: Type, to: Type): Value {
+    if (from === to) return value;
+    if (from.kind === "bool") return this.select(value, this.valueFor(constant(to, 1)), this.valueFor(constant(to, 0)));
+    if (from.kind === "f16") return this.cast(this.fromHalf(value), F32, to);
+    if (to.kind === "f16" && from.kind !== "f64") return this.toHalf(this.cast(value, from, F32));
+    if (laneBits(from) < 64 && laneBits(to) < 64) return this.convert(value, to);
+    if (laneBits(from) < 32)
+      return this.cast(this.convert(value, isSigned(from) ? I32 : U32), isSigned(from) ? I32 : U32, to);
+    if (laneBits(to) < 32 && !isFloat(to)) return this.convert(this.cast(value, from, typeOf("i32")), to);
+    const rounds = isFloat(to) && laneBits(from) === 64;
+    return this.library(`__${from.kind}_to_${to.kind}`, value, ...(rounds ? [NEAREST_EVEN] : []));
+  }
+}

@@ -1,0 +1,124 @@
+// The launch stage: the passes, in order, that turn one kernel into the shader for one shape of launch.
+
+import { CLError } from "./errors.js";
+import type { Func } from "./ir/nodes.js";
+import { rewrite } from "./ir/rewrite.js";
+import { validateFunc } from "./ir/validate.js";
+import { contains, entry } from "./ir/walk.js";
+import type { LaunchShape, Shader, Target } from "./launch.js";
+import { bindArguments } from "./passes/arguments.js";
+import { shortenBreaks } from "./passes/breaks.js";
+import { fenceCancellations, lowerFences } from "./passes/fences.js";
+import { lowerImages } from "./passes/images.js";
+import { Linker } from "./passes/link.js";
+import { lowerLongIntegers } from "./passes/long-integers.js";
+import { lowerMemory } from "./passes/memory/index.js";
+import { lowerNarrowIntegers } from "./passes/narrow-integers.js";
+import { splitElses } from "./passes/one-armed.js";
+import { optimize } from "./passes/optimize.js";
+import { predicate } from "./passes/predicate.js";
+import { lowerSoftFloats } from "./passes/soft-floats.js";
+import { splitVectors } from "./passes/split-vectors.js";
+import { sweep } from "./passes/sweep.js";
+import { lowerWorkItems } from "./passes/work-items.js";
+import type { CodeOptions, CompiledProgram, KernelInfo } from "./program.js";
+import { printModule } from "./wgsl/module.js";
+
+type Pass = (func: Func) => Func;
+
+const backends = new WeakMap<Target, Map<string, Backend>>();
+
+export function compileShader(
+  program: CompiledProgram,
+  kernel: KernelInfo,
+  launch: LaunchShape,
+  target: Target,
+): Shader {
+  const { options } = program;
+  const byOptions = entry(backends, target, () => new Map<string, Backend>());
+  return entry(byOptions, JSON.stringify(options), () => new Backend(target, options)).compile(kernel, launch);
+}
+
+/** Keeps the functions that it has linked and lowered, since they are the same for every launch. */
+class Backend {
+  private readonly linker: Linker;
+  private readonly lowered = new WeakMap<Func, Func>();
+  private readonly optimize: Pass = (func) => optimize(func, this.target);
+  private readonly fence: Pass = (func) => (func.library || this.options.unsafeMath ? func : fenceCancellations(func));
+
+  constructor(
+    private readonly target: Target,
+    private readonly options: CodeOptions,
+  ) {
+    this.linker = new Linker({ target, options });
+  }
+
+  compile(kernel: KernelInfo, launch: LaunchShape): Shader {
+    const { target } = this;
+    const hasImages = kernel.args.some((arg) => arg.kind === "image");
+    const specialised = this.apply(kernel.func, [
+      (func) => this.linker.link(func),
+      (func) => bindArguments(func, kernel, launch),
+      this.optimize,
+      (func) => (hasImages ? this.optimize(lowerImages(func, kernel, launch)) : func),
+      this.fence,
+    ]);
+    const items = 1;
+    const memory = lowerMemory(specialised, { target, launch, checkBounds: this.options.checkBounds });
+    const finished = this.legalise(
+      this.apply(memory.func, [(func) => lowerWorkItems({ ...func, params: [] }, launch, items)]),
+    );
+    const { workgroupBytes, ...module } = printModule(finished, launch.localSize, target);
+    if (workgroupBytes > target.localMemoryBytes) {
+      throw new CLError(
+        "CL_OUT_OF_RESOURCES",
+        `kernel '${kernel.name}' needs ${workgroupBytes} bytes of __local memory, and this device has ` +
+          `${target.localMemoryBytes}; use smaller __local arrays and arguments, or smaller work-groups`,
+      );
+    }
+    const { writtenArguments, addressedArguments } = memory;
+    return { ...module, itemsPerInvocation: items, writtenArguments, addressedArguments };
+  }
+
+  private lowerCallee(callee: Func): Func {
+    const settings = { target: this.target, checkBounds: false };
+    return entry(this.lowered, callee, () =>
+      this.legalise(this.apply(callee, [this.fence, (func) => lowerMemory(func, settings).func])),
+    );
+  }
+
+  /** From a function without pointers to one that WGSL can express. */
+  private legalise(start: Func): Func {
+    const { target } = this;
+    return this.apply(start, [
+      (func) => lowerSoftFloats(func, this.linker),
+      splitVectors,
+      lowerLongIntegers,
+      lowerNarrowIntegers,
+      lowerFences,
+      this.optimize,
+      (func) => {
+        const predicated = predicate(func, target.forcePredication && !func.library);
+        return predicated === func ? func : sweep(predicated);
+      },
+      (func) => (target.software ? splitElses(func) : func),
+      shortenBreaks,
+      (func) => this.lowerCallees(func),
+    ]);
+  }
+
+  private lowerCallees(func: Func): Func {
+    if (!contains(func.body, (instr) => instr.op === "call")) return func;
+    return rewrite(func, (b, instr, args) =>
+      instr.op === "call" ? b.call(this.lowerCallee(instr.callee), args) : undefined,
+    );
+  }
+
+  private apply(start: Func, passes: readonly Pass[]): Func {
+    return passes.reduce((func, pass) => {
+      const result = pass(func);
+      if (this.target.validate) validateFunc(result, true);
+      return result;
+    }, start);
+  }
+}

@@ -1,0 +1,49 @@
+// Prints a whole shader from a kernel whose IR holds only what WGSL has.
+
+import type { Func } from "../ir/nodes.js";
+import { VOID } from "../ir/types.js";
+import { isCollective, walk } from "../ir/walk.js";
+import type { Shader, Target } from "../launch.js";
+import type { Triple } from "../program.js";
+import { typeName } from "./literals.js";
+import { Namer } from "./names.js";
+import { Resources } from "./resources.js";
+import { printFunction } from "./statements.js";
+
+export type PrintedModule = Pick<Shader, "code" | "entryPoint" | "bindings" | "params" | "records"> & {
+  readonly workgroupBytes: number;
+};
+
+export function printModule(kernel: Func, localSize: Triple, target: Target): PrintedModule {
+  const functions = new Set([kernel]);
+  const namer = new Namer();
+  let usesSubgroups = false;
+  for (const func of functions) {
+    walk(func.body, (instr) => {
+      if (instr.op === "call") functions.add(instr.callee);
+      if (instr.op === "intrinsic") namer.reserve(instr.fn);
+      usesSubgroups ||= isCollective(instr) || (instr.op === "input" && instr.builtin.startsWith("subgroup"));
+    });
+  }
+  namer.reserve("min");
+
+  const resources = new Resources(namer, new Namer());
+  const entryPoint = resources.functionName(kernel);
+  // Buffers take their names before any local can.
+  walk(kernel.body, (instr) => {
+    if ("storage" in instr && instr.storage.kind !== "function") resources.array(instr.storage);
+  });
+  const texts = [...functions].map((func) => {
+    const { params, lines } = printFunction(func, resources, namer.forFunction());
+    const result = func.result === VOID ? "" : ` -> ${typeName(func.result)}`;
+    const attributes = func === kernel ? `@compute @workgroup_size(${localSize.join(", ")})\n` : "";
+    const head = `fn ${resources.functionName(func)}(${(func === kernel ? resources.inputs : params).join(", ")})${result}`;
+    return [`${attributes}${head} {`, ...lines, "}"].join("\n");
+  });
+
+  const { directives, declarations } = resources.finish(target);
+  if (usesSubgroups) directives.push("enable subgroups;", "diagnostic(off, subgroup_uniformity);");
+  const parts = [directives.join("\n"), declarations.join("\n"), ...texts, ...resources.helpers];
+  const { bindings, params, records, workgroupBytes } = resources;
+  return { code: `${parts.filter(Boolean).join("\n\n")}\n`, entryPoint, bindings, params, records, workgroupBytes };
+}

@@ -1,0 +1,179 @@
+import { describe, expect, test } from "vitest";
+import { createContext } from "../../src/index.js";
+import { sharedContext } from "../support/gpu.js";
+import { defaultDevice, expectFault, kernelOf, named, recordCalls, sequence } from "./support.js";
+
+const context = await sharedContext();
+const { queue } = context;
+
+describe("transfers", () => {
+  test.each([
+    ["an idle queue", false],
+    ["an open batch", true],
+  ])("changing ten elements of 100,000 uploads those ten, in %s", async (_, busy) => {
+    const x = context.createBuffer(Float32Array, 100000);
+    await queue.finish();
+    const before = context.stats.bytesUploaded;
+    const calls = recordCalls(context.device, () => {
+      if (busy) queue.fillBuffer(x, 0);
+      queue.writeBuffer(x, new Float32Array(10).fill(2), 5000);
+      queue.flush();
+    });
+    const sizes = named(calls, "writeBuffer").map(({ args }) => args[4] ?? (args[2] as Uint8Array).byteLength);
+    expect(sizes).toEqual([40]);
+    expect(context.stats.bytesUploaded - before).toBe(40);
+    expect([...(await queue.readBuffer(x, 4999, 12))]).toEqual([0, ...sequence(10, () => 2), 0]);
+  });
+
+  test("a fill takes a number of any type, or a long pattern", async () => {
+    const wide = context.createBuffer(BigInt64Array, 2);
+    queue.fillBuffer(wide, -(2n ** 62n) - 1n);
+    expect([...(await queue.readBuffer(wide))]).toEqual([-(2n ** 62n) - 1n, -(2n ** 62n) - 1n]);
+    queue.fillBuffer(wide.as(Float64Array), -0);
+    expect([...(await queue.readBuffer(wide.as(Float64Array)))]).toEqual([-0, -0]);
+
+    const pattern = Uint8Array.from(sequence(10001));
+    const bytes = context.createBuffer(Uint8Array, 20004);
+    queue.fillBuffer(bytes.subBuffer(1, 20002), pattern);
+    expect(await queue.readBuffer(bytes)).toEqual(Uint8Array.from([0, ...pattern, ...pattern, 0]));
+  });
+
+  test("a rectangle is read into a tight array by default", async () => {
+    const grid = context.createBuffer(Int16Array.from(sequence(20)));
+    const part = await queue.readBufferRect(grid, { size: [2, 3], source: { origin: [1, 1], rowPitch: 5 } });
+    expect(part).toEqual(Int16Array.of(6, 7, 11, 12, 16, 17));
+  });
+
+  test("a map moves only what its access needs", async () => {
+    const x = context.createBuffer(Int32Array.of(1, 2, 3, 4));
+    const { bytesUploaded, bytesDownloaded } = context.stats;
+    const read = await queue.mapBuffer(x, { access: "read-only", offset: 1, length: 2 });
+    expect([...read.data]).toEqual([2, 3]);
+    read.data[0] = 50;
+    read.unmap();
+    const write = await queue.mapBuffer(x, { access: "write-only", offset: 3 });
+    write.data[0] = 9;
+    write.unmap();
+    expect([context.stats.bytesUploaded - bytesUploaded, context.stats.bytesDownloaded - bytesDownloaded]).toEqual([
+      4, 8,
+    ]);
+    expect([...(await queue.readBuffer(x))]).toEqual([1, 2, 3, 9]);
+  });
+});
+
+describe("lifetime", () => {
+  test("memory lasts until the last view is released", async () => {
+    const before = context.stats.liveBytes;
+    const parent = context.createBuffer(Int32Array.of(1, 2, 3));
+    const view = parent.subBuffer(1, 2);
+    parent.release();
+    parent.release();
+    expect(context.stats.liveBytes).toBe(before + 12);
+    const result = queue.readBuffer(view);
+    view[Symbol.dispose]();
+    expect(context.stats.liveBytes).toBe(before);
+    expect([...(await result)]).toEqual([2, 3]);
+  });
+
+  test("releasing a context lets pending reads finish, and refuses later calls", async () => {
+    const own = await createContext();
+    const x = own.createBuffer(Int32Array.of(5));
+    const pending = own.queue.readBuffer(x);
+    own.release();
+    expect([...(await pending)]).toEqual([5]);
+    await expectFault(() => own.queue.readBuffer(x), "CL_INVALID_CONTEXT", "released");
+    await expectFault(() => own.createBuffer(Int32Array, 1), "CL_INVALID_CONTEXT");
+    expect((await own.device.lost).reason).toBe("destroyed");
+  });
+});
+
+describe("flags", () => {
+  test("kernels and the host are held to them", async () => {
+    const kernel = await kernelOf(context, "kernel void move(global int* from, global int* to) { *to = *from; }");
+    const input = context.createBuffer(Int32Array.of(4), { access: "read-only", hostAccess: "write-only" });
+    const output = context.createBuffer(Int32Array, 1, { access: "write-only", hostAccess: "read-only" });
+    kernel.setArgs(input, output);
+    queue.enqueueKernel(kernel, { global: 1 });
+    kernel.setArg("to", input.subBuffer(0, 1));
+    await expectFault(
+      () => queue.enqueueKernel(kernel, { global: 1 }),
+      "CL_INVALID_ARG_VALUE",
+      "'move'",
+      " to)",
+      "read-only",
+    );
+    kernel.setArgs(output, context.createBuffer(Int32Array, 1));
+    await expectFault(() => queue.enqueueKernel(kernel, { global: 1 }), "CL_INVALID_ARG_VALUE", " from)", "write-only");
+    await expectFault(() => queue.readBuffer(input), "CL_INVALID_OPERATION", "hostAccess");
+    await expectFault(() => queue.writeBuffer(output, Int32Array.of(1)), "CL_INVALID_OPERATION", "hostAccess");
+    expect([...(await queue.readBuffer(output))]).toEqual([4]);
+  });
+});
+
+describe("sharing with a renderer", () => {
+  test("a wrapped buffer is ordered against the user's submits, and outlives the context", async () => {
+    const device = await defaultDevice();
+    const own = await createContext({ device });
+    const { STORAGE, COPY_SRC, COPY_DST, MAP_READ } = GPUBufferUsage;
+    const theirs = device.createBuffer({ size: 12, usage: STORAGE | COPY_SRC | COPY_DST });
+    device.queue.writeBuffer(theirs, 0, Int32Array.of(1, 2, 3));
+    const kernel = await kernelOf(
+      own,
+      "kernel void add(global int* a, global const int* b) { a[get_global_id(0)] += b[2]; }",
+    );
+    kernel.setArgs(own.wrapBuffer(theirs, Int32Array), own.wrapBuffer(theirs, Int32Array));
+    own.queue.enqueueKernel(kernel, { global: 2 });
+    own.queue.flush();
+    own.release();
+    await device.queue.onSubmittedWorkDone();
+
+    const mapped = device.createBuffer({ size: 12, usage: COPY_DST | MAP_READ });
+    const encoder = device.createCommandEncoder();
+    encoder.copyBufferToBuffer(theirs, 0, mapped, 0, 12);
+    device.queue.submit([encoder.finish()]);
+    await mapped.mapAsync(GPUMapMode.READ);
+    expect([...new Int32Array(mapped.getMappedRange())]).toEqual([4, 5, 3]);
+    device.destroy();
+  });
+
+  test("a buffer with STORAGE usage alone can be written, filled, copied and read", async () => {
+    const x = context.wrapBuffer(context.device.createBuffer({ size: 8, usage: GPUBufferUsage.STORAGE }), Uint8Array);
+    queue.writeBuffer(x, Uint8Array.of(1, 2, 3, 4, 5, 6, 7), 1);
+    queue.fillBuffer(x.subBuffer(4, 4), 0);
+    queue.copyBuffer(x.subBuffer(1, 2), x.subBuffer(6, 2));
+    expect([...(await queue.readBuffer(x))]).toEqual([0, 1, 2, 3, 0, 0, 1, 2]);
+  });
+
+  test("a buffer without STORAGE usage is refused", async () => {
+    const vertices = context.device.createBuffer({ size: 8, usage: GPUBufferUsage.VERTEX });
+    await expectFault(() => context.wrapBuffer(vertices, Uint8Array), "CL_INVALID_MEM_OBJECT", "STORAGE");
+  });
+});
+
+describe("events", () => {
+  test("an event costs no WebGPU call until it is awaited", async () => {
+    const x = context.createBuffer(Int32Array, 4);
+    const calls = recordCalls(context.device, () => {
+      queue.fillBuffer(x, 0);
+      queue.flush();
+    });
+    expect(named(calls, "onSubmittedWorkDone")).toEqual([]);
+    const before = context.stats.submits;
+    expect(await queue.fillBuffer(x, 0)).toBeUndefined();
+    expect(context.stats.submits).toBe(before + 1);
+    await expectFault(() => queue.fillBuffer(x, 0).profile(), "CL_PROFILING_INFO_NOT_AVAILABLE", "profiling");
+  });
+
+  test("profiling gives each launch its own times, in order", async () => {
+    const own = await createContext({ profiling: true });
+    const kernel = await kernelOf(own, "kernel void add(global int* x) { x[get_global_id(0)]++; }");
+    const x = own.createBuffer(Int32Array, 2 ** 20);
+    kernel.setArgs(x);
+    const events = sequence(600).map((i) => own.queue.enqueueKernel(kernel, { global: i === 590 ? 2 ** 20 : 1 }));
+    const times = await Promise.all([0, 590, 599].map((i) => events[i].profile()));
+    expect(times[0].end <= times[1].start && times[1].end <= times[2].start).toBe(true);
+    expect(times[1].milliseconds).toBeGreaterThan(0);
+    expect([...(await own.queue.readBuffer(x, 0, 2))]).toEqual([600, 1]);
+    own.release();
+  });
+});

@@ -1,0 +1,95 @@
+import { expect, test } from "vitest";
+import { sharedContext } from "../support/gpu.js";
+import { expectFault, kernelOf, named, recordCalls } from "./support.js";
+
+const context = await sharedContext();
+const { queue } = context;
+
+/** A launch adds 1 to `count`, and sets `stop` once that is a multiple of `period`. */
+async function counter(period: number) {
+  const kernel = await kernelOf(
+    context,
+    "kernel void tick(global uint* count, global uint* stop, uint period) { if (++*count % period == 0) *stop = 1; }",
+  );
+  const [count, stop] = [context.createBuffer(Uint32Array, 1), context.createBuffer(Uint32Array, 1)];
+  kernel.setArgs(count, stop, period);
+  const total = async () => (await queue.readBuffer(count))[0];
+  return { stop, total, tick: () => queue.enqueueKernel(kernel, { global: 1 }) };
+}
+
+test("a loop stops on a kernel's flag with no readback, across many batches", async () => {
+  const { stop, tick, total } = await counter(700);
+  const calls = recordCalls(context.device, () => queue.enqueueLoop({ maxIterations: 900, until: stop }, tick));
+  expect(named(calls, "submit").length).toBeGreaterThan(2);
+  expect(named(calls, "copyBufferToBuffer")).toEqual([]);
+  expect(await total()).toBe(700);
+});
+
+test("an iteration that has started runs to its end, even across a flush", async () => {
+  const { stop, tick, total } = await counter(4);
+  queue.enqueueLoop({ maxIterations: 5, until: stop }, () => {
+    tick();
+    queue.flush();
+    tick();
+    tick();
+  });
+  expect(await total()).toBe(6);
+});
+
+test("a loop whose flag is already set does nothing, and later commands run", async () => {
+  const { stop, tick, total } = await counter(100);
+  queue.fillBuffer(stop, 7);
+  queue.enqueueLoop({ maxIterations: 3, until: stop }, tick);
+  tick();
+  expect(await total()).toBe(1);
+});
+
+test("loops nest", async () => {
+  const [outer, inner] = [await counter(3), await counter(4)];
+  queue.enqueueLoop({ maxIterations: 5, until: outer.stop }, () => {
+    queue.fillBuffer(inner.stop, 0);
+    queue.enqueueLoop({ maxIterations: 6, until: inner.stop }, inner.tick);
+    outer.tick();
+  });
+  expect([await outer.total(), await inner.total()]).toEqual([3, 12]);
+});
+
+test("a launch sized by a buffer is skipped too", async () => {
+  const { stop, tick } = await counter(2);
+  const kernel = await kernelOf(context, "kernel void add(global int* x) { x[get_global_id(0)]++; }");
+  const x = context.createBuffer(Int32Array, 4);
+  const global = context.createBuffer(Uint32Array.of(3));
+  kernel.setArgs(x);
+  queue.enqueueLoop({ maxIterations: 5, until: stop }, () => {
+    tick();
+    queue.enqueueKernel(kernel, { global });
+  });
+  expect([...(await queue.readBuffer(x))]).toEqual([2, 2, 2, 0]);
+});
+
+test("host transfers in the body throw, and the queue carries on", async () => {
+  const { stop, tick, total } = await counter(100);
+  const bodies = [
+    () => queue.readBuffer(stop),
+    () => queue.writeBuffer(stop, Uint32Array.of(1)),
+    () => queue.mapBuffer(stop),
+    () => queue.readBufferRect(stop, { size: 1 }),
+    () => queue.finish(),
+  ];
+  for (const body of bodies) {
+    await expectFault(
+      () => queue.enqueueLoop({ maxIterations: 2, until: stop }, body),
+      "CL_INVALID_OPERATION",
+      "enqueueLoop",
+    );
+  }
+  await expectFault(() => queue.enqueueLoop({ maxIterations: 2, until: stop }, async () => tick()), "CL_INVALID_VALUE");
+  await expectFault(
+    () => queue.enqueueLoop({ maxIterations: 0.5, until: stop }, tick),
+    "CL_INVALID_VALUE",
+    "maxIterations",
+  );
+  expect(queue.insideLoop).toBe(false);
+  tick();
+  expect(await total()).toBe(1);
+});

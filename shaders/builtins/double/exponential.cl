@@ -117,7 +117,8 @@ double rootn(double x, int n) {
 double cbrt(double x) {
   __wide v = __widen(x);
   int power = v.z / 3;
-  return __wide_round(__wide_scale(__wide_pow(__wide_scale(v, -3 * power), __WIDE_THIRD, true), power), __DOUBLE_IS_NAN(x));
+  __wide root = __wide_pow(__wide_scale(v, -3 * power), __WIDE_THIRD, true);
+  return __wide_round(__wide_scale(root, power), __DOUBLE_IS_NAN(x));
 }
 
 double rsqrt(double x) {

@@ -26,7 +26,7 @@ __wide __phase_sine(ulong high, ulong low) {
   ulong mirror = (long)(high << 1) >> 63;
   ulong top = (high << 2 | low >> 62) ^ mirror, rest = low << 2 ^ mirror;
   // No double comes within 2^-63 of a multiple of pi / 2, so the leading one is in `top`.
-  uint zeros = clz(top | 1);
+  uint zeros = __leading_zeros(top | 1);
   return __wide_near_sine(__wide_of(top << zeros | rest >> 1 >> ~zeros, -2 - zeros, (long)high < 0));
 }
 

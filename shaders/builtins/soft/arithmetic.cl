@@ -7,8 +7,8 @@ ulong __f64_add(ulong a, ulong b) {
   ulong sum = __f64_fields(large, &exponent) << 10, addend = __f64_fields(small, &smallExponent) << 10;
   sum += __negate_if(__shift_sticky(addend, exponent - smallExponent), subtract);
   // A sum that is subnormal is exact, so it is enough to stop normalising there.
-  int zeros = min((int)clz(sum), exponent);
-  ulong size = __f64_round(sum << zeros, exponent + 1 - zeros, false, 0);
+  int zeros = min(__leading_zeros(sum), exponent);
+  ulong size = __f64_round(sum << zeros, exponent - zeros + 1, false, 0);
   bool finite = exponent < 0x7ff, cancelled = sum == 0;
   ulong other = finite ? 0 : large | (cancelled | __F64_IS_NAN(large) ? __F64_QUIET : 0);
   return __f64_result(size, cancelled | !finite, other, cancelled ? a & b : large);
@@ -30,17 +30,18 @@ __attribute__((always_inline)) ulong __significand_product(ulong a, ulong b, ulo
 
 // The exact product, with the exponent of its bit 127. Where an operand is zero or not finite, `special` is set and
 // `other` is the size of the result.
-__attribute__((always_inline)) ulong __f64_product(ulong a, ulong b, ulong* low, int* exponent, bool* special, ulong* other) {
+__attribute__((always_inline)) ulong __f64_product(ulong a, ulong b, ulong* low, int* exponent, bool* special,
+    ulong* other) {
   bool swap = __F64_SIZE(a) < __F64_SIZE(b);
   ulong large = __F64_SIZE(swap ? b : a), small = __F64_SIZE(swap ? a : b);
   int largeExponent, smallExponent;
   // The larger needs no normalising: if it is subnormal too, the product is far too small to matter.
-  ulong high = __significand_product(__f64_fields(large, &largeExponent), __f64_unpack(small, &smallExponent) >> 11, low);
+  ulong first = __f64_fields(large, &largeExponent), second = __f64_unpack(small, &smallExponent) >> 11;
   *exponent = largeExponent + smallExponent - 1021;
   bool finite = largeExponent < 0x7ff, zero = small == 0;
   *special = zero | !finite;
   *other = finite ? 0 : large | (zero | large != __F64_INFINITY ? __F64_QUIET : 0);
-  return high;
+  return __significand_product(first, second, low);
 }
 
 ulong __f64_mul(ulong a, ulong b) {
@@ -84,7 +85,7 @@ ulong __f64_fma(ulong a, ulong b, ulong c) {
   far = high == 0;
   high = far ? low : high;
   low = far ? 0 : low;
-  uint zeros = clz(high);
+  uint zeros = __leading_zeros(high);
   bool cancelled = high == 0;
   high = high << zeros | __shift_sticky(low, 64 - zeros);
   ulong size = __f64_pack(high, exponent - zeros - (far ? 64 : 0));

@@ -2,7 +2,8 @@
 // 1 towards zero, 2 upwards or 3 downwards. A conversion to an integer truncates and saturates, and NaN gives 0.
 
 // The bits of a float or half with `places` fraction bits, from a significand whose bit 31 has this biased exponent.
-__attribute__((always_inline)) uint __round_narrow(uint significand, int exponent, bool negative, int mode, int places) {
+__attribute__((always_inline)) uint __round_narrow(uint significand, int exponent, bool negative, int mode,
+    int places) {
   int top = places == 10 ? 31 : 255;
   uint cut = 31 - places + max(1 - exponent, 0);
   uint size = cut < 32 ? (significand >> cut) + (max(exponent - 1, 0) << places) : 0;

@@ -14,6 +14,12 @@ __attribute__((always_inline)) ulong __shift_sticky(ulong x, uint count) {
   return __JOIN(high >> part, high * up + (low >> part) | min(lost, 1u));
 }
 
+// Counts in one word only, since GPUs count at a quarter of their usual rate.
+__attribute__((always_inline)) int __leading_zeros(ulong x) {
+  bool far = __HIGH(x) == 0;
+  return __wgsl_countLeadingZeros(far ? (uint)x : __HIGH(x)) + (far ? 32 : 0);
+}
+
 // Moves the leading one to bit 63, and lowers the exponent to match. Zero stays zero.
 __attribute__((always_inline)) ulong __normalize_bits(ulong x, int* exponent) {
   bool far = __HIGH(x) == 0;

@@ -1,0 +1,63 @@
+// The cost of compute-bound `double` beside `float`. Run `node scripts/run.mjs bench/double.ts [ITEMS]`.
+
+import "../test/support/dawn.js";
+import { createContext } from "../src/index.js";
+import source from "./double.cl?raw";
+
+const ITEMS = Number(process.argv[2] ?? 2 ** 21);
+const SAMPLES = 5;
+const SAMPLE_MS = 25;
+const MOST_STEPS = 2 ** 18;
+
+// Operands lie within 2^-14 of 1, so that the longest chain stays finite.
+const OPERATIONS: Record<string, (x: number, y: number) => number> = {
+  "x+y": (x, y) => x + y,
+  "x*y": (x, y) => x * y,
+  "fma(x,y,y)": (x, y) => x * y + y,
+  "y/x": (x, y) => y / x,
+  "sqrt(x)": Math.sqrt,
+  "exp(-x)": (x) => Math.exp(-x),
+  "fabs(log(x))": (x) => Math.abs(Math.log(x)),
+  "sin(x)": Math.sin,
+  "pow(y,x)": (x, y) => y ** x,
+};
+
+const context = await createContext();
+
+/** Operations a second, in billions. */
+async function rate(step: string, type: "float" | "double"): Promise<number> {
+  const Lanes = type === "float" ? Float32Array : Float64Array;
+  const values = new Lanes(ITEMS).map((_, i) => 1 + 2 ** -14 * Math.cos(i));
+  const [operands, results] = [context.createBuffer(values), context.createBuffer(values)];
+  const program = await context.buildProgram(source, { options: `-D REAL=${type} -D STEP=${step}` });
+  const kernel = program.createKernel("chain");
+  const milliseconds = async (steps: number): Promise<number> => {
+    kernel.setArgs(operands, results, steps);
+    const start = performance.now();
+    context.queue.enqueueKernel(kernel, { global: ITEMS });
+    await context.queue.finish();
+    return performance.now() - start;
+  };
+
+  await milliseconds(1);
+  const [first] = await context.queue.readBuffer(results, 0, 1);
+  const ratio = first / OPERATIONS[step](values[0], values[1]);
+  if (!(Math.abs(ratio - 1) < (type === "float" ? 1e-6 : 1e-15))) throw new Error(`${step} gave ${first} in ${type}`);
+
+  let steps = 1;
+  while (steps < MOST_STEPS && (await milliseconds(steps)) < SAMPLE_MS) steps *= 2;
+  const samples: number[] = [];
+  while (samples.length < SAMPLES) samples.push(await milliseconds(steps));
+  operands.release();
+  results.release();
+  return (ITEMS * steps) / samples.sort((a, b) => a - b)[SAMPLES >> 1] / 1e6;
+}
+
+console.log(`${context.info.name}: billions of operations a second, median of ${SAMPLES}\n`);
+console.log("| Operation | float | double | Cost of double |\n| --- | --- | --- | --- |");
+for (const step of Object.keys(OPERATIONS)) {
+  const [single, double] = [await rate(step, "float"), await rate(step, "double")];
+  const figures = [single, double, single / double].map((figure) => Number(figure.toPrecision(3)));
+  console.log(`| \`${step}\` | ${figures.join(" | ")} |`);
+}
+context.release();

@@ -77,7 +77,7 @@ __kernel void measure_nodes(DECLARE_LEVEL, __global uint* extents) {
 }
 
 __kernel void write_keys(DECLARE_LEVEL, __global const uint* extents, __global uint* keys) {
-  uint position = get_global_id(0);
+  uint position = kd_item();
   if (position >= count) return;
   uint extent[EXTENT_WORDS];
   for (uint w = 0; w < EXTENT_WORDS; w++) extent[w] = extents[(first_node + (position >> node_bits)) * EXTENT_WORDS + w];
@@ -217,7 +217,7 @@ __kernel void build_blocks(__global KdTree* tree, uint4 part, uint part_index, _
   }
   join_boxes(tree, part, first_leaf, leaves);
 
-  if (get_global_id(0) == 0) {
+  if (kd_item() == 0) {
     tree[0] = (uint4)(part_index + 1, part.x + part.y, 0, 0);
     tree[1 + part_index] = part;
   }

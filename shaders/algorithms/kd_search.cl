@@ -8,15 +8,15 @@
 
 KdPoint own_query(__global const float* queries) {
   KdPoint query;
-  for (uint d = 0; d < KD_DIMENSIONS; d++) query.at[d] = queries[get_global_id(0) * KD_DIMENSIONS + d];
-  query.id = get_global_id(0);
+  for (uint d = 0; d < KD_DIMENSIONS; d++) query.at[d] = queries[kd_item() * KD_DIMENSIONS + d];
+  query.id = kd_item();
   return query;
 }
 
 // Keeps `k` neighbours in registers, and stores the first `limit`.
 #define NEAREST_KERNEL(k)                                                                                       \
   __kernel void nearest_##k(DECLARE_SEARCH) {                                                                   \
-    if (get_global_id(0) >= count) return;                                                                      \
+    if (kd_item() >= count) return;                                                                             \
     KdPoint query = own_query(queries);                                                                         \
     KdHit hits[k];                                                                                              \
     kd_nearest(tree, query.at, k, hits);                                                                        \
@@ -71,7 +71,7 @@ void replace_top(__global uint* ids, __global float* distances, uint size, KdRan
 
 // Stores the nearest `limit` points within `radius`. Given `counts`, it also counts all of those within it.
 __kernel void nearest_within(DECLARE_SEARCH, float radius, __global uint* counts) {
-  if (get_global_id(0) >= count) return;
+  if (kd_item() >= count) return;
   KdPoint query = own_query(queries);
   ids += query.id * limit;
   distances += query.id * limit;

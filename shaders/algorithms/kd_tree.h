@@ -43,6 +43,9 @@ typedef struct {
   uint slot, end;
 } KdSearch;
 
+// The global id. Asking for it by groups pins the local size, so that launches of every size share one pipeline.
+uint kd_item(void) { return get_group_id(0) * get_local_size(0) + get_local_id(0); }
+
 KdPoint kd_load(__global const uint4* record) {
   uint words[4 * KD_RECORD_QUADS];
   for (uint q = 0; q < KD_RECORD_QUADS; q++) {

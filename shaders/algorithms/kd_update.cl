@@ -9,7 +9,7 @@
 __kernel void collect_points(__global const KdTree* tree, __global uint2* directory, __global uint* removed,
                              uint start, uint kept, uint count, __global const float* added, uint first_id,
                              __global uint4* points, __global uint* order) {
-  uint index = get_global_id(0);
+  uint index = kd_item();
   if (index >= count) return;
   KdPoint point;
   if (index < kept) {
@@ -31,7 +31,7 @@ __kernel void collect_points(__global const KdTree* tree, __global uint2* direct
 // `count`, so empty slots make up the rest, under an id that keeps the directory in order.
 __kernel void move_survivors(__global const KdTree* old_tree, __global KdTree* tree, __global uint2* directory,
                              __global const uint* survivors, uint count, uint last_id) {
-  uint slot = get_global_id(0);
+  uint slot = kd_item();
   if (slot >= count) return;
   bool alive = slot < *survivors;
   KdPoint point = kd_no_point();
@@ -56,8 +56,8 @@ __global uint* id_field(__global KdTree* tree, uint offset) { return (__global u
 
 __kernel void remove_points(__global KdTree* tree, __global const uint2* directory, uint entries,
                             __global uint* removed, __global const uint* ids, uint count) {
-  if (get_global_id(0) >= count) return;
-  uint slot = slot_of(directory, entries, ids[get_global_id(0)]);
+  if (kd_item() >= count) return;
+  uint slot = slot_of(directory, entries, ids[kd_item()]);
   if (slot == KD_NONE || atomic_xchg(id_field(tree, kd_record_offset(slot)), KD_NONE) == KD_NONE) return;
   atomic_inc(removed);
 

@@ -54,7 +54,11 @@ __kernel void reduce_spans(uint count, uint span, __global Accumulator* totals,
   scan_group(own, &total, scratch);
 
   if (item_rank() != 0) return;
-  for (uint i = start + (length & ~3u); i < start + length; i++) total = apply_operator(total, term_of(i ELEMENTS));
+  // With each element's place in its quad known, the buffers stay arrays of quads.
+  for (uint k = 0; k < 3; k++) {
+    uint i = (start + length) / 4 * 4 + k;
+    if (k < length % 4) total = apply_operator(total, term_of(i ELEMENTS));
+  }
   if (result) *result = result_of(total);
   else totals[get_group_id(0)] = total;
 }

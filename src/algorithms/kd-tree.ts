@@ -246,6 +246,7 @@ async function prepareChanges(context: Context, dimensions: number): Promise<voi
 
 export async function createKdTree(context: Context, settings: KdTreeSettings): Promise<KdTree> {
   const dimensions = checkWhole(checkSettings(settings, "createKdTree").dimensions, 1, 8, "createKdTree: dimensions");
-  await prepareChanges(context, dimensions);
+  // A software adapter takes seconds over them all, and a small tree needs only three.
+  if (!context.info.software) await prepareChanges(context, dimensions);
   return emptyTree(context, dimensions);
 }

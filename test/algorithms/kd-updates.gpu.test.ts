@@ -3,6 +3,7 @@
 import { expect, test, vi } from "vitest";
 import { createKdTree } from "../../src/algorithms/index.js";
 import { partsAfterInsert } from "../../src/algorithms/kd-layout.js";
+import { createContext } from "../../src/index.js";
 import { sharedContext } from "../support/gpu.js";
 import { MirroredTree } from "./mirrored-tree.js";
 import { filled, NONE, seeded, take } from "./support.js";
@@ -118,4 +119,16 @@ test("a loop may search and remove, and may not insert", async () => {
     expect(() => tree.insert(query)).toThrow("insert cannot run inside enqueueLoop");
   });
   expect(await tree.count()).toBe(280);
+});
+
+test("on a real GPU, the first insertion finds its pipelines built", async () => {
+  const hardware = await createContext();
+  Object.defineProperty(hardware, "info", { value: { ...hardware.info, software: false } });
+  const mirror = await MirroredTree.create(hardware, 3);
+  const createPipeline = vi.spyOn(hardware.device, "createComputePipeline");
+  mirror.insert(points(1500));
+  mirror.remove(idsFrom(0, 10));
+  expect(createPipeline.mock.calls.map(([{ label }]) => label)).toEqual([]);
+  await mirror.check(points(40), 1);
+  hardware.release();
 });

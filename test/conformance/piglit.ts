@@ -23,7 +23,7 @@ const PADDING = 1024;
 /** Fills pure outputs, so that an element never written cannot pass. */
 const POISON = 0xa5;
 const LEAST_NORMAL_FLOAT = 2 ** -126;
-const EXCLUDED = new Map([...excluded.matchAll(/^([^#\s]+) :: (.*)$/gm)].map(([, name, reason]) => [name, reason]));
+const EXCLUDED = new Map([...excluded.matchAll(/^(\S+) :: (.*)$/gm)].map(([, name, reason]) => [name, reason]));
 
 const shortName = (path: string): string => path.replace(/.*tests\/cl\/(program\/)?/, "");
 const testNames = (path: string, { tests }: ProgramTest = readProgramTest(path)): string[] =>

@@ -45,7 +45,19 @@ const smallPower: Expander = ({ b }, x, y) => {
   return power === 1 ? x : undefined;
 };
 
+/** Where WGSL's own function is all that OpenCL asks of `float`. */
+const forFloat =
+  (fn: string): Expander =>
+  ({ b, type }, x) =>
+    type.kind === "f32" ? wgsl(b, fn, x) : undefined;
+
 export const MATH: Expanders = {
+  ceil: forFloat("ceil"),
+  floor: forFloat("floor"),
+  trunc: forFloat("trunc"),
+  rint: forFloat("round"),
+  rsqrt: forFloat("inverseSqrt"),
+  sqrt: (site, x) => (site.options.exactDivideSqrt ? undefined : forFloat("sqrt")(site, x)),
   // An emulated `double` is cheaper to round once than twice.
   mad: ({ b, type, call }, x, y, z) =>
     type.kind === "f64" ? call("fma", [x, y, z]) : b.binary("add", b.binary("mul", x, y), z),

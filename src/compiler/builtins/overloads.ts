@@ -31,7 +31,7 @@ const USHORT = numeric("ushort");
 const OPAQUE: Record<string, CType> = { void: C_VOID, sampler_t: SAMPLER, event_t: EVENT };
 
 /** The type that a word of a shape stands for. */
-function instantiate(word: string, generic: NumericType): CType {
+export function instantiate(word: string, generic: NumericType): CType {
   const { lanes, ir } = generic;
   const integer = (bytes: number, signed: boolean): NumericType =>
     numericOf(typeOf(integerKind(bytes, signed), Number(word.slice(1)) || lanes));

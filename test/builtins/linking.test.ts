@@ -1,0 +1,96 @@
+// Every overload that the type checker accepts must link into valid IR, down through the library.
+
+import { expect, test } from "vitest";
+import { catalog } from "../../src/compiler/builtins/catalog.js";
+import { indexDefinitions } from "../../src/compiler/builtins/definitions.js";
+import { expandBuiltin } from "../../src/compiler/builtins/link.js";
+import { instantiate } from "../../src/compiler/builtins/overloads.js";
+import { resolveBuiltin } from "../../src/compiler/builtins/signatures.js";
+import { irType, numeric, pointer } from "../../src/compiler/front/types.js";
+import { Builder, parameter } from "../../src/compiler/ir/builder.js";
+import { VOID } from "../../src/compiler/ir/types.js";
+import { validateFunc } from "../../src/compiler/ir/validate.js";
+import { bodiesOf } from "../../src/compiler/ir/walk.js";
+import { CORE_TARGET } from "../../src/compiler/launch.js";
+
+function linker(settings) {
+  const seen = new Set();
+  function follow(body) {
+    for (const instr of body) {
+      bodiesOf(instr).forEach(follow);
+      if (instr.op === "builtin")
+        link(
+          instr,
+          instr.args.map((arg) => arg.type),
+        );
+      if (instr.op !== "call" || seen.has(instr.callee)) continue;
+      seen.add(instr.callee);
+      validateFunc(instr.callee);
+      follow(instr.callee.body);
+    }
+  }
+  function link(call, types) {
+    const name = `${call.fn}(${call.signature})`;
+    if (seen.has(name)) return;
+    seen.add(name);
+    const b = new Builder();
+    const params = types.map((type, i) => parameter(i, type, `p${i}`));
+    const body = b.collect(() => {
+      const result = expandBuiltin(b, call, params, settings);
+      b.return(call.type === VOID ? undefined : result);
+    });
+    validateFunc({ name, params, result: call.type, body });
+    follow(body);
+  }
+  return link;
+}
+
+function argumentFor(text, generic) {
+  const type = instantiate(text.split(" ").at(-1).replace("*", ""), generic);
+  if (!text.endsWith("*")) return type;
+  return pointer(type, /global|local/.exec(text)?.[0] ?? "private");
+}
+
+test.each([
+  ["software", { software: true }, {}],
+  ["hardware with relaxed math", { fusedFma: true }, { fastMath: true, exactDivideSqrt: true }],
+])("every overload links for %s", (_, target, options) => {
+  const link = linker({ target: { ...CORE_TARGET, ...target }, options });
+  const faults = new Set();
+  for (const [fn, families] of catalog()) {
+    for (const { shapes, scalars, lanes } of fn.includes("image") ? [] : families) {
+      for (const generic of scalars.flatMap((scalar) => lanes.map((count) => numeric(scalar, count)))) {
+        for (const shape of shapes) {
+          const args = shape
+            .split(/[(,)]/)
+            .filter(Boolean)
+            .slice(1)
+            .map((text) => argumentFor(text, generic));
+          const { params, result, signature } = resolveBuiltin(fn, args, { subgroups: true, library: false });
+          expect(params.map(irType)).toEqual(args.map(irType));
+          try {
+            link({ op: "builtin", fn, signature, type: irType(result), args: [] }, params.map(irType));
+          } catch (error) {
+            faults.add(error.message);
+          }
+        }
+      }
+    }
+  }
+  expect([...faults]).toEqual([]);
+});
+
+test("the library is cut into definitions by its braces, whatever its layout", () => {
+  const text = `// a comment with a } and a ;
+    #define LIMIT(x) { x; }
+    typedef struct { int a; } pair;
+    __constant int table[2] = { 1, 2 };
+    __attribute__((always_inline)) int f(int x) {
+    #pragma unroll 1
+    for (;;) { return x; } }
+    float f(float x) { return x; }`;
+  const index = indexDefinitions([text]);
+  expect([...index.keys()]).toEqual(["LIMIT", "pair", "table", "f"]);
+  expect(index.get("table")).toEqual(["__constant int table[2] = { 1, 2 };"]);
+  expect(index.get("f")[1]).toBe("float f(float x) { return x; }");
+});

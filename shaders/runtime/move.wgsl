@@ -25,9 +25,9 @@ fn source_word(index: u32) -> u32 {
   return source[min(index, arrayLength(&source) - 1u)];
 }
 
-@compute @workgroup_size(256)
+@compute @workgroup_size(128)
 fn move_bytes(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-  let item = id.x + id.y * groups.x * 256u;
+  let item = id.x + id.y * groups.x * 128u;
   if (item >= params.total_words) { return; }
   let word = item % params.row_words;
   let row = (item / params.row_words) % params.rows;

@@ -17,9 +17,12 @@ export const CHANNEL_ORDERS: Readonly<Record<string, readonly [code: number, cha
   BGRA: [0x10b6, [2, 1, 0, 3]],
 };
 
-/** Each type's `CLK_*` value, what it stores, and the WebGPU format's ending. Core WebGPU has no 16-bit norms. */
+/**
+ * Each type's `CLK_*` value, what it stores, and the WebGPU format's ending. Core WebGPU has no 16-bit norms, and its
+ * signed 8-bit norm never stores -128, so those are integer textures.
+ */
 export const CHANNEL_TYPES: Readonly<Record<string, readonly [code: number, stored: ScalarKind, ending: string]>> = {
-  SNORM_INT8: [0x10d0, "i8", "8snorm"],
+  SNORM_INT8: [0x10d0, "i8", "8sint"],
   SNORM_INT16: [0x10d1, "i16", "16sint"],
   UNORM_INT8: [0x10d2, "u8", "8unorm"],
   UNORM_INT16: [0x10d3, "u16", "16uint"],

@@ -10,8 +10,8 @@ export abstract class Memory implements Resource {
   readonly id = newResourceId();
   abstract readonly binding: GPUBindingResource;
   handles = 0;
-  /** WebGPU has not yet said whether the allocation worked, and no command has used it. */
-  private doubtful = false;
+  unconfirmed = true;
+  private used = false;
   private failure: CLError | undefined;
   private object: Destroyable | undefined;
   private countedBytes = 0;
@@ -20,9 +20,8 @@ export abstract class Memory implements Resource {
 
   protected allocate<T extends Destroyable>(byteLength: number, create: () => T): T {
     const { engine } = this;
-    this.doubtful = true;
     const object = engine.faults.guard(create, (error) => {
-      this.doubtful = false;
+      this.unconfirmed = false;
       if (!error) return undefined;
       engine.epoch++;
       this.failure = new CLError(
@@ -47,9 +46,8 @@ export abstract class Memory implements Resource {
   /** Call before encoding a use. One invalid command spoils its batch, so earlier commands go ahead without it. */
   use(): void {
     if (this.failure) throw this.failure;
-    if (!this.doubtful) return;
-    this.doubtful = false;
-    this.engine.batch.submit();
+    if (this.unconfirmed && !this.used) this.engine.batch.submit();
+    this.used = true;
   }
 
   dropHandle(): void {

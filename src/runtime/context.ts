@@ -108,5 +108,6 @@ class ContextObject implements Context {
 export async function createContext(options: ContextOptions = {}): Promise<Context> {
   const gpu = options.gpu ?? globalThis.navigator?.gpu;
   const device = options.device ?? (await requestDevice(gpu, options));
-  return new ContextObject(new Engine(device, await targetOf(device, gpu), { ...options, gpu }));
+  const engine = new Engine(device, await targetOf(device, gpu), { ...options, gpu });
+  return engine.faults.unlessLost(Promise.resolve(new ContextObject(engine)));
 }

@@ -14,6 +14,8 @@ export class Faults {
   private delivered = 0;
   private found: { readonly task: number; readonly error: unknown }[] = [];
   private readonly waiting = new Set<(error: unknown) => void>();
+  /** The last fault that a guard found. */
+  private latest: Error | undefined;
   private onIdle: (() => void) | undefined;
 
   constructor(private readonly device: GPUDevice) {
@@ -39,23 +41,34 @@ export class Faults {
     );
   }
 
-  /** Makes WebGPU calls, and has `judge` say later whether they failed. */
-  guard<T>(calls: () => T, judge: Verdict): T {
-    const { device } = this;
+  /** Makes WebGPU calls, and has `judge` say later whether they failed. `other` is what can fail besides validation. */
+  guard<T>(calls: () => T, judge: Verdict, other: GPUErrorFilter = "out-of-memory"): T {
+    const { device, latest } = this;
     device.pushErrorScope("validation");
-    device.pushErrorScope("internal");
-    device.pushErrorScope("out-of-memory");
+    device.pushErrorScope(other);
     try {
       return calls();
     } finally {
-      const scopes = Promise.all([device.popErrorScope(), device.popErrorScope(), device.popErrorScope()]);
+      const scopes = Promise.all([device.popErrorScope(), device.popErrorScope()]);
       this.watch(
-        scopes.then(([memory, internal, invalid]) => {
-          const fault = judge(memory ?? internal ?? invalid ?? undefined, !!memory);
-          if (fault) throw fault;
+        scopes.then(([failed, invalid]) => {
+          // Calls on an object whose failure was not yet known are invalid for that reason alone.
+          const cause = this.latest === latest ? undefined : this.latest;
+          const fault = judge(failed ?? invalid ?? undefined, !!failed);
+          if (!fault) return;
+          this.latest = failed || !cause ? fault : cause;
+          throw this.latest;
         }),
       );
     }
+  }
+
+  /** Resolves after `device.lost`, if the device is lost by now. It does not wait for the GPU's work. */
+  private async roundTrip(): Promise<unknown> {
+    // The caller's own code runs first, in case it destroys the device.
+    await undefined;
+    this.device.pushErrorScope("validation");
+    return this.device.popErrorScope();
   }
 
   /** Waits for `work` and for everything watched so far. An undelivered fault comes before `work`'s own result. */
@@ -83,8 +96,7 @@ export class Faults {
         this.onIdle?.();
       };
       // A call that fails because of a loss may say so before `device.lost` does.
-      const afterLossIsKnown = (): Promise<void> => this.device.queue.onSubmittedWorkDone().then(settle, settle);
-      work.then(settle, afterLossIsKnown);
+      Promise.all([work, this.roundTrip()]).then(settle, () => this.roundTrip().then(settle, settle));
       if (this.lost) reject(this.lost);
     });
   }

@@ -12,9 +12,11 @@ export const LOG_BYTES = 2 ** 22;
 const MOST_PENDING_READS = 8;
 const OUT_OF_BOUNDS_WORDS = 4;
 
+/** Leaves out the kernel's code, which the log would keep alive. */
+type Author = Pick<KernelInfo, "name" | "args">;
 type OutOfBounds = Extract<LogRecord, { kind: "outOfBounds" }>;
 
-function describeOutOfBounds(kernel: KernelInfo, record: OutOfBounds, [offset, ...item]: Uint32Array): string {
+function describeOutOfBounds(kernel: Author, record: OutOfBounds, [offset, ...item]: Uint32Array): string {
   const { at, argument, access, accessBytes, object } = record;
   const elementBytes = (argument === undefined ? undefined : kernel.args[argument].layout?.size) || accessBytes;
   const place = at ? `${at.file}:${at.line}:${at.column}: ` : "";
@@ -29,7 +31,7 @@ function describeOutOfBounds(kernel: KernelInfo, record: OutOfBounds, [offset, .
 export class Log {
   private buffer: Allocation | undefined;
   /** By tag. No record has tag 0, which is what unwritten words hold. */
-  private readonly records: ({ readonly kernel: KernelInfo; readonly record: LogRecord } | undefined)[] = [undefined];
+  private readonly records: ({ readonly kernel: Author; readonly record: LogRecord } | undefined)[] = [undefined];
   private readScheduled = false;
   private pendingReads = 0;
   private printed: Promise<unknown> = Promise.resolve();
@@ -45,7 +47,8 @@ export class Log {
   }
 
   /** Gives the tag of the first of a shader's records. */
-  register(kernel: KernelInfo, records: readonly LogRecord[]): number {
+  register({ name, args }: Author, records: readonly LogRecord[]): number {
+    const kernel = { name, args };
     return this.records.push(...records.map((record) => ({ kernel, record }))) - records.length;
   }
 

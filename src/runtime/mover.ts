@@ -34,7 +34,7 @@ export const judgeUpload: Verdict = (error, outOfMemory) =>
     `A write to the GPU failed: ${error.message}`,
   );
 
-const GROUP_SIZE = 256;
+const GROUP_SIZE = 128;
 const NO_PERIOD = 0xffffffff;
 const LARGEST_KEPT_SCRATCH = 2 ** 24;
 

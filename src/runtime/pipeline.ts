@@ -8,6 +8,8 @@ import type { Engine } from "./engine.js";
 export interface Resource {
   readonly id: number;
   readonly binding: GPUBindingResource;
+  /** Set while its allocation may yet turn out to have failed. */
+  readonly unconfirmed?: boolean;
 }
 
 let resourceCount = 0;
@@ -70,6 +72,7 @@ export class Pipeline {
     this.compiled = faults.guard(
       () => device.createComputePipeline(this.descriptor()),
       (error) => error && this.fail(error.message, " Commands enqueued since its first launch may not have run."),
+      "internal",
     );
   }
 
@@ -77,6 +80,8 @@ export class Pipeline {
   build(): Promise<void> {
     const { device } = this.engine;
     const start = async (): Promise<void> => {
+      if (this.failure) throw this.failure;
+      if (this.compiled) return;
       device.pushErrorScope("validation");
       const descriptor = this.descriptor();
       const invalid = device.popErrorScope();
@@ -102,14 +107,16 @@ export class Pipeline {
   }
 
   private createBindGroup(hash: number, resources: readonly Resource[]): GPUBindGroup {
-    const { device, batch } = this.engine;
+    const { device, batch, faults } = this.engine;
     const params = { buffer: batch.staging.buffer, size: roundUp(4 * this.paramSources.length, 16) };
     let next = 0;
     const entries = this.plan.slots.map((slot, binding) => ({
       binding,
       resource: slot === "params" ? params : resources[next++].binding,
     }));
-    const group = device.createBindGroup({ layout: this.layout, entries });
+    const create = (): GPUBindGroup => device.createBindGroup({ layout: this.layout, entries });
+    // The submit reports such a failure, so the guard only keeps it from the device's own error handler.
+    const group = resources.some(({ unconfirmed }) => unconfirmed) ? faults.guard(create, () => undefined) : create();
     if (this.groups.size >= MOST_BIND_GROUPS) this.groups.clear();
     this.groups.set(hash, { ids: resources.map(({ id }) => id), group });
     return group;

@@ -6,7 +6,7 @@ import type { Triple } from "../compiler/program.js";
 import type { Size } from "./api/memory.js";
 import type { IndirectRange, Range } from "./api/program.js";
 import { BufferView } from "./buffer.js";
-import { describe, isCount, isTypedArray } from "./checks.js";
+import { describe, isCount, isTypedArray, roundUp } from "./checks.js";
 import type { Engine } from "./engine.js";
 import { overrides } from "./testing.js";
 
@@ -57,6 +57,13 @@ function largestDivisor(value: number, most: number): number {
 }
 
 const powerOfTwoAbove = (value: number): number => (value > 2 ** 30 ? 2 ** 30 : 1 << (32 - Math.clz32(value - 1)));
+
+/** A group's extent, kept short where a longer one would leave much of the last group idle. */
+function snugPowerOfTwo(extent: number, most: number): number {
+  let size = Math.min(powerOfTwoAbove(extent), most);
+  while (size > 8 && roundUp(extent, size) > 1.25 * extent) size /= 2;
+  return size;
+}
 
 export class LaunchRange {
   workDim = 1;
@@ -241,7 +248,7 @@ export class LaunchRange {
     for (let axis = 0; axis < 3; axis++) {
       const most = Math.min(axis === 0 ? items / rows : room, maxWorkItemSizes[axis]);
       if (usesGroups) local[axis] = largestDivisor(global[axis], Math.floor(most));
-      else local[axis] = this.workDim === 1 && axis === 0 ? most : Math.min(powerOfTwoAbove(global[axis]), most);
+      else local[axis] = this.workDim === 1 && axis === 0 ? most : snugPowerOfTwo(global[axis], most);
       room = Math.floor(room / local[axis]);
     }
   }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { ResourceType, WgslReflect } from "wgsl_reflect";
+import { ResourceType, WgslReflect } from "wgsl_reflect/wgsl_reflect.module.js";
 import { compileProgram } from "../../src/compiler/front/compile.js";
 import { type ArgumentShape, type Binding, CORE_TARGET } from "../../src/compiler/launch.js";
 import { compileShader } from "../../src/compiler/shader.js";

@@ -295,7 +295,8 @@ describe("printf", () => {
     const context = await createContext({ onPrintf: (more) => (text += more) });
     const program = await context.buildProgram(`
       kernel void a(int n) { printf("a%d ", n); }
-      kernel void b(int n) { printf("b%d ", n); }`);
+      kernel void b(int n) { printf("b%d ", n); }
+      kernel void wide() { printf("%v16lu%v16lu;", (ulong16)0, (ulong16)0); }`);
     const kernels = [program.createKernel("a"), program.createKernel("b")];
     let expected = "";
     for (let n = 0; n < 100; n++) {
@@ -306,9 +307,11 @@ describe("printf", () => {
     await context.queue.finish();
     expect(text).toBe(expected);
 
-    context.queue.enqueueKernel(kernels[0], { global: context.info.limits.printfBufferBytes / 8 + 9 });
+    text = "";
+    const fitting = Math.floor((context.info.limits.printfBufferBytes - 4) / 260);
+    context.queue.enqueueKernel(program.createKernel("wide"), { global: fitting + 2 });
     await context.queue.finish();
-    expect(text.slice(-200)).toMatch(/a98 \ncleat: printf buffer overflow.* 80 more were lost/);
+    expect(text.slice(63 * fitting - 2)).toMatch(/^0;\ncleat: printf buffer overflow.* 520 more were lost/);
     text = "";
     await context.queue.enqueueKernel(kernels[1], { global: 1 });
     expect(text).toBe("b99 ");

@@ -27,8 +27,8 @@ describe("formats", async () => {
   const TYPES = {
     UNORM_INT8: [FLOATS, [64, 0, 255, 0], [64 / 255, 0, 1, 0]],
     UNORM_INT16: [FLOATS, [16384, 0, 65535, 0], [16384 / 65535, 0, 1, 0]],
-    SNORM_INT8: [FLOATS, [32, -127, 127, -95], [32 / 127, -1, 1, -95 / 127]],
-    SNORM_INT16: [FLOATS, [8192, -32767, 32767, -24575], [8192 / 32767, -1, 1, -24575 / 32767]],
+    SNORM_INT8: [FLOATS, [32, -128, 127, -95], [32 / 127, -1, 1, -95 / 127]],
+    SNORM_INT16: [FLOATS, [8192, -32768, 32767, -24575], [8192 / 32767, -1, 1, -24575 / 32767]],
     HALF_FLOAT: [FLOATS, [0x3400, 0xc000, 0x3e00, 0xba00], FLOATS],
     FLOAT: [FLOATS, FLOATS, FLOATS],
     SIGNED_INT8: [SIGNED, [5, -128, 127, -7]],

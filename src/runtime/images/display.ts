@@ -26,8 +26,7 @@ function pipelineFor(device: GPUDevice, format: GPUTextureFormat): GPURenderPipe
 export function displayImage(engine: Engine, given: DeviceImage, canvas: HTMLCanvasElement | OffscreenCanvas): void {
   const image = checkImage(engine, given, "displayImage");
   if (image.kind !== "image2d_t" || image.format.sampled !== "f32") {
-    const message =
-      "displayImage needs a 2D image of type UNORM_INT8, SNORM_INT8, HALF_FLOAT or FLOAT. Convert it with a kernel.";
+    const message = "displayImage needs a 2D image of type UNORM_INT8, HALF_FLOAT or FLOAT. Convert it with a kernel.";
     throw new CLError("CL_IMAGE_FORMAT_MISMATCH", message);
   }
   const surface = canvas?.getContext?.("webgpu") as GPUCanvasContext | null | undefined;

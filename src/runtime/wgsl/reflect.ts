@@ -1,7 +1,7 @@
 // Reads hand-written WGSL: its entry points, their resources as kernel arguments, and its types' layouts.
 
 import type { ArrayInfo, FunctionInfo, StructInfo, TemplateInfo, TypeInfo, VariableInfo } from "wgsl_reflect";
-import { ResourceType, WgslReflect } from "wgsl_reflect";
+import { ResourceType, WgslReflect } from "wgsl_reflect/wgsl_reflect.module.js";
 import type { ScalarKind } from "../../compiler/ir/types.js";
 import type { ArgumentInfo, HostType, Triple } from "../../compiler/program.js";
 import { roundUp } from "../checks.js";

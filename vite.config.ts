@@ -1,6 +1,5 @@
 // Serves the demo. A build makes the library in dist/, or with `--mode demo` the demo as a static site.
 
-import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { defineConfig, type Plugin, type UserConfig } from "vite";
 import { stripShaders } from "./scripts/build/strip-shaders.ts";
@@ -19,9 +18,9 @@ const source = (entry: keyof typeof ENTRIES): string => resolve(import.meta.dirn
 const library: UserConfig["build"] = {
   target: "es2022",
   sourcemap: true,
-  lib: { entry: Object.fromEntries(Object.entries(ENTRIES).filter(([, path]) => existsSync(path))), formats: ["es"] },
+  lib: { entry: ENTRIES, formats: ["es"] },
   rolldownOptions: {
-    external: ["wgsl_reflect", "webgpu", "vite", /^node:/],
+    external: [/^wgsl_reflect/, "webgpu", "vite", /^node:/],
     output: { postBanner: ({ name }) => (name === "command" ? "#!/usr/bin/env node" : "") },
   },
 };

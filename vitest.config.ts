@@ -6,6 +6,7 @@ import { launchOptions } from "./test/support/chromium.ts";
 
 const ALL = "test/**/*.test.ts";
 const GPU = "test/**/*.gpu.test.ts";
+const BROWSER_ONLY = "test/**/*.browser.test.ts";
 const END_TO_END = "test/**/*.e2e.test.ts";
 const LAST = { testTimeout: 180_000, sequence: { groupOrder: 2 } };
 
@@ -14,13 +15,13 @@ export default defineConfig({
     testTimeout: 60_000,
     hookTimeout: 60_000,
     projects: [
-      { extends: true, test: { name: "unit", include: [ALL], exclude: [GPU, END_TO_END] } },
+      { extends: true, test: { name: "unit", include: [ALL], exclude: [GPU, BROWSER_ONLY, END_TO_END] } },
       {
         extends: true,
-        optimizeDeps: { include: ["fast-check", "wgsl_reflect"] },
+        optimizeDeps: { include: ["fast-check", "wgsl_reflect/wgsl_reflect.module.js"] },
         test: {
           name: "browser",
-          include: [GPU],
+          include: [GPU, BROWSER_ONLY],
           sequence: { groupOrder: 1 },
           browser: {
             enabled: true,
@@ -43,7 +44,12 @@ export default defineConfig({
       },
       {
         extends: true,
-        test: { name: "node", include: [ALL], exclude: [END_TO_END], setupFiles: ["test/support/dawn.ts"] },
+        test: {
+          name: "node",
+          include: [ALL],
+          exclude: [BROWSER_ONLY, END_TO_END],
+          setupFiles: ["test/support/dawn.ts"],
+        },
       },
     ],
   },

@@ -12,6 +12,7 @@ const NESTED = {
   assignments: (n) => kernel(`${"*out += ".repeat(n)}1;`),
   calls: (n) => kernel(`*out = ${"clz(".repeat(n)}*out${")".repeat(n)};`),
   members: (n) => `struct S { global struct S* p; };${kernel(`global struct S* s = 0; s = s${"->p".repeat(n)};`)}`,
+  "vector conditionals": (n) => kernel(`int2 v = *out; v = ${"v ? 1 : ".repeat(n)}v;`),
   blocks: (n) => kernel(`${"{".repeat(n)}*out = 1;${"}".repeat(n)}`),
   loops: (n) => kernel(`${"for (; *out; ) ".repeat(n)}continue;`),
   switches: (n) => kernel(`${"switch (*out) { case 0: ++*out; case 1: ".repeat(n)}break;${"}".repeat(n)}`),
@@ -28,7 +29,7 @@ test.each(Object.entries(NESTED))("%s nest up to the limit and no further", (_, 
   expect(logOf(make(LIMITS.nesting * 4))).toContain(`deeper than the limit of ${LIMITS.nesting}`);
 });
 
-const COUNT = 10_000;
+const COUNT = 5000;
 
 test.each(
   Object.entries({
@@ -37,6 +38,8 @@ test.each(
     commas: `++*out${", ++*out".repeat(COUNT)};`,
     "pointer sums": `*(out${" + 1".repeat(COUNT)}) = 0;`,
     conditionals: `*out = ${"out[1] ? 2 : ".repeat(COUNT)}0;`,
+    "pointer conditionals": `*(${"out[1] ? out + 2 : ".repeat(COUNT)}out) = 0;`,
+    "commas between structs": `struct { int a; } s = { 1 }; s = (s${", s".repeat(COUNT)});`,
     "else-ifs": `${"if (out[1]) ++*out; else ".repeat(COUNT)};`,
     "cases that fall through": `switch (*out) { ${many(COUNT, (i) => `case ${i}: ++*out;`)} }`,
     "forward jumps": `${many(COUNT, (i) => `if (*out) goto l${i};`)}${many(COUNT, (i) => `l${i}: ++*out;`)}`,
@@ -51,11 +54,17 @@ test("a struct that doubles at each level is copied by a loop", () => {
   expect(logOf(`typedef int T0;${types}${kernel("global T22* p = (global T22*)out; p[0] = p[1];")}`)).toBe("");
 });
 
+test("a program whose copies expand to too many operations is refused", () => {
+  const source = `typedef struct { int a[60]; } T;${kernel(`T a, b; ${"a = b;".repeat(5000)}`)}`;
+  expect(logOf(source)).toContain(`limit of ${LIMITS.instructions}`);
+});
+
 test.each([
   ["typedef int T[1 << 30];", `the limit is ${LIMITS.typeBytes} bytes`],
   ["struct S { char a[1 << 30], b; };", `limit of ${LIMITS.typeBytes} bytes`],
   ["constant int t[] = { [1 << 27] = 1 };", `limit of ${LIMITS.variableBytes}`],
-  ["constant char t[] = { [0 ... 1 << 23] = 1 };", `limit of ${LIMITS.tokens} values`],
+  ["constant char t[] = { [0 ... 1 << 23] = 1 };", `limit of ${LIMITS.impliedValues}`],
+  [kernel("switch (*out) { case 0 ... 1 << 30: ; }"), `limit of ${LIMITS.impliedValues}`],
   [many(5, (i) => `constant char t${i}[1 << 24] = { 1 };`), `limit of ${LIMITS.constantBytes} bytes`],
 ])("refuses the size of %s", (source, message) => {
   expect(logOf(source)).toContain(message);

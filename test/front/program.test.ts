@@ -59,7 +59,7 @@ test("FP_CONTRACT OFF lasts to the end of its block", () => {
 });
 
 test("a private table moves to constant memory only if it is never written", () => {
-  const table = "int t[32] = { 1, 2, 3 };";
+  const table = "int t[20] = { 1, 2, 3 };";
   expect(irOf(kernel(`${table} *out = t[*out] + sizeof t / sizeof t[0];`))).not.toContain("private");
   expect(irOf(kernel(`${table} t[out[1]] = 0; *out = t[*out];`))).toContain("private");
   expect(irOf(kernel(`${table} int* p = t; p[1]++; *out = t[*out];`))).toContain("private");

@@ -3,6 +3,7 @@
 import type { CompiledProgram, KernelInfo } from "../program.js";
 import { checkCallGraph } from "./check/call-graph.js";
 import { Reporter } from "./diagnostics.js";
+import { LIMITS } from "./limits.js";
 import { Lowering } from "./lower/functions.js";
 import { type BuildOptions, parseOptions } from "./options.js";
 import { translationUnit } from "./parse/declarations.js";
@@ -44,7 +45,7 @@ export function compileProgram(source: string, settings: CompileSettings = {}): 
   reporter.throwIfFailed();
   checkCallGraph(unit.functions, reporter);
 
-  const lowering = new Lowering(reporter);
+  const lowering = new Lowering(reporter, LIMITS.instructions);
   const kernels = unit.functions
     .filter(({ kernel }) => kernel)
     .map((declared): KernelInfo => {

@@ -22,6 +22,10 @@ export const LIMITS = {
   variableBytes: 2 ** 24,
   /** Bytes in all the `__constant` variables of a program. */
   constantBytes: 2 ** 26,
+  /** Values that ranges (`[a ... b] =`, `case a ... b`) and strings in initialisers stand for, together. */
+  impliedValues: 500_000,
+  /** IR instructions in a program, before inlining. */
+  instructions: 1_000_000,
   /** Errors that one build reports before it stops. */
   errors: 20,
   /** Warnings that one build reports. */

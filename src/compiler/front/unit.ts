@@ -1,5 +1,6 @@
 // The state of one parse: the position in the tokens, the scope, and the function being defined.
 
+import { addTo } from "../ir/walk.js";
 import type { Reporter } from "./diagnostics.js";
 import { LIMITS } from "./limits.js";
 import { Rejection, reject } from "./rejection.js";
@@ -56,6 +57,8 @@ export class Unit {
   /** By the position of the token that they stand before. */
   private readonly pragmas = new Map<number, Token[]>();
   private depth = 0;
+  private impliedValues = 0;
+  private rejections = 0;
 
   constructor(
     tokens: readonly Token[],
@@ -66,7 +69,7 @@ export class Unit {
     this.fileScope = scope;
     for (const token of tokens) {
       if (token.kind !== "pragma") this.tokens.push(token);
-      else if (!this.pragmas.get(this.tokens.length)?.push(token)) this.pragmas.set(this.tokens.length, [token]);
+      else addTo(this.pragmas, this.tokens.length, token);
     }
     this.token = this.tokens[0];
   }
@@ -126,6 +129,14 @@ export class Unit {
     this.depth -= levels;
   }
 
+  /** Counts values that cost no token of their own. */
+  imply(count: number, at: Token): void {
+    this.impliedValues += count;
+    if (this.impliedValues <= LIMITS.impliedValues) return;
+    const what = "ranges and initializer strings stand for more values than the limit";
+    this.reporter.fatal(at, `${what} of ${LIMITS.impliedValues}; use a loop, or pass the data in a buffer`);
+  }
+
   scoped<T>(parse: () => T): T {
     const outer = this.scope;
     this.scope = new Scope(outer);
@@ -163,6 +174,8 @@ export class Unit {
 
   report({ at, message, notes }: Rejection): void {
     if (!message) return;
+    // A macro can repeat one error any number of times, and the reporter counts that once.
+    if (++this.rejections > 2 * LIMITS.errors) this.reporter.throwIfFailed();
     this.reporter.error(at, message);
     for (const note of notes) if (note.at) this.reporter.note(note.at, note.message);
   }

@@ -41,6 +41,6 @@ void run(const __global int* __restrict const in, int __global* restrict out)
         *out++ = held.Count + id + sizeof(Count);
     }
     const Row row = { 1, n, 3 };
-    *out++ = row[id % 3] + sizeof(n++) + n + ((real4)(n)).z;
+    *out++ = row[id % 3] + sizeof(n++) + n + (int)((real4)(n)).z;
     *out++ = __func__[id % 3];
 }

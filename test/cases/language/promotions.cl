@@ -15,7 +15,7 @@ __kernel void run(__global const int* in, __global long* out)
     out += id * 20;
     uchar u = n; char c = n * 5; ushort s = n; bool b = n & 2;
     *out++ = u * c + (-u >> 1) + ~s;
-    u /= -3; c >>= 1u; s *= 1.5f; *out++ = u + c * 256 + s * 65536L;
+    u /= -3; c >>= 1u; s *= 0.75f; *out++ = u + c * 256 + s * 65536L;
     u = 200; u <<= 9; c = -128; c = -c; *out++ = u + c + ((uchar)1 << 9) + (1 << (id + 30L & 31));
     *out++ = (n < 1u) + 2 * (n < 1L) + 4 * ((uint)n < 1L) + 8 * (c < u);
     *out++ = n / 7u + (long)n % 7u;

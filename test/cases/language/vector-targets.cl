@@ -14,7 +14,7 @@ __kernel void run(__global const int* in, __global int4* out)
     out += id * 8;
     int4 v = make(n);
     v[id & 3] += 100;
-    v.wzyx[(id + 1) & 3] = -7;
+    v.z += v.wzyx[(id + 1) & 3];
     v.rg = v.ab;
     v.hi.y++;
     out[0] = v.bgra;

@@ -78,6 +78,8 @@ export function convert(expr: Expr, type: CType, at: Token = expr.at): Expr {
     return constantOf(type, type === C_BOOL ? Number(isTrue(value)) : value, at);
   }
   if (from === type) return expr;
+  if (from.kind === "pointer" && type.kind === "pointer" && from.align === type.align && sameType(from, type))
+    return expr;
   // The usual `offsetof` macro.
   const address = from.kind === "pointer" && type.kind === "numeric" ? fixedAddress(expr) : undefined;
   if (address && !address.object) return constantOf(type, address.offset, at);

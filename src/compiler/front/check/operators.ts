@@ -64,7 +64,9 @@ function invalidOperands(left: Expr, right: Expr, at: Token): never {
 /** Converts two numeric operands to their common type. */
 function balance(left: Expr, right: Expr, at: Token): [Expr, Expr] {
   if (left.type.kind !== "numeric" || right.type.kind !== "numeric") invalidOperands(left, right, at);
-  const exact = (isPlainConstant(left) && isPlainConstant(right)) || left.type === right.type;
+  // A `float` would lose too much of a `long`.
+  const wide = [left, right].every(({ type }) => sizeOf(type) === 8 && !isVector(type));
+  const exact = wide || (isPlainConstant(left) && isPlainConstant(right));
   const type = exact ? commonType(left, right, at) : commonType(settle(left), settle(right), at);
   return [convert(left, type), convert(right, type)];
 }

@@ -56,5 +56,5 @@ export function printf(unit: Unit, at: Token, [text, ...given]: readonly Expr[])
   const call: Expr = { kind: "printf", type: INT, at, format, args };
   const unused = given.slice(args.length);
   if (unused.length) unit.reporter.warning(unused[0].at, "data argument not used by format string");
-  return unused.reduce((right, left): Expr => ({ kind: "comma", type: INT, at, left, right }), call);
+  return [...unused, call].reduce((left, right): Expr => ({ kind: "comma", type: right.type, at, left, right }));
 }

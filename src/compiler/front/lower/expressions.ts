@@ -17,6 +17,8 @@ const NOTHING = FALSE;
 const CHEAP_OPERATIONS = 12;
 /** A private array larger than this, which is only ever read, moves to `__constant`. */
 const MAX_PRIVATE_TABLE_BYTES = 64;
+/** A sparser table stays where it is, so that the source's size bounds the memory for tables. */
+const MAX_TABLE_BYTES_PER_VALUE = 128;
 
 /** For a struct or union, gives its address. */
 export function lowerValue(frame: Frame, expr: Expr): Value {
@@ -34,7 +36,6 @@ function widen(frame: Frame, value: Value, { type }: Expr): Value {
 }
 
 function compute(frame: Frame, expr: Expr): Value {
-  if (isAggregate(expr.type)) return lowerMemory(frame, expr).pointer;
   if ("left" in expr) {
     // A loop walks down the left operands, however many there are.
     const links: Chained[] = [];
@@ -42,6 +43,7 @@ function compute(frame: Frame, expr: Expr): Value {
     for (; "left" in first; first = first.left) links.push(first);
     return links.reduceRight((left, link) => continueChain(frame, left, link), compute(frame, first));
   }
+  if (isAggregate(expr.type)) return lowerMemory(frame, expr).pointer;
   switch (expr.kind) {
     case "constant":
       return lowerConstant(frame, expr);
@@ -91,7 +93,7 @@ function continueChain(frame: Frame, first: Value, link: Chained): Value {
     const remedy = "cast it to 'ulong' for the result of a 64-bit driver, or to 'uint' if it is meant to wrap";
     frame.reporter.warning(link.left.at, `'size_t' has 32 bits here, so this can overflow; ${remedy}`);
   }
-  if (link.kind === "comma") return isAggregate(link.type) ? lowerValue(frame, link.right) : compute(frame, link.right);
+  if (link.kind === "comma") return compute(frame, link.right);
   if (link.kind === "convert") return lowerConversion(frame, first, link);
   if (link.kind === "logical") return lowerLogical(frame, frame.truth(first), link);
   const second = compute(frame, link.right);
@@ -287,8 +289,8 @@ function lowerAggregate(frame: Frame, expr: Expr): Memory {
 
 export function lowerInitializer(frame: Frame, object: CObject, parts: Initializer): void {
   const { name, type, at } = object;
-  const isTable =
-    type.kind === "array" && !!name && object.uses === object.reads && sizeOf(type) > MAX_PRIVATE_TABLE_BYTES;
+  const isLarge = sizeOf(type) > MAX_PRIVATE_TABLE_BYTES && sizeOf(type) <= MAX_TABLE_BYTES_PER_VALUE * parts.length;
+  const isTable = type.kind === "array" && isLarge && !!name && object.uses === object.reads;
   if (isTable && parts.every(({ value }) => value.kind === "constant" && value.type.kind === "numeric")) {
     const align = alignOf(type);
     const table = {

@@ -1,7 +1,7 @@
 // One function being lowered: its instructions so far, where its variables live, and how places are read and written.
 
 import { addressOf, Builder } from "../../ir/builder.js";
-import type { Func, Label, Local, Position, Value } from "../../ir/nodes.js";
+import type { Func, Instr, Label, Local, Position, Value } from "../../ir/nodes.js";
 import { BOOL, F32, laneBytes, laneOf, type Type } from "../../ir/types.js";
 import type { Reporter } from "../diagnostics.js";
 import { positionOf, type Token } from "../token.js";
@@ -53,8 +53,14 @@ export class Frame extends Builder {
   constructor(
     readonly reporter: Reporter,
     readonly lowered: (callee: CFunction) => Lowered,
+    private readonly countInstruction: () => void,
   ) {
     super();
+  }
+
+  override append(instr: Instr): Value {
+    this.countInstruction();
+    return super.append(instr);
   }
 
   position(token: Token): Position {

@@ -5,7 +5,7 @@ import type { Param } from "../../ir/nodes.js";
 import { VOID } from "../../ir/types.js";
 import { checkPortability } from "../check/portability.js";
 import type { Reporter } from "../diagnostics.js";
-import { positionOf } from "../token.js";
+import { positionOf, type Token } from "../token.js";
 import type { CFunction, Definition } from "../tree.js";
 import { alignOf, irType, isRecord } from "../types.js";
 import { Frame, inMemory, type Lowered } from "./frame.js";
@@ -13,8 +13,12 @@ import { lowerBlock } from "./jumps.js";
 
 export class Lowering {
   private readonly done = new Map<CFunction, Lowered>();
+  private instructions = 0;
 
-  constructor(private readonly reporter: Reporter) {}
+  constructor(
+    private readonly reporter: Reporter,
+    private readonly maxInstructions = Number.POSITIVE_INFINITY,
+  ) {}
 
   /** The function and all that it calls must be defined, with no recursion. */
   lowered(declared: CFunction): Lowered {
@@ -28,9 +32,18 @@ export class Lowering {
     return lowered;
   }
 
+  private countInstruction(at: Token): void {
+    if (++this.instructions <= this.maxInstructions) return;
+    this.reporter.fatal(at, `the program has more operations than the limit of ${this.maxInstructions}; split it`);
+  }
+
   private lower({ name, type, at, alwaysInline }: CFunction, definition: Definition): Lowered {
     const callees = [...definition.calls.keys()].map((callee) => this.lowered(callee));
-    const frame = new Frame(this.reporter, (callee) => this.lowered(callee));
+    const frame = new Frame(
+      this.reporter,
+      (callee) => this.lowered(callee),
+      () => this.countInstruction(at),
+    );
     const params: Param[] = [];
     if (isRecord(type.result)) {
       params.push(parameter(0, irType(type.result), "result"));

@@ -8,6 +8,7 @@
 
 import { u32 } from "../../ir/builder.js";
 import type { Label, Local, Value } from "../../ir/nodes.js";
+import { addTo } from "../../ir/walk.js";
 import { indexIn } from "../flow.js";
 import type { Block, Goto, Target } from "../tree.js";
 import type { Frame } from "./frame.js";
@@ -182,8 +183,7 @@ class BlockLowering {
     const { frame } = this;
     const within = new Map<Piece | undefined, Target[]>();
     for (const target of new Set(sought)) {
-      const piece = spanAt(pieces, indexIn(this.block, target.site));
-      if (!within.get(piece)?.push(target)) within.set(piece, [target]);
+      addTo(within, spanAt(pieces, indexIn(this.block, target.site)), target);
     }
     const last = pieces.findLastIndex((piece) => within.has(piece));
     let skipped: Piece[] = [];

@@ -3,6 +3,7 @@
 import { constant, u32 } from "../../ir/builder.js";
 import type { Case, Label, Value } from "../../ir/nodes.js";
 import { laneBytes, VOID } from "../../ir/types.js";
+import { addTo } from "../../ir/walk.js";
 import { isTrue } from "../check/constants.js";
 import { canComplete, indexIn } from "../flow.js";
 import type { Block, Exit, Expr, If, Loop, Stmt, Switch, Target } from "../tree.js";
@@ -45,12 +46,12 @@ function lowerReturn(frame: Frame, value: Expr | undefined): void {
   frame.return();
 }
 
-const soughtIn = (block: Block, sought: readonly Target[]): readonly Target[] =>
-  sought.length ? sought.filter(({ site }) => indexIn(block, site) >= 0) : sought;
-
 function lowerIf(frame: Frame, { arms, otherwise }: If, sought: readonly Target[]): void {
+  const soughtIn = new Map<Block, Target[]>();
+  for (const target of sought)
+    for (let { site } = target; site; site = site.block.site) addTo(soughtIn, site.block, target);
   const branches = arms.map(({ condition, body }) => {
-    const inside = soughtIn(body, sought);
+    const inside = soughtIn.get(body) ?? [];
     const test = (): Value => {
       if (!sought.length) return lowerCondition(frame, condition);
       const enters = frame.local("enters", reaches(frame, inside));
@@ -59,7 +60,7 @@ function lowerIf(frame: Frame, { arms, otherwise }: If, sought: readonly Target[
     };
     return { test, run: () => lowerBlock(frame, body, inside) };
   });
-  frame.chain(branches, otherwise && (() => lowerBlock(frame, otherwise, soughtIn(otherwise, sought))));
+  frame.chain(branches, otherwise && (() => lowerBlock(frame, otherwise, soughtIn.get(otherwise) ?? [])));
 }
 
 /** Runs `fill` in a block for `exit` to leave, if anything does. */

@@ -8,7 +8,17 @@ import { addressOf, dereference, member, mention, subscript } from "../check/pla
 import { quoted, reject } from "../rejection.js";
 import type { Token } from "../token.js";
 import type { Expr } from "../tree.js";
-import { alignOf, C_BOOL, INT, isComplete, type NumericType, type Qualified, sizeOf, UINT } from "../types.js";
+import {
+  alignOf,
+  C_BOOL,
+  INT,
+  isComplete,
+  isVector,
+  type NumericType,
+  type Qualified,
+  sizeOf,
+  UINT,
+} from "../types.js";
 import type { Unit } from "../unit.js";
 import { typeName } from "./declarators.js";
 import { identifier, isKeyword } from "./keywords.js";
@@ -54,13 +64,20 @@ export function conditionalExpression(unit: Unit): Expr {
   let last = binaryExpression(unit, 1);
   if (!unit.is("?")) return last;
   const arms: { test: Expr; value: Expr; at: Token }[] = [];
+  let levels = 0;
   while (unit.is("?")) {
     const at = unit.next();
     if (unit.is(":")) reject(at, "'?:' with no middle operand is not OpenCL C; write the operand out");
     arms.push({ test: rvalue(last), value: rvalue(expression(unit)), at });
     unit.expect(":", at);
+    // Only scalar conditions are lowered by a loop too.
+    if (isVector(last.type)) {
+      unit.enter();
+      levels++;
+    }
     last = binaryExpression(unit, 1);
   }
+  unit.leave(levels);
   return arms.reduceRight((rest, { test, value, at }) => conditional(unit, test, value, rest, at), rvalue(last));
 }
 

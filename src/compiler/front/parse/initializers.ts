@@ -3,7 +3,6 @@
 import { constantOf } from "../check/constants.js";
 import { assignable, elementOf, rvalue } from "../check/conversions.js";
 import { pathTo } from "../check/places.js";
-import { LIMITS } from "../limits.js";
 import { quoted, reject } from "../rejection.js";
 import type { Token } from "../token.js";
 import type { Expr, Initializer } from "../tree.js";
@@ -12,6 +11,7 @@ import {
   type CType,
   isAggregate,
   isIntegral,
+  type Member,
   type NumericType,
   type RecordType,
   sizeOf,
@@ -21,6 +21,9 @@ import { checkLength } from "./declarators.js";
 import { assignment, integerConstant, vectorLiteral } from "./expressions.js";
 import { identifier } from "./keywords.js";
 import { stringBytes } from "./literals.js";
+
+/** Looking through this many earlier values costs as much as making one. */
+const SEARCHES_PER_VALUE = 32;
 
 interface Part {
   readonly type: CType;
@@ -62,6 +65,8 @@ function advance(level: Level): void {
 
 class InitializerReader {
   private readonly values = new Map<number, Expr>();
+  /** The member last designated in the union at each offset. */
+  private readonly chosen = new Map<number, Member>();
   /** The end of the last byte given a value so far. */
   private end = 0;
 
@@ -98,6 +103,7 @@ class InitializerReader {
   private clear({ type, offset }: Part): void {
     if (offset >= this.end) return;
     const end = offset + sizeOf(type);
+    this.unit.imply(Math.min(end - offset, this.values.size) / SEARCHES_PER_VALUE, this.unit.token);
     if (end - offset < this.values.size) for (let at = offset; at < end; at++) this.values.delete(at);
     else for (const at of this.values.keys()) if (at >= offset && at < end) this.values.delete(at);
   }
@@ -109,6 +115,7 @@ class InitializerReader {
       this.unit.reporter.warning(at, "initializer-string for char array is too long");
       bytes.length = length;
     }
+    this.unit.imply(bytes.length, at);
     this.clear({ type: { kind: "array", element, length }, offset });
     for (const [i, byte] of bytes.entries())
       this.set({ type: element, offset: offset + i }, constantOf(element, byte, at));
@@ -243,9 +250,6 @@ class InitializerReader {
     return repeats;
   }
 
-  /** The member last designated in the union at each offset. */
-  private readonly chosen = new Map<number, unknown>();
-
   private descend(levels: Level[], at: Token): Level {
     const { type, offset } = partOf(levels[levels.length - 1]) as Part;
     if (!isAggregate(type)) reject(at, `designator cannot initialize a part of ${quoted(type)}`);
@@ -261,9 +265,7 @@ class InitializerReader {
     const parts = this.parts.filter(({ offset }) => offset >= first.offset && offset < first.offset + stride);
     if (parts.some(({ value }) => value.kind !== "constant"))
       reject(this.unit.token, "the value for a range must be constant");
-    if (this.values.size + count * (parts.length || 1) > LIMITS.tokens) {
-      reject(this.unit.token, `an initializer has more than the limit of ${LIMITS.tokens} values`);
-    }
+    this.unit.imply(count * (parts.length || 1) + this.values.size / SEARCHES_PER_VALUE, this.unit.token);
     for (let i = 1; i <= count; i++) {
       this.clear({ type: first.type, offset: first.offset + i * stride });
       for (const { offset, value } of parts) this.set({ type: value.type, offset: offset + i * stride }, value);

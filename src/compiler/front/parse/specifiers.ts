@@ -2,7 +2,7 @@
 
 import type { AddressSpace } from "../../ir/types.js";
 import { suggestion } from "../diagnostics.js";
-import { quoted, reject } from "../rejection.js";
+import { quoted, Rejection, reject } from "../rejection.js";
 import type { Token } from "../token.js";
 import type { Writable } from "../tree.js";
 import { C_VOID, type CType, type ImageAccess, INT, numericNamed, type Qualified } from "../types.js";
@@ -140,7 +140,7 @@ function unknownType(unit: Unit, name: Token): void {
   const declared =
     unit.peek(1).text === "(" ? `type specifier missing before '${text}'` : `unknown type name '${text}'${remedy}`;
   if (unit.peek(1).text === "(" || tagged || UNAVAILABLE.test(text)) reject(name, declared);
-  unit.reporter.error(name, declared);
+  unit.report(new Rejection(name, declared, []));
 }
 
 function typeOfWords(words: readonly string[], at: Token): CType {

@@ -15,9 +15,6 @@ import { conditionalExpression, expression } from "./expressions.js";
 import { identifier, isKeyword } from "./keywords.js";
 import { isUnknownType, startsType } from "./specifiers.js";
 
-/** The values that one `case low ... high` may cover. */
-const MAX_CASE_RANGE = 1024;
-
 export function functionBody(unit: Unit, declared: CFunction, params: readonly CObject[]): void {
   const body: Block = { kind: "block", statements: [], jumps: [] };
   const definition = { params, body, calls: new Map(), usesGroups: false, hasGoto: false };
@@ -190,8 +187,7 @@ class StatementReader {
     } else {
       const low = bound();
       const high = unit.accept("...") ? bound() : low;
-      if (high - low >= MAX_CASE_RANGE)
-        reject(at, `a case range covers more than ${MAX_CASE_RANGE} values; use an 'if'`);
+      if (high > low) unit.imply(Number(high - low), at);
       for (let value = low; value <= high; value++) {
         claim(value, `duplicate case value '${value}'`);
         target.values.push(value);

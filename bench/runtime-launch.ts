@@ -6,6 +6,8 @@ import { createContext } from "../src/index.js";
 
 const SAMPLES = 9;
 const LAUNCHES = 10_000;
+/** A software adapter takes a hundred times as long over each. */
+const SOFTWARE_LAUNCHES = 300;
 const MOST_OWN_MICROSECONDS = 1;
 const MOST_CHANGING_RATIO = 1.25;
 
@@ -28,18 +30,19 @@ const CHANGES: Record<string, (launch: number) => void> = {
 
 /** The median microseconds of a launch for each change. Samples take turns, so that drift affects all alike. */
 async function measure(includeGpu: boolean): Promise<number[]> {
+  const launches = includeGpu && context.info.software ? SOFTWARE_LAUNCHES : LAUNCHES;
   const changes = Object.values(CHANGES);
   const samples = changes.map((): number[] => []);
   for (let sample = -3; sample < SAMPLES; sample++) {
     for (const [index, change] of changes.entries()) {
       const start = performance.now();
-      for (let launch = 0; launch < LAUNCHES; launch++) {
+      for (let launch = 0; launch < launches; launch++) {
         change(launch);
         queue.enqueueKernel(kernel, range);
       }
       const encoded = performance.now();
       await queue.finish();
-      if (sample >= 0) samples[index].push((1000 * ((includeGpu ? performance.now() : encoded) - start)) / LAUNCHES);
+      if (sample >= 0) samples[index].push((1000 * ((includeGpu ? performance.now() : encoded) - start)) / launches);
     }
   }
   return samples.map((times) => times.sort((a, b) => a - b)[SAMPLES >> 1]);
@@ -50,7 +53,7 @@ const pass = Object.getPrototypeOf(device.createCommandEncoder().beginComputePas
 for (const name of ["setPipeline", "setBindGroup", "setImmediates", "dispatchWorkgroups"]) pass[name] = () => {};
 const own = await measure(false);
 
-console.log(`Microseconds a launch on ${context.info.name}, median of ${SAMPLES} runs of ${LAUNCHES}`);
+console.log(`Microseconds a launch on ${context.info.name}, median of ${SAMPLES} runs`);
 for (const [index, name] of Object.keys(CHANGES).entries()) {
   const ratio = (whole[index] / whole[0]).toFixed(2);
   console.log(

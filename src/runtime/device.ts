@@ -1,11 +1,11 @@
 // Opens a WebGPU device and finds out what it can do.
 
-import probeSource from "../../shaders/runtime/fma-probe.wgsl?raw";
 import { CLError } from "../compiler/errors.js";
 import { offeredExtensions } from "../compiler/front/extensions.js";
 import type { Target } from "../compiler/launch.js";
 import type { ContextOptions, DeviceInfo } from "./api/context.js";
 import { LOG_BYTES } from "./log.js";
+import { probeArithmetic } from "./probe.js";
 import { overrides } from "./testing.js";
 
 const WANTED_FEATURES: readonly GPUFeatureName[] = ["subgroups", "timestamp-query"];
@@ -40,34 +40,6 @@ export async function requestDevice(gpu: GPU | undefined, { powerPreference }: C
   );
 }
 
-/** Squares 1 + 2^-12 and takes away the rounded square, which leaves 2^-24 only if the product was kept whole. */
-async function probeFusedFma(device: GPUDevice): Promise<boolean> {
-  const { STORAGE, COPY_SRC, COPY_DST, MAP_READ } = GPUBufferUsage;
-  const values = device.createBuffer({ size: 16, usage: STORAGE | COPY_SRC | COPY_DST });
-  const result = device.createBuffer({ size: 16, usage: MAP_READ | COPY_DST });
-  device.queue.writeBuffer(values, 0, Float32Array.of(1 + 2 ** -12, 1 + 2 ** -12, -1 - 2 ** -11));
-  const module = device.createShaderModule({ code: probeSource });
-  const pipeline = device.createComputePipeline({ layout: "auto", compute: { module } });
-  const entries = [{ binding: 0, resource: { buffer: values } }];
-  const encoder = device.createCommandEncoder();
-  const pass = encoder.beginComputePass();
-  pass.setPipeline(pipeline);
-  pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
-  pass.dispatchWorkgroups(1);
-  pass.end();
-  encoder.copyBufferToBuffer(values, 0, result, 0, 16);
-  device.queue.submit([encoder.finish()]);
-  try {
-    await result.mapAsync(GPUMapMode.READ);
-    return new Float32Array(result.getMappedRange())[3] === 2 ** -24;
-  } catch (cause) {
-    throw new CLError("CL_DEVICE_NOT_AVAILABLE", "The GPU device is lost. Make the context on a new one.", { cause });
-  } finally {
-    values.destroy();
-    result.destroy();
-  }
-}
-
 const targets = new WeakMap<GPUDevice, Target>();
 
 export async function targetOf(device: GPUDevice, gpu: GPU | undefined): Promise<Target> {
@@ -79,7 +51,7 @@ export async function targetOf(device: GPUDevice, gpu: GPU | undefined): Promise
   const target = targets.get(device) ?? {
     immediateBytes: hasImmediates ? limits.maxImmediateSize : 0,
     subgroups: features.has("subgroups"),
-    fusedFma: await probeFusedFma(device),
+    ...(await probeArithmetic(device)),
     software: adapterInfo.isFallbackAdapter || /swiftshader|llvmpipe/i.test(nameOf(adapterInfo)),
     localMemoryBytes: limits.maxComputeWorkgroupStorageSize,
   };

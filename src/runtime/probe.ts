@@ -1,0 +1,57 @@
+// Finds out which of the device's own instructions give OpenCL's results, so that the compiler need not emulate them.
+
+import source from "../../shaders/runtime/probe.wgsl?raw";
+import { CLError } from "../compiler/errors.js";
+import { halfFromBits, halfToBits } from "../compiler/ir/scalars.js";
+import type { Target } from "../compiler/launch.js";
+
+const ROW_LENGTH = 4;
+/** Ties both ways, a value just past a tie, denormals, overflow and a zero's sign. */
+const HARD_FOR_HALF = [2049, 2051, -2049.001, 3 * 2 ** -25, 2 ** -25, -1e-30, 65519, 65520, -1e9, 1 / 0];
+const ROWS = [
+  // A square less its rounded self, which leaves 2^-24 only if the product was kept whole.
+  [1 + 2 ** -12, 1 + 2 ** -12, -1 - 2 ** -11],
+  [Number.NaN, 1, 0],
+  [1, Number.NaN, 0],
+  ...HARD_FOR_HALF.map((x) => [x, 0, 0]),
+];
+
+async function run(device: GPUDevice, operands: Float32Array<ArrayBuffer>): Promise<Float32Array> {
+  const { STORAGE, COPY_SRC, COPY_DST, MAP_READ } = GPUBufferUsage;
+  const size = operands.byteLength;
+  const rows = device.createBuffer({ size, usage: STORAGE | COPY_SRC | COPY_DST });
+  const results = device.createBuffer({ size, usage: MAP_READ | COPY_DST });
+  device.queue.writeBuffer(rows, 0, operands);
+  const module = device.createShaderModule({ code: source });
+  const pipeline = device.createComputePipeline({ layout: "auto", compute: { module } });
+  const entries = [{ binding: 0, resource: { buffer: rows } }];
+  const encoder = device.createCommandEncoder();
+  const pass = encoder.beginComputePass();
+  pass.setPipeline(pipeline);
+  pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
+  pass.dispatchWorkgroups(ROWS.length);
+  pass.end();
+  encoder.copyBufferToBuffer(rows, 0, results, 0, size);
+  device.queue.submit([encoder.finish()]);
+  try {
+    await results.mapAsync(GPUMapMode.READ);
+    return new Float32Array(results.getMappedRange().slice(0));
+  } catch (cause) {
+    throw new CLError("CL_DEVICE_NOT_AVAILABLE", "The GPU device is lost. Make the context on a new one.", { cause });
+  } finally {
+    rows.destroy();
+    results.destroy();
+  }
+}
+
+export async function probeArithmetic(
+  device: GPUDevice,
+): Promise<Pick<Target, "fusedFma" | "exactHalves" | "minIgnoresNan">> {
+  const results = await run(device, Float32Array.from(ROWS.flatMap((row) => [...row, 0])));
+  const result = (row: number, column: number): number => results[ROW_LENGTH * row + column];
+  return {
+    fusedFma: result(0, 0) === 2 ** -24,
+    exactHalves: ROWS.every(([x], row) => Object.is(result(row, 1), halfFromBits(halfToBits(x)))),
+    minIgnoresNan: [1, 2].every((row) => result(row, 2) === 1 && result(row, 3) === 1),
+  };
+}

@@ -80,6 +80,7 @@ export async function start(root: HTMLElement): Promise<void> {
 
   // The first step builds the pipelines, so it is not timed.
   decomposer.step(0);
+  draw();
   for (;;) {
     await context.queue.finish();
     await new Promise(requestAnimationFrame);

@@ -10,7 +10,7 @@ import swirl from "../../shaders/demo/examples/swirl.cl?raw";
 export const EXAMPLES: Readonly<Record<string, Readonly<Record<string, string>>>> = {
   "Mandelbrot set": {
     source: mandelbrot,
-    global: "640, 288",
+    global: "672, 304",
     "centre.value": "-0.7453, 0.1127",
     "span.value": "0.012",
     "limit.value": "300",

@@ -20,7 +20,6 @@ export async function start(root: HTMLElement): Promise<void> {
 
   const plots = await context.buildProgram(source, { fileName: "solver-plots.cl" });
   const [shade, trace] = [plots.createKernel("shade"), plots.createKernel("trace_residual")];
-  const pixels = context.createBuffer(Uint32Array, side * side);
   const points = context.createBuffer(Float32Array, 2 * solver.decades.length);
   trace.setArgs(solver.decades, solver.iterations, points);
 
@@ -28,10 +27,13 @@ export async function start(root: HTMLElement): Promise<void> {
   const field = new Surface(context, plate, draw);
   const residual = new Surface(context, find(root, "[data-plot=residual]"), draw);
   function draw(): void {
+    const [width] = field.size;
+    const pixels = context.createBuffer(Uint32Array, width * width);
     shade.setArgs(solver.solution, side, colour("accent"), colour("teal"), pixels);
-    queue.enqueueKernel(shade, { global: side * side });
+    queue.enqueueKernel(shade, { global: [width, width] });
     queue.enqueueKernel(trace, { global: solver.decades.length });
-    field.draw([{ pixels, size: [side, side] }]);
+    field.draw([{ pixels, size: [width, width] }]);
+    pixels.release();
     residual.draw([{ points, join: "line", colour: colour("accent"), width: 2.4 }]);
   }
 

@@ -114,7 +114,7 @@ function plainLaunch(kernel: KernelInfo, settings: WgslSettings): LaunchShape {
         return { kind };
     }
   });
-  return { args, workDim: local.length, localSize: [x, y, z] };
+  return { args, workDim: settings.local === undefined ? 3 : local.length, localSize: [x, y, z] };
 }
 
 function byArgument<T>(kernel: KernelInfo, kind: string, given: Readonly<Record<string, T>> = {}): Map<string, T> {

@@ -64,10 +64,10 @@ export default function cleat({
   };
 }
 
-/** Vite shows `message`, links to `loc` and prints `frame` as code. The compiler's stack would only distract. */
-function forOverlay({ diagnostics, message: log }: BuildError, id: string): Error {
-  const { file, line, column, message } = diagnostics.find(({ severity }) => severity === "error") ?? diagnostics[0];
-  return Object.assign(new Error(message), { id, loc: { file, line, column }, frame: log, stack: "" });
+/** Vite shows `message` and links to `loc`. The compiler's stack would only distract. */
+function forOverlay({ diagnostics, message }: BuildError, id: string): Error {
+  const { file, line, column } = diagnostics.find(({ severity }) => severity === "error") ?? diagnostics[0];
+  return Object.assign(new Error(message), { id, loc: { file, line, column }, stack: "" });
 }
 
 function writeIfChanged(path: string, text: string): void {

@@ -37,14 +37,14 @@ test("the dev server reloads when a source or a header changes, and shows errors
   const overlay = page.locator("vite-error-overlay");
   await page.goto(server.resolvedUrls.local[0]);
   await overlay.locator(".file", { hasText: /include\/step\.h:2:\d+/ }).waitFor();
-  expect(await overlay.locator(".frame").textContent()).toContain("int broken = ;");
+  expect(await overlay.locator(".message-body").textContent()).toContain("int broken = ;");
 
   writeFiles(root, { "include/step.h": "#define STEP 2\n" });
   await page.getByText("122", { exact: true }).waitFor();
   writeFiles(root, { "include/step.h": "#define STEP 3\n" });
   await page.getByText("123", { exact: true }).waitFor();
   writeFiles(root, { "fill.cl": PROJECT["fill.cl"].replace("+ n", "+ <b>m") });
-  await overlay.locator(".frame", { hasText: "+ <b>m" }).waitFor();
+  await overlay.locator(".message-body", { hasText: "+ <b>m" }).waitFor();
   writeFiles(root, { "fill.cl": PROJECT["fill.cl"].replace("+ n", "- n") });
   await page.getByText("83", { exact: true }).waitFor();
 });

@@ -48,7 +48,11 @@ interface Opened {
 const contexts = new Map<Mode, Opened>();
 
 async function open(mode: Mode): Promise<Opened> {
-  Object.assign(overrides, { target: mode.target, specialise: mode.hot ?? false, everyLaunchIsLarge: mode.hot });
+  Object.assign(overrides, {
+    target: { ...mode.target, validate: true },
+    specialise: mode.hot ?? false,
+    everyLaunchIsLarge: mode.hot,
+  });
   const known = contexts.get(mode);
   if (known) return known;
   // Opening a device is slow, so the modes share one.

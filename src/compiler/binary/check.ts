@@ -1,8 +1,21 @@
 // Checks a decoded program for what neither its codecs nor the IR validator can see.
 
-import type { Func, Instr, Value } from "../ir/nodes.js";
+import { resolveBuiltin } from "../builtins/signatures.js";
+import { C_VOID, type CType, EVENT, type ImageName, irType, numericNamed, pointer, SAMPLER } from "../front/types.js";
+import type { BuiltinCall, Func, Instr, Value } from "../ir/nodes.js";
 import { normalize } from "../ir/scalars.js";
-import { accessBytes, IMAGE, isFloat, isInteger, pointerTo, type Type, U32, VOID } from "../ir/types.js";
+import {
+  type AddressSpace,
+  accessBytes,
+  I32,
+  IMAGE,
+  isFloat,
+  isInteger,
+  pointerTo,
+  type Type,
+  U32,
+  VOID,
+} from "../ir/types.js";
 import { validateFunc } from "../ir/validate.js";
 import { isCompound, isExit, walk } from "../ir/walk.js";
 import type { ArgumentInfo } from "../program.js";
@@ -29,8 +42,25 @@ export function checkProgram({ funcs, kernels }: StoredProgram): void {
 }
 
 function hasRightType(instr: Instr): boolean {
+  if (instr.op === "builtin") return isKnownOverload(instr);
+  if (instr.op === "printf") return instr.type === I32;
   const isStatement = isCompound(instr) || isExit(instr) || instr.op === "set" || instr.op === "store";
   return !isStatement || instr.type === VOID;
+}
+
+function isKnownOverload({ fn, signature, args, type }: BuiltinCall): boolean {
+  const params = signature ? signature.split(",").map(parameterType) : [];
+  const found = resolveBuiltin(fn, params, { subgroups: true, library: false });
+  if ("error" in found || found.signature !== signature || irType(found.result) !== type) return false;
+  return args.length === params.length && args.every((arg, i) => arg.type === irType(params[i]));
+}
+
+function parameterType(spelling: string): CType {
+  const [, space, target] = /^(\w+) (\w+)\*$/.exec(spelling) ?? [];
+  if (space) return pointer(parameterType(target), space as AddressSpace);
+  if (spelling.startsWith("image")) return { kind: "image", name: spelling as ImageName, access: "read_write" };
+  const type = numericNamed(spelling) ?? [C_VOID, SAMPLER, EVENT].find(({ name }) => name === spelling);
+  return type ?? damaged(`'${spelling}' is not a type`);
 }
 
 function isSoundOperand(value: Value): boolean {

@@ -29,6 +29,9 @@ import { crc32, damaged } from "./stream.js";
  */
 const REVISION = 1;
 
+/** The front end makes `builtin` calls, and only linking turns them into these. */
+type LinkedOp = "atomic" | "intrinsic" | "workItem" | "subgroupQuery" | "barrier" | "image";
+
 export interface StoredProgram {
   /** Every function, with callees first. */
   readonly funcs: readonly Func[];
@@ -41,7 +44,6 @@ export interface StoredProgram {
 
 const flag = oneOf(false, true);
 const name = shared(text);
-const word = checked(name, (value) => /^\w+$/.test(value), "a function's name");
 const size = checked(count, (value) => value < 2 ** 32, "a size");
 const align = checked(size, (value) => value > 0 && (value & (value - 1)) === 0, "an alignment");
 const space = oneOf("private", "local", "constant", "global");
@@ -89,7 +91,7 @@ const plain = <const Op extends string>(...ops: Op[]): Record<Op, Record<never, 
   Object.fromEntries(ops.map((op) => [op, {}])) as Record<Op, Record<never, never>>;
 
 const instr: Codec<Instr> = shared(
-  union<Exclude<Instr, LaunchInstr>, "op", "type" | "args" | "name">(
+  union<Exclude<Instr, LaunchInstr | { op: LinkedOp }>, "op", "type" | "args" | "name">(
     "op",
     { type, args: body, name: optional(name) },
     {
@@ -103,27 +105,9 @@ const instr: Codec<Instr> = shared(
       set: { local },
       load: access,
       store: access,
-      atomic: { fn: oneOf("add", "sub", "min", "max", "and", "or", "xor", "exchange", "compareExchange"), at },
       call: { callee: later("func", () => func), at },
-      builtin: { fn: word, signature: name, at },
-      intrinsic: { fn: word },
-      workItem: {
-        query: oneOf(
-          "globalId",
-          "localId",
-          "groupId",
-          "globalSize",
-          "localSize",
-          "numGroups",
-          "globalOffset",
-          "workDim",
-        ),
-        dimension: oneOf<number>(0, 1, 2),
-      },
-      subgroupQuery: { query: oneOf("size", "localId", "id") },
-      barrier: { global: flag, at },
+      builtin: { fn: name, signature: name, at },
       printf: { format: name, at },
-      image: { fn: word, at },
       if: { whenTrue: body, whenFalse: body },
       block: { label, body },
       loop: { label, body, unroll: optional(count) },

@@ -11,6 +11,10 @@ export interface Target {
   readonly subgroups: boolean;
   /** Whether WGSL's `fma` rounds once. */
   readonly fusedFma: boolean;
+  /** Whether `pack2x16float` and `unpack2x16float` are IEEE's conversions, to nearest even. */
+  readonly exactHalves: boolean;
+  /** Whether `min` and `max` give the other operand when one is NaN. */
+  readonly minIgnoresNan: boolean;
   /** A software adapter, where the time to build a pipeline matters more than its speed. */
   readonly software: boolean;
   readonly localMemoryBytes: number;
@@ -25,6 +29,8 @@ export const CORE_TARGET: Target = {
   immediateBytes: 0,
   subgroups: false,
   fusedFma: false,
+  exactHalves: false,
+  minIgnoresNan: false,
   software: false,
   localMemoryBytes: 16384,
 };

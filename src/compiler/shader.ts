@@ -8,6 +8,11 @@ import { contains, entry } from "./ir/walk.js";
 import type { LaunchShape, Shader, Target } from "./launch.js";
 import { bindArguments } from "./passes/arguments.js";
 import { shortenBreaks } from "./passes/breaks.js";
+import { coarsen, ITEMS } from "./passes/coarsen.js";
+import { combineAccesses } from "./passes/combine.js";
+import { unrollPartly } from "./passes/partial-unroll.js";
+import { delayStores } from "./passes/delay-stores.js";
+import { widenDivisions } from "./passes/division.js";
 import { fenceCancellations, lowerFences } from "./passes/fences.js";
 import { lowerImages } from "./passes/images.js";
 import { Linker } from "./passes/link.js";
@@ -44,7 +49,7 @@ class Backend {
   private readonly linker: Linker;
   private readonly lowered = new WeakMap<Func, Func>();
   private readonly optimize: Pass = (func) => optimize(func, this.target);
-  private readonly fence: Pass = (func) => (func.library || this.options.unsafeMath ? func : fenceCancellations(func));
+  private readonly fence: Pass = (func) => (func.library || this.options.unsafeMath ? func : widenDivisions(fenceCancellations(func)));
 
   constructor(
     private readonly target: Target,
@@ -63,8 +68,15 @@ class Backend {
       (func) => (hasImages ? this.optimize(lowerImages(func, kernel, launch)) : func),
       this.fence,
     ]);
-    const items = 1;
-    const memory = lowerMemory(specialised, { target, launch, checkBounds: this.options.checkBounds });
+    // A checked build reports each access as it was written.
+    const { checkBounds } = this.options;
+    const coarsened = launch.coarsenable && !checkBounds ? coarsen(specialised, launch) : undefined;
+    const items = coarsened ? ITEMS : 1;
+    const tuned = this.apply(coarsened ? this.optimize(coarsened) : specialised, [
+      (func) => (target.software ? func : unrollPartly(func)),
+      (func) => (checkBounds || target.wordMemory ? func : combineAccesses(func, launch)),
+    ]);
+    const memory = lowerMemory(tuned, { target, launch, checkBounds });
     const finished = this.legalise(
       this.apply(memory.func, [(func) => lowerWorkItems({ ...func, params: [] }, launch, items)]),
     );
@@ -83,7 +95,7 @@ class Backend {
   private lowerCallee(callee: Func): Func {
     const settings = { target: this.target, checkBounds: false };
     return entry(this.lowered, callee, () =>
-      this.legalise(this.apply(callee, [this.fence, (func) => lowerMemory(func, settings).func])),
+      this.legalise(this.apply(callee, [this.fence, (func) => (this.target.software ? func : unrollPartly(func)), (func) => lowerMemory(func, settings).func])),
     );
   }
 
@@ -97,6 +109,7 @@ class Backend {
       lowerNarrowIntegers,
       lowerFences,
       this.optimize,
+      (func) => (target.software || (globalThis as any).TUNE?.delay === false ? func : delayStores(func)),
       (func) => {
         const predicated = predicate(func, target.forcePredication && !func.library);
         return predicated === func ? func : sweep(predicated);

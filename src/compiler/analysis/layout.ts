@@ -5,8 +5,12 @@ import type { Atomic, Body, Load, Storage, Store, Variable } from "../ir/nodes.j
 import { accessBytes, laneBytes, type Type, typeOf, U32 } from "../ir/types.js";
 import { accessedType, addTo, entry, isAccess, walk } from "../ir/walk.js";
 import type { BufferShape, LaunchShape, Target } from "../launch.js";
+import { refusal } from "../refusal.js";
 import { alignmentOf, analyseCongruences, type Congruence } from "./congruence.js";
 import type { PointsTo } from "./points-to.js";
+
+/** Each work-item has its own copy, and WGSL allows a private array fewer than 65,536 elements. */
+const MOST_PRIVATE_BYTES = 2 ** 17;
 
 export type Access = Load | Store | Atomic;
 
@@ -24,10 +28,17 @@ export function bufferShapeOf({ argument }: Variable, launch: LaunchShape | unde
   return { kind: "buffer", binding: -1 - (argument as number), atStart: true, alignment: 16, granule: 16 };
 }
 
+/** The same for variables that may overlap. */
+export const memoryOf = (variable: Variable, launch: LaunchShape | undefined): Variable | number =>
+  bufferShapeOf(variable, launch)?.binding ?? variable;
+
+export const startAlignmentOf = (variable: Variable, launch: LaunchShape | undefined): number =>
+  bufferShapeOf(variable, launch)?.alignment ?? 16;
+
 export function chooseLayout(body: Body, rootsOf: PointsTo, launch: LaunchShape | undefined, target: Target): Layout {
   const shapeOf = (variable: Variable): BufferShape | undefined => bufferShapeOf(variable, launch);
-  const keyOf = (variable: Variable): Variable | number => shapeOf(variable)?.binding ?? variable;
-  const startAlignment = (variable: Variable): number => shapeOf(variable)?.alignment ?? 16;
+  const keyOf = (variable: Variable): Variable | number => memoryOf(variable, launch);
+  const startAlignment = (variable: Variable): number => startAlignmentOf(variable, launch);
   const proven = analyseCongruences(body, startAlignment);
 
   const variables = new Set<Variable>();
@@ -53,7 +64,7 @@ export function chooseLayout(body: Body, rootsOf: PointsTo, launch: LaunchShape 
     alignmentOf(congruenceOf(access)) >= bytes && accessBytes(accessedType(access)) % bytes === 0;
 
   function elementFor(all: readonly Access[], granule: number): Type {
-    const types = all.map(accessedType);
+    const types = all.map(accessedType).map((type) => (type.space ? U32 : type));
     const agree = types.length > 0 && types.every((type) => type.kind === types[0].kind && laneBytes(type) === 4);
     const fits = (lanes: number): boolean =>
       granule >= 4 * lanes &&
@@ -81,6 +92,12 @@ export function chooseLayout(body: Body, rootsOf: PointsTo, launch: LaunchShape 
       return { name, kind: "buffer", element, length: 0, atomic, writable, arguments: [...new Set(indices)] };
     }
     const length = Math.max(1, Math.ceil(size / accessBytes(element)));
+    if (space === "private" && size > MOST_PRIVATE_BYTES) {
+      throw refusal(
+        variable.at,
+        `'${name}' takes ${size} bytes of private memory, over the limit of ${MOST_PRIVATE_BYTES}; keep it in a __global buffer`,
+      );
+    }
     if (space !== "constant")
       return { name, kind: space === "local" ? "workgroup" : "function", element, length, atomic, writable: true };
     const words = new Uint32Array(length);

@@ -7,11 +7,11 @@ import { assignedLocals, bodiesOf, isCompound, isExit, isPure } from "../ir/walk
 
 /**
  * How many times the body is entered at most, counting the entry that leaves, if that is no more than `limit`.
- * `start` holds the locals that are constant before the loop.
+ * `start` holds the locals that are known before the loop.
  */
 export function tripCount(body: Body, start: ReadonlyMap<Local, Value>, limit: number): number | undefined {
   const scratch = new Builder();
-  const locals = new Map(start);
+  const locals = new Map([...start].filter(([, value]) => value.op === "const"));
   for (let trips = 1; trips <= limit; trips++) {
     const constants = new Map<Value, Value>();
     const known = (value: Value): Value => constants.get(value) ?? value;

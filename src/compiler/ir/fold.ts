@@ -1,6 +1,7 @@
 // Replaces one new instruction by something simpler, looking only at it and at how its arguments were made.
 // Floats are folded only when every operand is constant, as no other identity holds for NaN and signed zeros.
 
+import { upperBound } from "./bounds.js";
 import type { Builder } from "./builder.js";
 import type { BinaryOp, CompareOp, Const, Instr, InstrOf, Load, Scalar, Value } from "./nodes.js";
 import { foldBinary, foldBitcast, foldCompare, foldConvert, foldUnary, normalize, readScalar } from "./scalars.js";
@@ -110,6 +111,7 @@ function foldIntegerIdentity(b: Builder, op: BinaryOp, left: Value, right: Value
       ? b.binary("shr", left, Math.round(Math.log2(amount)))
       : b.binary("and", left, BigInt(known) - 1n);
   }
+  if (op === "and" && laneBits(type) <= 32 && !(amount & (amount + 1)) && upperBound(left) <= amount) return left;
   if (left.op === op && COMMUTATIVE.has(op) && isConstant(left.args[1])) {
     return b.binary(op, left.args[0], b.binary(op, left.args[1], right));
   }
@@ -142,12 +144,25 @@ function foldSelect(b: Builder, condition: Value, whenTrue: Value, whenFalse: Va
   if (sameValue(whenTrue, whenFalse)) return whenTrue;
   if (condition.op === "not") return b.select(condition.args[0], whenFalse, whenTrue);
   if (whenTrue.type !== condition.type) return undefined;
-  const yes = whenTrue === condition ? 1 : constantOf(whenTrue);
-  const no = whenFalse === condition ? 0 : constantOf(whenFalse);
+  const yes = valueWhen(whenTrue, condition, 1);
+  const no = valueWhen(whenFalse, condition, 0);
   if (yes !== undefined)
     return yes ? b.binary("or", condition, whenFalse) : b.binary("and", b.not(condition), whenFalse);
   if (no !== undefined) return no ? b.binary("or", b.not(condition), whenTrue) : b.binary("and", condition, whenTrue);
   return undefined;
+}
+
+/** What a `bool` is known to be, given that `condition` is `outcome`. */
+function valueWhen(value: Value, condition: Value, outcome: number): Scalar | undefined {
+  if (value === condition) return outcome;
+  const isOpposite =
+    value.op === "not"
+      ? value.args[0] === condition
+      : isCompare(value) &&
+        condition.op === OPPOSITE[value.op] &&
+        !isFloat(value.args[0].type) &&
+        value.args.every((arg, index) => sameValue(arg, condition.args[index]));
+  return isOpposite ? 1 - outcome : constantOf(value);
 }
 
 function foldCast(b: Builder, value: Value, type: Type): Value | undefined {

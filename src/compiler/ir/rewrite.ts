@@ -1,8 +1,8 @@
 // Builds a new function from an old one, an instruction at a time. Nearly every pass is one of these.
 
 import { Builder } from "./builder.js";
-import type { Body, Func, Instr, Label, Value } from "./nodes.js";
-import { isFree, withBodies } from "./walk.js";
+import type { Body, Func, Instr, Label, Local, Value } from "./nodes.js";
+import { entry, isFree, withBodies } from "./walk.js";
 
 export class Rewriter extends Builder {
   protected values = new Map<Value, Value>();
@@ -79,6 +79,20 @@ export class Rewriter extends Builder {
       default:
         return this.emit({ ...instr, args });
     }
+  }
+}
+
+/** Makes a copy of some code, with locals of its own, for another builder. */
+export class Copier extends Rewriter {
+  private readonly locals = new Map<Local, Local>();
+
+  emitInto(b: Builder, body: Body): void {
+    for (const instr of this.rewriteBody(body)) b.append(instr);
+  }
+
+  protected override visit(instr: Instr, args: readonly Value[]): Value | undefined {
+    if (instr.op !== "get" && instr.op !== "set") return this.copy(instr, args);
+    return this.emit({ ...instr, args, local: entry(this.locals, instr.local, () => ({ ...instr.local })) });
   }
 }
 

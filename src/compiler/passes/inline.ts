@@ -2,7 +2,7 @@
 
 import { addressOf, type Builder } from "../ir/builder.js";
 import type { Func, Instr, Label, Local, Value, Variable } from "../ir/nodes.js";
-import { Rewriter } from "../ir/rewrite.js";
+import { Copier } from "../ir/rewrite.js";
 import { VOID } from "../ir/types.js";
 import { entry } from "../ir/walk.js";
 
@@ -14,13 +14,12 @@ export function inlineCall(b: Builder, callee: Func, args: readonly Value[]): Va
   b.block(callee.name, (exit) => {
     const inliner = new Inliner(exit, result);
     for (const [index, param] of callee.params.entries()) inliner.replace(param, args[index]);
-    for (const instr of inliner.rewriteBody(callee.body)) b.append(instr);
+    inliner.emitInto(b, callee.body);
   });
   return result && b.get(result);
 }
 
-class Inliner extends Rewriter {
-  private readonly locals = new Map<Local, Local>();
+class Inliner extends Copier {
   private readonly variables = new Map<Variable, Value>();
 
   constructor(
@@ -38,10 +37,7 @@ class Inliner extends Rewriter {
   }
 
   protected override visit(instr: Instr, args: readonly Value[]): Value | undefined {
-    if (instr.op === "get" || instr.op === "set") {
-      return this.emit({ ...instr, args, local: entry(this.locals, instr.local, () => ({ ...instr.local })) });
-    }
-    if (instr.op !== "return") return this.copy(instr, args);
+    if (instr.op !== "return") return super.visit(instr, args);
     if (this.result) this.set(this.result, args[0]);
     this.break(this.exit);
     return undefined;

@@ -42,7 +42,7 @@ export class Linker {
         return value ?? null;
       });
       if (costOfBody(expanded.body) > MOST_COST) throw tooLarge(func);
-      return { ...optimize(expanded, this.settings.target), library };
+      return optimize({ ...expanded, library }, this.settings.target);
     });
   }
 

@@ -14,7 +14,7 @@ export function optimize(start: Func, target: Target): Func {
     const simplified = simplify(func, target);
     func = sweep(simplified.func);
     if (round === MOST_ROUNDS) return func;
-    const promoted = target.wordMemory ? undefined : promote(func);
+    const promoted = target.wordMemory && !func.library ? undefined : promote(func);
     if (!promoted && !simplified.restructured) return func;
     func = promoted ?? func;
   }

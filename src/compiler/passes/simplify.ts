@@ -10,6 +10,7 @@ import { VOID } from "../ir/types.js";
 import {
   assignedLocals,
   breaksFrom,
+  contains,
   isCompound,
   isConstant,
   isExit,
@@ -129,6 +130,7 @@ class Simplifier extends Rewriter {
     return body.every((instr) => {
       budget -= costOf(instr);
       if (instr.op === "set" || instr.op === "get") return instr.local.type.kind !== "image";
+      if (instr.op === "call" && !this.target.software) return false;
       return budget >= 0 && isPure(instr) && instr.op !== "read" && instr.op !== "image" && instr.op !== "texture";
     });
   }
@@ -171,20 +173,35 @@ class Simplifier extends Rewriter {
     const restore = this.checkpoint();
     for (const local of assigned) {
       const value = this.known.get(local);
-      if (value?.op === "const") start.set(local, value);
+      if (value) start.set(local, value);
       this.known.set(local, undefined);
     }
     const label = this.relabel(old.label);
     const loop = { ...old, label, body: this.branch(old.body) };
     const trips = tripCount(loop.body, start, unrollLimit(loop, this.target));
     if (trips === undefined) {
-      this.append(loop);
+      this.appendAsFor(loop, start);
       return;
     }
     restore();
     this.visitBlock(label, () => {
       for (let trip = 0; trip < trips; trip++) this.inline(loop.body);
     });
+  }
+
+  /** Sets the counter just before the loop and steps it last, which is the shape that prints as a `for`. */
+  private appendAsFor(loop: Loop, start: ReadonlyMap<Local, Value>): void {
+    const { body } = loop;
+    const counter = body[0]?.op === "get" ? body[0].local : undefined;
+    const at = body.findLastIndex((instr) => instr.op === "set" && instr.local === counter);
+    const after = body.slice(at + 1);
+    const first = counter && start.get(counter);
+    if (!first || at < 0 || contains(after, (instr) => isExit(instr) || ("local" in instr && instr.local === counter))) {
+      this.append(loop);
+      return;
+    }
+    super.append({ op: "set", type: VOID, args: [first], local: counter });
+    this.append({ ...loop, body: [...body.slice(0, at), ...after, body[at]] });
   }
 
   /** Computes a loop's bound before the loop, where the copy inside will find it. Tint then sees a finite loop. */

@@ -1,12 +1,13 @@
 // Replaces `double` and `half` by their bits, and their arithmetic by calls to the library.
 // The other operations that take more than a few instructions go there too: 64-bit division and conversion.
 
+import { upperBound } from "../ir/bounds.js";
 import { constant } from "../ir/builder.js";
 import { isCompare } from "../ir/fold.js";
 import type { CompareOp, Const, Func, Instr, Value } from "../ir/nodes.js";
 import { Retyper } from "../ir/retype.js";
 import { foldBitcast } from "../ir/scalars.js";
-import { F32, I32, isFloat, isSigned, laneBits, laneOf, type Type, typeOf, U32, unsignedOf } from "../ir/types.js";
+import { F32, I32, isFloat, isSigned, laneBits, laneOf, type Type, typeOf, U32, unsignedOf, withKind } from "../ir/types.js";
 import type { Linker } from "./link.js";
 
 const NEAREST_EVEN = constant(I32, 0);
@@ -38,6 +39,7 @@ class SoftFloats extends Retyper {
     if (op === "div" || op === "rem") return isLong(type) || isSoft(type) || (this.exactDivide && type.kind === "f32");
     if (op !== "convert") return super.concerns(instr);
     const types = [type, instr.args[0].type];
+    if (this.roundsTwice(instr.args[0].type, type) && upperBound(instr.args[0]) >= 2 ** 31) return true;
     return types.some(isSoft) || (types.some(isLong) && types.some(isFloat));
   }
 
@@ -50,6 +52,11 @@ class SoftFloats extends Retyper {
       case "neg":
         return this.negate(args[0]);
       case "convert":
+        if (this.roundsTwice(from, result)) {
+          const half = (bits: Value): Value => this.convert(this.convert(bits, withKind(result, "i32")), result);
+          const upper = this.binary("mul", half(this.binary("shr", args[0], 16)), 65536);
+          return this.binary("add", upper, half(this.binary("and", args[0], 0xffff)));
+        }
         return this.byLane(result, args, (x) => this.cast(x, from, laneOf(instr.type)));
       case "add":
       case "sub":
@@ -67,6 +74,11 @@ class SoftFloats extends Retyper {
       default:
         return undefined;
     }
+  }
+
+  /** SwiftShader does for words from 2^31 up. */
+  private roundsTwice(from: Type, to: Type): boolean {
+    return this.linker.settings.target.software && from.kind === "u32" && to.kind === "f32";
   }
 
   private library(name: string, ...args: Value[]): Value {

@@ -1,5 +1,6 @@
 // Prints values as WGSL expressions, with the brackets that its grammar demands and no others.
 
+import { upperBound } from "../ir/bounds.js";
 import { u32 } from "../ir/builder.js";
 import { isCompare, OPPOSITE } from "../ir/fold.js";
 import type { BinaryOp, Const, Instr, InstrOf, Local, Storage, Value } from "../ir/nodes.js";
@@ -34,7 +35,7 @@ const SYMBOLS = {
 } as const;
 
 /** WGSL checks a constant argument of these against their domain, even when the others are not constant. */
-const CHECKS_CONSTANTS = /^(clamp|ldexp|smoothstep|extractBits|insertBits|subgroupShuffle)/;
+const CHECKS_CONSTANTS = /^(ldexp|smoothstep|extractBits|insertBits|subgroupShuffle)/;
 
 const ATOMICS = {
   add: "Add",
@@ -251,8 +252,7 @@ export class Expressions {
     const printed = isUnsigned(count.type)
       ? this.printed(count)
       : call(unsigned, [isConstant(count) ? this.hidden(count)[0] : this.text(count)]);
-    const mask = count.op === "and" ? Number(constantOf(count.args[1])) : -1;
-    return mask >= 0 && mask < 32 ? bracketed(printed) : `(${bracketed(printed)} & ${spread(31)})`;
+    return upperBound(count) < 32 ? bracketed(printed) : `(${bracketed(printed)} & ${spread(31)})`;
   }
 
   private vector({ type, args }: Instr): Printed {

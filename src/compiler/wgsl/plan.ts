@@ -34,7 +34,7 @@ interface Spot {
 export function planFunction(body: Body): Plan {
   const spots = new Map<Instr, Spot>();
   const accesses = new Map<Local, Spot[]>();
-  /** The indices at which a local or an array changes, or, under `undefined`, at which any array may. */
+  /** The indices at which a local or a private array changes, or, under `undefined`, other memory. */
   const changes = new Map<Local | Storage | undefined, number[]>();
 
   (function number(list: Body, parent?: Spot): void {
@@ -46,7 +46,7 @@ export function planFunction(body: Body): Plan {
       for (const arg of instr.args) spots.get(arg)?.users.push(spot);
       if (instr.op === "get" || instr.op === "set") addTo(accesses, instr.local, spot);
       if (instr.op === "set") addTo(changes, instr.local, index);
-      else if (instr.op === "write") addTo(changes, instr.storage, index);
+      else if (instr.op === "write" && instr.storage.kind === "function") addTo(changes, instr.storage, index);
       else if (hasEffect(instr) && !isCompound(instr)) addTo(changes, undefined, index);
       for (const inner of bodiesOf(instr)) number(inner, spot);
       spot.end = spots.size - 1;
@@ -105,7 +105,8 @@ export function planFunction(body: Body): Plan {
     )
       continue;
     const isStale = (key?: Storage): boolean => changesBetween(key, spot.index, statement.index);
-    if (instr.op === "read" && instr.storage.writable && (isStale(instr.storage) || isStale())) continue;
+    // Even where it would be safe, a load that follows a store waits for it.
+    if (instr.op === "read" && isStale(instr.storage.kind === "function" ? instr.storage : undefined)) continue;
     inlined.add(instr);
     spot.statement = statement;
     statement.size++;

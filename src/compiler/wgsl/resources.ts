@@ -149,6 +149,7 @@ export class Resources {
     let ${result} = atomicCompareExchangeWeak(&${array}[${index}], ${expected}, ${value});
     if (${result}.exchanged || ${result}.old_value != ${expected}) { return ${result}.old_value; }
   }
+  return ${expected};
 }`);
     });
   }

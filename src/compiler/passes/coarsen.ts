@@ -1,0 +1,115 @@
+// Makes one invocation run four work-items of a short kernel, in step, so that their loads are in flight together
+// and their byte stores join into words. A guard such as `if (i < n)` is tested for all four at once; where they
+// disagree, nothing has been stored yet, and the invocation starts again and runs them one by one.
+
+import { costOfFunc } from "../analysis/cost.js";
+import { Builder, TRUE } from "../ir/builder.js";
+import type { Body, Func, Instr, Label, Value } from "../ir/nodes.js";
+import { Copier } from "../ir/rewrite.js";
+import { accessBytes } from "../ir/types.js";
+import { contains, hasEffect } from "../ir/walk.js";
+import type { LaunchShape } from "../launch.js";
+
+export const ITEMS = 4;
+/** A kernel that computes more than this keeps the GPU busy as it is. */
+const MOST_COST = 160;
+const MOST_COST_WITH_NARROW_STORES = 600;
+
+const isReturn = (instr: Instr): boolean => instr.op === "return";
+const changesMemory = (instr: Instr): boolean => instr.op === "store" || instr.op === "atomic" || (instr.op === "texture" && hasEffect(instr));
+
+/** A kernel as straight code between guards that every work-item is expected to pass. */
+type Step = { readonly instr: Instr } | { readonly guard: Value; readonly passes: boolean };
+
+function stepsOf(body: Body): Step[] | undefined {
+  const steps: Step[] = [];
+  let stored = false;
+  for (let list = body, at = 0; at < list.length; at++) {
+    const instr = list[at];
+    if (isReturn(instr)) break;
+    if (instr.op === "if" && !stored && !instr.whenFalse.length) {
+      if (at === list.length - 1 || (at === list.length - 2 && isReturn(list[at + 1]))) {
+        steps.push({ guard: instr.args[0], passes: true });
+        [list, at] = [instr.whenTrue, -1];
+        continue;
+      }
+      if (instr.whenTrue.length && isReturn(instr.whenTrue.at(-1) as Instr)) {
+        steps.push({ guard: instr.args[0], passes: false });
+        continue;
+      }
+    }
+    if (contains([instr], isReturn)) return undefined;
+    stored ||= contains([instr], changesMemory);
+    steps.push({ instr });
+  }
+  return steps;
+}
+
+/** Gives `undefined` for a kernel that would not gain. */
+export function coarsen(func: Func, launch: LaunchShape): Func | undefined {
+  const T = (globalThis as any).TUNE ?? {};
+  const steps = stepsOf(func.body);
+  const isObstacle = (instr: Instr): boolean =>
+    instr.op === "loop" || instr.op === "printf" || instr.args.some((arg) => arg.type.space === "private");
+  if (!steps || contains(func.body, isObstacle) || T.coarsen === false) return undefined;
+  const narrow = steps.some((step) => "instr" in step && step.instr.op === "store" && accessBytes(step.instr.args[1].type) < 4);
+  if (costOfFunc(func) > (T.cost ?? (narrow ? MOST_COST_WITH_NARROW_STORES : MOST_COST))) return undefined;
+  const adjacent = narrow || T.adjacent;
+
+  const b = new Builder();
+  const body = b.collect(() => {
+    const width = launch.localSize[0];
+    // Neighbours in one invocation make whole words of bytes. Wider accesses do better a group apart.
+    const spacing = adjacent ? 1 : width;
+    const first = adjacent
+      ? b.binary("mul", b.workItem("globalId", 0), ITEMS)
+      : b.binary("add", b.binary("mul", b.workItem("groupId", 0), ITEMS * width), b.workItem("localId", 0));
+    const idOf = (item: Value | number): Value => b.binary("add", first, typeof item === "number" ? item * spacing : b.binary("mul", item, spacing));
+    const isWhole = launch.globalSize !== undefined && launch.globalSize[0] % (ITEMS * width) === 0;
+    const isInRange = (id: Value): Value => (isWhole ? TRUE : b.compare("lt", id, b.workItem("globalSize", 0)));
+    const mayPart = steps.some((step) => "guard" in step) || !(adjacent || isWhole);
+
+    b.if(b.not(isInRange(first)), () => b.return());
+    b.block("together", (apart) => {
+      if (!adjacent) b.if(b.not(isInRange(idOf(ITEMS - 1))), () => b.break(apart));
+      runTogether(b, steps, Array.from({ length: ITEMS }, (_, item) => new Item(idOf(item))), apart);
+      if (mayPart) b.return();
+    });
+    if (!mayPart) return;
+    const runAlone = (item: Value): void =>
+      b.block("item", (next) => {
+        b.if(b.not(isInRange(idOf(item))), () => b.break(next));
+        new Item(idOf(item), next).emitInto(b, func.body);
+      });
+    b.repeat(ITEMS, runAlone, 1);
+  });
+  return { ...func, body };
+}
+
+function runTogether(b: Builder, steps: readonly Step[], items: readonly Item[], apart: Label): void {
+  for (const step of steps) {
+    if ("instr" in step) {
+      for (const item of items) item.emitInto(b, [step.instr]);
+      continue;
+    }
+    const fails = items.map((item) => (step.passes ? b.not(item.valueFor(step.guard)) : item.valueFor(step.guard)));
+    b.if(fails.reduce((any, each) => b.binary("or", any, each)), () => b.break(apart));
+  }
+}
+
+/** Copies code for one work-item. */
+class Item extends Copier {
+  constructor(
+    private readonly id: Value,
+    private readonly end?: Label,
+  ) {
+    super();
+  }
+
+  protected override visit(instr: Instr, args: readonly Value[]): Value | undefined {
+    if (instr.op === "workItem" && instr.query === "globalId" && instr.dimension === 0) return this.id;
+    if (instr.op !== "return") return super.visit(instr, args);
+    this.break(this.end as Label);
+    return undefined;
+  }
+}

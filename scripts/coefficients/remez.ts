@@ -96,7 +96,7 @@ function roundInTurn(exact: readonly Real[], samples: readonly Sample[], bits: n
 }
 
 /** The best polynomial whose coefficients have `bits` significant bits. */
-export function fit({ target, from, to, terms, weight }: Problem, bits: number): Fit {
+export function fitPolynomial({ target, from, to, terms, weight }: Problem, bits: number): Fit {
   const count = SAMPLES_PER_TERM * terms;
   const samples = Array.from({ length: count }, (_, k) => {
     // Smoothstep crowds the samples at the ends as Chebyshev's nodes do, and is the same on every machine.

@@ -18,7 +18,7 @@ import {
 } from "../functions.js";
 import { errorNote, table, words } from "../print.js";
 import { type Real, real } from "../real.js";
-import { fit, type Problem } from "../remez.js";
+import { fitPolynomial, type Problem } from "../remez.js";
 
 const ONE = real(1);
 const PLACES = 62;
@@ -35,7 +35,7 @@ function fixedLiteral(value: Real): string {
 
 /** One table for polynomials of one length, each with its highest term first. */
 function polynomials(name: string, about: string, ...problems: Problem[]): string {
-  const fits = problems.map((problem) => fit(problem, 64));
+  const fits = problems.map((problem) => fitPolynomial(problem, 64));
   const items = fits.flatMap(({ coefficients }) => coefficients.map(fixedLiteral).reverse());
   const count = `#define __${name}_COUNT ${problems[0].terms}`;
   return `// ${about}; ${fits.map(errorNote).join(" and ")}.\n${count}\n${table("long", `__${name}_TERMS`, items)}`;

@@ -27,15 +27,15 @@ float __high_half(float x) { return as_float(as_uint(x) & 0xfffff000u); }
 
 // a * b + c with no error from the product, for a `c` that cancels most of it.
 float __residual(float a, float b, float c) {
-    if (__has_fused_fma()) return __wgsl_fma(a, b, c);
-    float a1 = __high_half(a), a2 = __fence(a - a1), b1 = __high_half(b), b2 = __fence(b - b1);
-    return __fence(__fence(__fence(a1 * b1 + c) + a1 * b2) + a2 * b1) + a2 * b2;
+  if (__has_fused_fma()) return __wgsl_fma(a, b, c);
+  float a1 = __high_half(a), a2 = __fence(a - a1), b1 = __high_half(b), b2 = __fence(b - b1);
+  return __fence(__fence(__fence(a1 * b1 + c) + a1 * b2) + a2 * b1) + a2 * b2;
 }
 
 // A square root within 1 ulp, for x from 0 to 2^126.
 float __close_sqrt(float x) {
-    float inverse = __wgsl_inverseSqrt(__wgsl_max(x, FLT_MIN)), root = __fence(x * inverse);
-    return __wgsl_fma(__fence(__wgsl_fma(-root, root, x)), 0.5f * inverse, root);
+  float inverse = __wgsl_inverseSqrt(__wgsl_max(x, FLT_MIN)), root = __fence(x * inverse);
+  return __wgsl_fma(__fence(__wgsl_fma(-root, root, x)), 0.5f * inverse, root);
 }
 
 // |x| is __significand(x) * 2^__unit_power(x).
@@ -45,9 +45,9 @@ uint __significand(float x) { return __size(x) - ((uint)(__unit_power(x) + 149) 
 
 // The float nearest to significand * 2^power. Bit 0 of a long significand may stand for further bits.
 float __nearest_float(uint significand, int power) {
-    int zeros = clz(significand), field = power - zeros + 157;
-    uint top = significand << (zeros & 31), dropped = 8 - min(field, 0);
-    uint kept = top >> 1 >> (dropped - 1), rest = top << (32 - dropped);
-    uint bits = ((uint)clamp(field, 0, 254) << 23) + kept + ((rest | (kept & 1)) > __SIGN_F);
-    return as_float(significand == 0 || dropped > 32 ? 0 : min(bits, __INFINITY_BITS_F));
+  int zeros = clz(significand), field = power - zeros + 157;
+  uint top = significand << (zeros & 31), dropped = 8 - min(field, 0);
+  uint kept = top >> 1 >> (dropped - 1), rest = top << (32 - dropped);
+  uint bits = ((uint)clamp(field, 0, 254) << 23) + kept + ((rest | (kept & 1)) > __SIGN_F);
+  return as_float(significand == 0 || dropped > 32 ? 0 : min(bits, __INFINITY_BITS_F));
 }

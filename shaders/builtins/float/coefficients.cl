@@ -13,6 +13,8 @@
 #define __HALF_PI_SHORT_F2 (-0.0000044535846f)
 #define __HALF_PI_SHORT_F3 (-8.706138e-10f)
 #define __HALF_PI_SHORT_F4 (6.223372e-14f)
+#define __LOG10_E_F1 (0.4342945f)
+#define __LOG10_E_F2 (-1.010305e-8f)
 #define __LOG2_10_F 3.321928f
 #define __LOG_ROOT_TWO_PI_F 0.9189385f
 
@@ -27,133 +29,146 @@
 
 // (e^t - 1 - t) / t^2 for |t| < 0.347: error 2^-26.1.
 float __exp_series(float t) {
-    float p = __wgsl_fma(0.0013864271f, t, 0.008366554f);
-    p = __wgsl_fma(p, t, 0.041667506f);
-    p = __wgsl_fma(p, t, 0.16666543f);
-    return __wgsl_fma(p, t, 0.49999997f);
+  float p = __wgsl_fma(0.0013864271f, t, 0.008366554f);
+  p = __wgsl_fma(p, t, 0.041667506f);
+  p = __wgsl_fma(p, t, 0.16666543f);
+  return __wgsl_fma(p, t, 0.49999997f);
 }
 
 // (2^t - 1) / t for |t| < 0.501: error 2^-28.0.
 float __exp2_series(float t) {
-    float p = __wgsl_fma(0.00015240381f, t, 0.0013391345f);
-    p = __wgsl_fma(p, t, 0.009618836f);
-    p = __wgsl_fma(p, t, 0.05550359f);
-    p = __wgsl_fma(p, t, 0.24022645f);
-    return __wgsl_fma(p, t, 0.6931472f);
+  float p = __wgsl_fma(0.00015240381f, t, 0.0013391345f);
+  p = __wgsl_fma(p, t, 0.009618836f);
+  p = __wgsl_fma(p, t, 0.05550359f);
+  p = __wgsl_fma(p, t, 0.24022645f);
+  return __wgsl_fma(p, t, 0.6931472f);
+}
+
+// (log(1 + t) - t) / t^2 for t from -0.293 to 0.415: error 2^-25.0.
+float __log_series(float t) {
+  float p = __wgsl_fma(0.08725005f, t, -0.14307652f);
+  p = __wgsl_fma(p, t, 0.1492053f);
+  p = __wgsl_fma(p, t, -0.16570383f);
+  p = __wgsl_fma(p, t, 0.1996188f);
+  p = __wgsl_fma(p, t, -0.25001773f);
+  p = __wgsl_fma(p, t, 0.33333954f);
+  return __wgsl_fma(p, t, -0.4999999f);
 }
 
 // (log(1 + t) - t) / t^2 for t from -0.25 to 0.5: error 2^-25.1.
-float __log_series(float t) {
-    float p = __wgsl_fma(0.05416965f, t, -0.12069646f);
-    p = __wgsl_fma(p, t, 0.14982955f);
-    p = __wgsl_fma(p, t, -0.16822104f);
-    p = __wgsl_fma(p, t, 0.1997711f);
-    p = __wgsl_fma(p, t, -0.24993494f);
-    p = __wgsl_fma(p, t, 0.3333355f);
-    return __wgsl_fma(p, t, -0.5000006f);
+float __log1p_series(float t) {
+  float p = __wgsl_fma(0.05416965f, t, -0.12069646f);
+  p = __wgsl_fma(p, t, 0.14982955f);
+  p = __wgsl_fma(p, t, -0.16822104f);
+  p = __wgsl_fma(p, t, 0.1997711f);
+  p = __wgsl_fma(p, t, -0.24993494f);
+  p = __wgsl_fma(p, t, 0.3333355f);
+  return __wgsl_fma(p, t, -0.5000006f);
 }
 
 // The terms of log2_ratio(x) after the first, over x^3, in t = x^2 for |x| < 0.172: error 2^-30.2.
 float __log2_ratio_series(float t) {
-    float p = __wgsl_fma(0.43107238f, t, 0.57674986f);
-    return __wgsl_fma(p, t, 0.9617983f);
+  float p = __wgsl_fma(0.43107238f, t, 0.57674986f);
+  return __wgsl_fma(p, t, 0.9617983f);
 }
 
 // The terms of sin(x) after the first, over x^3, in t = x^2 for |x| < 0.79: error 2^-27.8.
 float __sin_series(float t) {
-    float p = __wgsl_fma(-0.0001950942f, t, 0.008332114f);
-    return __wgsl_fma(p, t, -0.16666654f);
+  float p = __wgsl_fma(-0.0001950942f, t, 0.008332114f);
+  return __wgsl_fma(p, t, -0.16666654f);
 }
 
 // (cos(x) - 1) / x^2, in t = x^2 for |x| < 0.79: error 2^-32.8.
 float __cos_series(float t) {
-    float p = __wgsl_fma(0.000024431405f, t, -0.0013887305f);
-    p = __wgsl_fma(p, t, 0.041666646f);
-    return __wgsl_fma(p, t, -0.5f);
+  float p = __wgsl_fma(0.000024431405f, t, -0.0013887305f);
+  p = __wgsl_fma(p, t, 0.041666646f);
+  return __wgsl_fma(p, t, -0.5f);
 }
 
 // The terms of tan(x) after the first, over x^3, in t = x^2 for |x| < 0.79: error 2^-25.6.
 float __tan_series(float t) {
-    float p = __wgsl_fma(0.009507096f, t, 0.0029161223f);
-    p = __wgsl_fma(p, t, 0.024556099f);
-    p = __wgsl_fma(p, t, 0.05337626f);
-    p = __wgsl_fma(p, t, 0.1333922f);
-    return __wgsl_fma(p, t, 0.3333314f);
+  float p = __wgsl_fma(0.009507096f, t, 0.0029161223f);
+  p = __wgsl_fma(p, t, 0.024556099f);
+  p = __wgsl_fma(p, t, 0.05337626f);
+  p = __wgsl_fma(p, t, 0.1333922f);
+  return __wgsl_fma(p, t, 0.3333314f);
 }
 
 // The terms of asin(x) after the first, over x^3, in t = x^2 for |x| < 0.57: error 2^-28.7.
 float __asin_series(float t) {
-    float p = __wgsl_fma(0.04898319f, t, 0.005439675f);
-    p = __wgsl_fma(p, t, 0.034428664f);
-    p = __wgsl_fma(p, t, 0.04417193f);
-    p = __wgsl_fma(p, t, 0.075024724f);
-    return __wgsl_fma(p, t, 0.16666624f);
+  float p = __wgsl_fma(0.04898319f, t, 0.005439675f);
+  p = __wgsl_fma(p, t, 0.034428664f);
+  p = __wgsl_fma(p, t, 0.04417193f);
+  p = __wgsl_fma(p, t, 0.075024724f);
+  return __wgsl_fma(p, t, 0.16666624f);
 }
 
 // The terms of atan(x) after the first, over x^3, in t = x^2 for |x| < 1: error 2^-25.8.
 float __atan_series(float t) {
-    float p = __wgsl_fma(0.0029203414f, t, -0.016366461f);
-    p = __wgsl_fma(p, t, 0.043209355f);
-    p = __wgsl_fma(p, t, -0.0755199f);
-    p = __wgsl_fma(p, t, 0.10665892f);
-    p = __wgsl_fma(p, t, -0.14211024f);
-    p = __wgsl_fma(p, t, 0.19993769f);
-    return __wgsl_fma(p, t, -0.33333153f);
+  float p = __wgsl_fma(0.0029203414f, t, -0.016366461f);
+  p = __wgsl_fma(p, t, 0.043209355f);
+  p = __wgsl_fma(p, t, -0.0755199f);
+  p = __wgsl_fma(p, t, 0.10665892f);
+  p = __wgsl_fma(p, t, -0.14211024f);
+  p = __wgsl_fma(p, t, 0.19993769f);
+  return __wgsl_fma(p, t, -0.33333153f);
 }
 
 // The terms of sinh(x) after the first, over x^3, in t = x^2 for |x| < 1: error 2^-25.3.
 float __sinh_series(float t) {
-    float p = __wgsl_fma(0.0002037273f, t, 0.008330275f);
-    return __wgsl_fma(p, t, 0.16666716f);
+  float p = __wgsl_fma(0.0002037273f, t, 0.008330275f);
+  return __wgsl_fma(p, t, 0.16666716f);
 }
 
-// The terms of tanh(x) after the first, over x^3, in t = x^2 for |x| < 0.6: error 2^-28.4.
+// The terms of tanh(x) after the first, over x^3, in t = x^2 for |x| < 1: error 2^-27.7.
 float __tanh_series(float t) {
-    float p = __wgsl_fma(-0.0058980165f, t, 0.020798653f);
-    p = __wgsl_fma(p, t, -0.05378472f);
-    p = __wgsl_fma(p, t, 0.13331936f);
-    return __wgsl_fma(p, t, -0.333333f);
+  float p = __wgsl_fma(-0.00035861522f, t, 0.0023019393f);
+  p = __wgsl_fma(p, t, -0.007946901f);
+  p = __wgsl_fma(p, t, 0.0214872f);
+  p = __wgsl_fma(p, t, -0.05387999f);
+  p = __wgsl_fma(p, t, 0.13332348f);
+  return __wgsl_fma(p, t, -0.33333296f);
 }
 
 // The terms of erf(x) after the first, over x^3, in t = x^2 for |x| < 1: error 2^-29.3.
 float __erf_series(float t) {
-    float p = __wgsl_fma(0.000078817546f, t, -0.00080194237f);
-    p = __wgsl_fma(p, t, 0.00518951f);
-    p = __wgsl_fma(p, t, -0.026854547f);
-    p = __wgsl_fma(p, t, 0.11283608f);
-    return __wgsl_fma(p, t, -0.3761263f);
+  float p = __wgsl_fma(0.000078817546f, t, -0.00080194237f);
+  p = __wgsl_fma(p, t, 0.00518951f);
+  p = __wgsl_fma(p, t, -0.026854547f);
+  p = __wgsl_fma(p, t, 0.11283608f);
+  return __wgsl_fma(p, t, -0.3761263f);
 }
 
 // log2(erfc(2 + t)) for t from -1 to 2: error 2^-29.1.
 float __erf_tail_series(float t) {
-    float p = __wgsl_fma(0.00026750882f, t, -0.0010273544f);
-    p = __wgsl_fma(p, t, 0.0051155025f);
-    p = __wgsl_fma(p, t, -0.023783829f);
-    p = __wgsl_fma(p, t, -1.3326942f);
-    p = __wgsl_fma(p, t, -6.3740573f);
-    return __wgsl_fma(p, t, -7.739974f);
+  float p = __wgsl_fma(0.00026750882f, t, -0.0010273544f);
+  p = __wgsl_fma(p, t, 0.0051155025f);
+  p = __wgsl_fma(p, t, -0.023783829f);
+  p = __wgsl_fma(p, t, -1.3326942f);
+  p = __wgsl_fma(p, t, -6.3740573f);
+  return __wgsl_fma(p, t, -7.739974f);
 }
 
 // erfc(x) e^(x^2) (1 + 2x), in t = (x - 2) / (x + 2) for x from 0.5 to 10: error 2^-25.8.
 float __erfc_series(float t) {
-    float p = __wgsl_fma(-0.0013267496f, t, 0.0009502137f);
-    p = __wgsl_fma(p, t, 0.008701555f);
-    p = __wgsl_fma(p, t, -0.007948271f);
-    p = __wgsl_fma(p, t, -0.054220457f);
-    p = __wgsl_fma(p, t, 0.16404249f);
-    p = __wgsl_fma(p, t, -0.16603015f);
-    p = __wgsl_fma(p, t, -0.09276358f);
-    return __wgsl_fma(p, t, 1.2769784f);
+  float p = __wgsl_fma(-0.0013267496f, t, 0.0009502137f);
+  p = __wgsl_fma(p, t, 0.008701555f);
+  p = __wgsl_fma(p, t, -0.007948271f);
+  p = __wgsl_fma(p, t, -0.054220457f);
+  p = __wgsl_fma(p, t, 0.16404249f);
+  p = __wgsl_fma(p, t, -0.16603015f);
+  p = __wgsl_fma(p, t, -0.09276358f);
+  return __wgsl_fma(p, t, 1.2769784f);
 }
 
 // (1 / gamma(1 + t) - 1) / t for |t| < 0.5: error 2^-26.4.
 float __gamma_series(float t) {
-    float p = __wgsl_fma(-0.00015903547f, t, -0.0011010303f);
-    p = __wgsl_fma(p, t, 0.007184648f);
-    p = __wgsl_fma(p, t, -0.009631752f);
-    p = __wgsl_fma(p, t, -0.042191435f);
-    p = __wgsl_fma(p, t, 0.16653901f);
-    p = __wgsl_fma(p, t, -0.042003043f);
-    p = __wgsl_fma(p, t, -0.65587807f);
-    return __wgsl_fma(p, t, 0.5772157f);
+  float p = __wgsl_fma(-0.00015903547f, t, -0.0011010303f);
+  p = __wgsl_fma(p, t, 0.007184648f);
+  p = __wgsl_fma(p, t, -0.009631752f);
+  p = __wgsl_fma(p, t, -0.042191435f);
+  p = __wgsl_fma(p, t, 0.16653901f);
+  p = __wgsl_fma(p, t, -0.042003043f);
+  p = __wgsl_fma(p, t, -0.65587807f);
+  return __wgsl_fma(p, t, 0.5772157f);
 }

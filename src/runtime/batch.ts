@@ -6,7 +6,7 @@ import { CLError } from "../compiler/errors.js";
 import type { ContextStats } from "./api/context.js";
 import type { Faults, Verdict } from "./faults.js";
 import type { Pipeline } from "./pipeline.js";
-import { MOST_STAGED_BYTES, Staging } from "./staging.js";
+import { Staging } from "./staging.js";
 
 const FIRST_BATCH = 16;
 export const LARGEST_BATCH = 512;
@@ -24,8 +24,7 @@ export class Batch {
   private pass: GPUComputePassEncoder | undefined;
   private pipeline: Pipeline | undefined;
   private group: GPUBindGroup | undefined;
-  private readonly params = new Uint32Array(MOST_STAGED_BYTES / 4);
-  private readonly paramsOffset = new Uint32Array(1);
+  private readonly paramsOffset = [0];
   private readonly uniformAlignment: number;
   private commands = 0;
   private limit = FIRST_BATCH;
@@ -73,8 +72,7 @@ export class Batch {
   /** Sets up the pass for a dispatch, with parameters picked from `words`. */
   bind(pipeline: Pipeline, group: GPUBindGroup, words: Uint32Array): GPUComputePassEncoder {
     const pass = this.pass ?? this.beginPass();
-    const { params } = this;
-    const sources = pipeline.paramSources;
+    const { params, paramSources: sources } = pipeline;
     const count = sources.length;
     let changed = pipeline !== this.pipeline;
     if (changed) {
@@ -87,21 +85,15 @@ export class Batch {
       params[i] = word;
     }
     if (pipeline.immediate) {
-      if (changed && count > 0) pass.setImmediates(0, params, 0, count);
+      // Dawn for Node takes a whole ArrayBuffer five times as fast as a typed array.
+      if (changed && count > 0) pass.setImmediates(0, pipeline.paramBytes);
       if (group !== this.group) pass.setBindGroup(0, group);
     } else {
-      if (changed) this.stageParams(count);
-      if (changed || group !== this.group) pass.setBindGroup(0, group, this.paramsOffset, 0, 1);
+      if (changed) this.paramsOffset[0] = this.staging.add(params, this.uniformAlignment);
+      if (changed || group !== this.group) pass.setBindGroup(0, group, this.paramsOffset);
     }
     this.group = group;
     return pass;
-  }
-
-  private stageParams(count: number): void {
-    const { params, staging } = this;
-    const offset = staging.reserve(4 * count, this.uniformAlignment);
-    for (let i = 0; i < count; i++) staging.words[(offset >> 2) + i] = params[i];
-    this.paramsOffset[0] = offset;
   }
 
   /** Ends a command. Apart from the calls below, only this submits, so staged data lasts for a whole command. */

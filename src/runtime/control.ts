@@ -64,7 +64,10 @@ export class Control {
   dispatch(pipeline: Pipeline, group: GPUBindGroup, words: Uint32Array, x: number, y: number, z: number): void {
     const { batch } = this.engine;
     if (this.depth === 0) {
-      batch.bind(pipeline, group, words).dispatchWorkgroups(x, y, z);
+      const pass = batch.bind(pipeline, group, words);
+      // Each argument adds to the cost of the call.
+      if (y * z === 1) pass.dispatchWorkgroups(x);
+      else pass.dispatchWorkgroups(x, y, z);
       return;
     }
     const { table } = this;

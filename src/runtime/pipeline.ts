@@ -35,6 +35,9 @@ const MOST_BIND_GROUPS = 256;
 
 export class Pipeline {
   readonly paramSources: Int32Array;
+  /** The parameters of its last dispatch, and their bytes. */
+  readonly params: Uint32Array;
+  readonly paramBytes: ArrayBuffer;
   /** Whether the parameters are immediate data, and not a uniform buffer. */
   readonly immediate: boolean;
   /** Set once a build has been started, which is enough to encode with. */
@@ -49,6 +52,8 @@ export class Pipeline {
     readonly plan: PipelinePlan,
   ) {
     this.paramSources = Int32Array.from(plan.paramSources);
+    this.paramBytes = new ArrayBuffer(4 * plan.paramSources.length);
+    this.params = new Uint32Array(this.paramBytes);
     this.immediate = !plan.slots.includes("params");
   }
 
@@ -108,7 +113,7 @@ export class Pipeline {
 
   private createBindGroup(hash: number, resources: readonly Resource[]): GPUBindGroup {
     const { device, batch, faults } = this.engine;
-    const params = { buffer: batch.staging.buffer, size: roundUp(4 * this.paramSources.length, 16) };
+    const params = { buffer: batch.staging.buffer, size: roundUp(this.paramBytes.byteLength, 16) };
     let next = 0;
     const entries = this.plan.slots.map((slot, binding) => ({
       binding,
@@ -125,7 +130,7 @@ export class Pipeline {
   private descriptor(): GPUComputePipelineDescriptor {
     const { device } = this.engine;
     const { name: label, code, entryPoint } = this.plan;
-    const immediateSize = this.immediate ? 4 * this.paramSources.length : 0;
+    const immediateSize = this.immediate ? this.paramBytes.byteLength : 0;
     return {
       label,
       layout: device.createPipelineLayout({ bindGroupLayouts: [this.layout], immediateSize }),

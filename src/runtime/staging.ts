@@ -13,8 +13,8 @@ export class Staging implements Resource {
   readonly id = newResourceId();
   readonly buffer: GPUBuffer;
   readonly binding: GPUBufferBinding;
-  readonly bytes = new Uint8Array(CAPACITY);
-  readonly words = new Uint32Array(this.bytes.buffer);
+  private readonly bytes = new Uint8Array(CAPACITY);
+  private readonly words = new Uint32Array(this.bytes.buffer);
   private used = 0;
 
   constructor(private readonly device: GPUDevice) {
@@ -28,16 +28,12 @@ export class Staging implements Resource {
     return this.used > CAPACITY - HEADROOM;
   }
 
-  /** Gives the byte offset of new room, which lasts until the next submit. */
-  reserve(byteLength: number, alignment: number): number {
+  /** Gives the byte offset of a copy of `data`, which lasts until the next submit. */
+  add(data: Uint8Array | Uint32Array, alignment = 4): number {
     const offset = roundUp(this.used, alignment);
-    this.used = offset + roundUp(byteLength, 4);
-    return offset;
-  }
-
-  add(data: Uint8Array): number {
-    const offset = this.reserve(data.length, 4);
-    this.bytes.set(data, offset);
+    this.used = offset + roundUp(data.byteLength, 4);
+    if (data instanceof Uint8Array) this.bytes.set(data, offset);
+    else this.words.set(data, offset / 4);
     return offset;
   }
 

@@ -1,7 +1,7 @@
 // Common functions, for `float` and `double`.
 
 lanetype sign(lanetype x) {
-  lanetype size = x == 0 ? 0 : 1;
+  lanetype size = x == 0 ? (lanetype)0 : (lanetype)1;
   return isnan(x) ? 0 : copysign(size, x);
 }
 

@@ -17,7 +17,7 @@ test.each([
 ])("common functions of %s with %i lanes", async (type, lanes) => {
   const references = {
     "mix(a, b, c)": (a, b, c) => a + (b - a) * c,
-    "mix(a, b, 0.25f)": (a, b) => a + (b - a) / 4,
+    [`mix(a, b, (${type})0.25f)`]: (a, b) => a + (b - a) / 4,
     "mad(a, b, c)": (a, b, c) => a * b + c,
     "degrees(a)": (a) => (a * 180) / Math.PI,
     "radians(a)": (a) => (a * Math.PI) / 180,
@@ -26,9 +26,8 @@ test.each([
       return t * t * (3 - 2 * t);
     },
   };
-  const halfSafe = Object.entries(references).filter(([code]) => type !== "half" || !code.includes("0.25f"));
   const rows = combinations([-2, 0, 0.5], [0.75, 3, 6], [0, 0.125, 0.625, 1]);
-  expect(await faultsOf(checksOf(type, Object.fromEntries(halfSafe), 8), [type, type, type], rows, lanes)).toEqual([]);
+  expect(await faultsOf(checksOf(type, references, 8), [type, type, type], rows, lanes)).toEqual([]);
 });
 
 test.each([1, 3])("functions of half with %i lanes", async (lanes) => {
@@ -50,6 +49,18 @@ test.each([1, 3])("functions of half with %i lanes", async (lanes) => {
   const close = checksOf("half", { "exp(a)": (a) => roundToFloat("half", Math.exp(a)) }, 1);
   const values = edgeValues("half");
   expect(await faultsOf([...exact, ...close], ["half", "half"], combinations(values, values), lanes)).toEqual([]);
+});
+
+test("half is rounded after every step, over its whole range", async () => {
+  const half = (x) => roundToFloat("half", x);
+  const checks = [
+    { code: "(half)a", type: "half", reference: half },
+    { code: "(float)(half)a", type: "float", reference: half },
+    { code: "(half)a * (half)a - (half)a", type: "half", reference: (a) => half(half(half(a) ** 2) - half(a)) },
+  ];
+  // Each lies halfway between two halves.
+  const rows = Array.from({ length: 0x10000 }, (_, bits) => [(fromHalf(bits) + fromHalf((bits + 1) & 0xffff)) / 2]);
+  expect(await faultsOf(checks, ["float"], rows, 1)).toEqual([]);
 });
 
 test("fma of half rounds once", async () => {

@@ -53,7 +53,11 @@ function argumentFor(text, generic) {
 
 test.each([
   ["software", { software: true }, {}],
-  ["hardware with relaxed math", { fusedFma: true }, { fastMath: true, exactDivideSqrt: true }],
+  [
+    "hardware with relaxed math",
+    { fusedFma: true, exactHalves: true, minIgnoresNan: true },
+    { fastMath: true, exactDivideSqrt: true },
+  ],
 ])("every overload links for %s", (_, target, options) => {
   const link = linker({ target: { ...CORE_TARGET, ...target }, options });
   const faults = new Set();

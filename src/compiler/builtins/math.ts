@@ -59,8 +59,7 @@ export const MATH: Expanders = {
   rsqrt: forFloat("inverseSqrt"),
   sqrt: (site, x) => (site.options.exactDivideSqrt ? undefined : forFloat("sqrt")(site, x)),
   // An emulated `double` is cheaper to round once than twice.
-  mad: ({ b, type, call }, x, y, z) =>
-    type.kind === "f64" ? call("fma", [x, y, z]) : b.binary("add", b.binary("mul", x, y), z),
+  mad: ({ b, type, call }, ...args) => (type.kind === "f64" ? call("fma", args) : wgsl(b, "fma", ...args)),
   fma: ({ b, type, target }, ...args) => (type.kind === "f32" && target.fusedFma ? wgsl(b, "fma", ...args) : undefined),
   pow: smallPower,
   pown: smallPower,

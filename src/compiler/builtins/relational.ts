@@ -34,9 +34,9 @@ function acrossLanes(op: "and" | "or", { b, type, name }: Site, x: Value): Value
   return b.convert(combined, type);
 }
 
-/** GPUs' own minimum and maximum ignore a NaN operand, as OpenCL's do. Those of software adapters do not. */
+/** Whether WGSL's `min` and `max` serve. OpenCL's ignore a NaN operand. */
 const hardwareOrders = ({ type, target }: Site): boolean =>
-  isFloat(type) ? type.kind === "f32" && !target.software : laneBytes(type) <= 4;
+  isFloat(type) ? type.kind === "f32" && target.minIgnoresNan : laneBytes(type) <= 4;
 
 function onHardware({ b, type }: Site, fn: string, ...args: Value[]): Value {
   return isFloat(type) ? wgsl(b, fn, ...args) : wgslOnIntegers(b, fn, ...args);

@@ -3,9 +3,11 @@
 import {
   C_BOOL,
   type CType,
+  FLOAT,
   INT,
   isFloating,
   type NumericType,
+  numeric,
   numericNamed,
   numericNames,
   sizeOf,
@@ -25,7 +27,7 @@ export interface ResolvedBuiltin extends Overload {
 export type Resolution = ResolvedBuiltin | { readonly error: string };
 
 export const CONVERSION_NAME = /^convert_([a-z]+\d*)(_sat)?(_rt[ezpn])?$/;
-const PRIMITIVE_NAME = /^__(wgsl_\w+|fence|has_fused_fma)$/;
+const PRIMITIVE_NAME = /^__(wgsl_\w+|fence|has_fused_fma|has_exact_halves|(un)?pack_half)$/;
 const BARRIER_NAME = /barrier$|^wait_group_events$/;
 const GROUP_NAME = /^get_(local_|group_|num_groups)|^async_|sub_group/;
 const ADDRESS_TYPES = new Map(Object.entries({ size_t: UINT, uintptr_t: UINT, ptrdiff_t: INT, intptr_t: INT }));
@@ -79,7 +81,11 @@ function resolveCast(name: string, result: NumericType, args: readonly CType[]):
 }
 
 function resolvePrimitive(name: string, args: readonly CType[]): Overload {
-  return { params: [...args], result: name === "__has_fused_fma" ? C_BOOL : args[0] };
+  if (name.endsWith("_half")) {
+    const [from, to] = name === "__pack_half" ? [FLOAT, numeric("ushort")] : [numeric("ushort"), FLOAT];
+    return { params: [from], result: to };
+  }
+  return { params: [...args], result: name.startsWith("__has_") ? C_BOOL : args[0] };
 }
 
 function adviceFor(name: string, args: readonly CType[]): string | undefined {

@@ -18,7 +18,7 @@ const HARDWARE: Expanders = {
   log10: ({ b }, x) => b.binary("mul", wgsl(b, "log2", x), Math.log10(2)),
   powr: direct("pow"),
   recip: ({ b, type }, x) => b.binary("div", b.constant(type, 1), x),
-  divide: ({ b }, x, y) => b.binary("div", x, y),
+  divide: ({ b, call }, x, y) => b.binary("mul", x, call("native_recip", [y])),
 };
 
 export function hardwareForm({ name, type, options }: Site): Expander | undefined {

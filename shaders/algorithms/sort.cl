@@ -105,19 +105,6 @@ void split_in_four(__local uint* entries, uint shift, __local Accumulator* scrat
   barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-// Moves one word for each key, through local memory so that both the loads and the stores are of neighbours.
-void move_words(SortTile tile, const uint* sorted, __local const uint* offsets, __local uint* words,
-                __global const uint* from, __global uint* to) {
-  uint item = item_rank();
-  for (uint row = 0; row < KEYS_PER_ITEM; row++) words[row * GROUP_ITEMS + item] = from[element_in_row(tile, row)];
-  barrier(CLK_LOCAL_MEM_FENCE);
-  for (uint row = 0; row < KEYS_PER_ITEM; row++) {
-    uint place = row * GROUP_ITEMS + item;
-    if (place < tile.length) to[offsets[sorted[row] >> 16] + place] = words[sorted[row] & 0xffff];
-  }
-  barrier(CLK_LOCAL_MEM_FENCE);
-}
-
 // `values` may be null.
 __kernel void move_by_digit(uint count, uint segment_length, uint segment_tiles, uint shift,
                             __global const uint* table, __global const SortKey* keys, __global SortKey* moved_keys,
@@ -152,16 +139,13 @@ __kernel void move_by_digit(uint count, uint segment_length, uint segment_tiles,
   offsets[item] = destination - offsets[item];
   barrier(CLK_LOCAL_MEM_FENCE);
 
-#define STAGE_KEYS (KEY_WORDS == 1)
-#define STAGE_VALUES (sizeof(VALUE_TYPE) == 4)
-  if (STAGE_KEYS) move_words(tile, sorted, offsets, entries, (__global const uint*)keys, (__global uint*)moved_keys);
-  if (STAGE_VALUES && values) {
-    move_words(tile, sorted, offsets, entries, (__global const uint*)values, (__global uint*)moved_values);
-  }
   for (uint row = 0; row < KEYS_PER_ITEM; row++) {
     uint place = row * GROUP_ITEMS + item;
-    uint from = tile.start + (sorted[row] & 0xffff), to = offsets[sorted[row] >> 16] + place;
-    if (!STAGE_KEYS && place < tile.length) moved_keys[to] = keys[from];
-    if (!STAGE_VALUES && values && place < tile.length) moved_values[to] = values[from];
+    uint from = tile.start + min(sorted[row] & 0xffff, tile.length - 1), to = offsets[sorted[row] >> 16] + place;
+    SortKey key = keys[from];
+    if (place < tile.length) moved_keys[to] = key;
+    if (!values) continue;
+    VALUE_TYPE value = values[from];
+    if (place < tile.length) moved_values[to] = value;
   }
 }

@@ -4,7 +4,7 @@ import treeHeader from "../../shaders/algorithms/kd_tree.h?raw";
 import type { Context, DeviceBuffer } from "../index.js";
 import { defineMacros } from "./build.js";
 
-const LEAF_POINTS = 8;
+const LEAF_POINTS = 16;
 /** Has room for more parts than 2^32 points can make. */
 const HEADER_QUADS = 16;
 /** One work-group builds a subtree of this many points. */

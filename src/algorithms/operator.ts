@@ -21,8 +21,6 @@ import {
 
 /** Keeps a work-group of the smallest size within the 16 KiB of local memory that every device has. */
 const MOST_ELEMENT_BYTES = 256;
-/** Each group of a scan joins all the earlier groups' totals, and one group of a reduction joins them all. */
-const MOST_SPANS = 2048;
 
 interface Join {
   readonly op: string;
@@ -182,10 +180,10 @@ export function checkInputs(
   return { buffers, count: counts[0] };
 }
 
-/** Cuts the elements into spans of whole tiles, one for each work-group. */
-export function planSpans({ tileLength }: Operator, count: number): { span: number; spans: number } {
+/** Cuts the elements into at most `most` spans of whole tiles, one for each work-group. */
+export function planSpans({ tileLength }: Operator, count: number, most: number): { span: number; spans: number } {
   const tiles = Math.ceil(count / tileLength);
   // For a few tiles, one group is quicker than a second launch.
-  const span = tileLength * Math.max(1, tiles <= 4 ? tiles : Math.ceil(tiles / MOST_SPANS));
+  const span = tileLength * Math.max(1, tiles <= 4 ? tiles : Math.ceil(tiles / most));
   return { span, spans: Math.ceil(count / span) };
 }

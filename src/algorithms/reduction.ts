@@ -7,6 +7,9 @@ import type { Inputs, Reduction, ReductionSettings } from "./api.js";
 import { checkElements, checkSettings } from "./checks.js";
 import { buildOperator, checkInputs, type Operator, planSpans } from "./operator.js";
 
+/** About as many groups as a large GPU runs at once. */
+const MOST_REDUCED_SPANS = 1024;
+
 class SpanReduction extends Algorithm implements Reduction {
   private readonly totals = this.scratch(Uint8Array);
   private readonly reduceSpans: Kernel;
@@ -26,7 +29,7 @@ class SpanReduction extends Algorithm implements Reduction {
       const { result, accumulatorBytes, groupItems } = this.operator;
       const { buffers, count } = checkInputs(this.operator, input, parameters, "Reduction");
       checkElements(output, result, "Reduction: the output", 1);
-      const { span, spans } = planSpans(this.operator, count);
+      const { span, spans } = planSpans(this.operator, count, MOST_REDUCED_SPANS);
       const args = [...buffers, ...parameters];
       if (spans <= 1) {
         this.launchGroups(this.reduceSpans, 1, [count, span, null, output, ...args], groupItems);

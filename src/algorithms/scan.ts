@@ -7,6 +7,9 @@ import type { Compaction, CompactionSettings, Inputs, Scan, ScanSettings } from 
 import { checkApart, checkElements, checkSettings, checkText, UINT } from "./checks.js";
 import { buildOperator, checkInputs, type Operator, planSpans } from "./operator.js";
 
+/** Each group joins all the earlier groups' totals, which bounds their number. */
+const MOST_SCANNED_SPANS = 2048;
+
 abstract class SpanScan extends Algorithm {
   private readonly totals = this.scratch(Uint8Array);
   private readonly reduceSpans: Kernel;
@@ -28,7 +31,7 @@ abstract class SpanScan extends Algorithm {
     const { tileLength, accumulatorBytes, groupItems } = this.operator;
     const rest = count % tileLength;
     const tiled = count - rest;
-    const { span, spans } = planSpans(this.operator, tiled);
+    const { span, spans } = planSpans(this.operator, tiled, MOST_SCANNED_SPANS);
     const totals = this.totals.reserve(Math.max(spans, 1) * accumulatorBytes);
     const hasRest = rest > 0 || needsTotal;
     const args = [...outputs, ...inputs];

@@ -21,7 +21,7 @@ import { buildScan, type PrefixScan } from "./scan.js";
 
 const DIGIT_BITS = 8;
 /** Odd, and small enough for 16 KiB of local memory. */
-const KEYS_PER_ITEM = 11;
+const KEYS_PER_ITEM = 9;
 
 export class RadixSort extends Algorithm implements Sort {
   private readonly table = this.scratch(Uint32Array);

@@ -10,7 +10,6 @@ import { bindArguments } from "./passes/arguments.js";
 import { shortenBreaks } from "./passes/breaks.js";
 import { coarsen, ITEMS } from "./passes/coarsen.js";
 import { combineAccesses } from "./passes/combine.js";
-import { unrollPartly } from "./passes/partial-unroll.js";
 import { delayStores } from "./passes/delay-stores.js";
 import { widenDivisions } from "./passes/division.js";
 import { fenceCancellations, lowerFences } from "./passes/fences.js";
@@ -21,6 +20,7 @@ import { lowerMemory } from "./passes/memory/index.js";
 import { lowerNarrowIntegers } from "./passes/narrow-integers.js";
 import { splitElses } from "./passes/one-armed.js";
 import { optimize } from "./passes/optimize.js";
+import { unrollPartly } from "./passes/partial-unroll.js";
 import { predicate } from "./passes/predicate.js";
 import { lowerSoftFloats } from "./passes/soft-floats.js";
 import { splitVectors } from "./passes/split-vectors.js";
@@ -49,7 +49,8 @@ class Backend {
   private readonly linker: Linker;
   private readonly lowered = new WeakMap<Func, Func>();
   private readonly optimize: Pass = (func) => optimize(func, this.target);
-  private readonly fence: Pass = (func) => (func.library || this.options.unsafeMath ? func : widenDivisions(fenceCancellations(func)));
+  private readonly fence: Pass = (func) =>
+    func.library || this.options.unsafeMath ? func : widenDivisions(fenceCancellations(func));
 
   constructor(
     private readonly target: Target,
@@ -95,7 +96,13 @@ class Backend {
   private lowerCallee(callee: Func): Func {
     const settings = { target: this.target, checkBounds: false };
     return entry(this.lowered, callee, () =>
-      this.legalise(this.apply(callee, [this.fence, (func) => (this.target.software ? func : unrollPartly(func)), (func) => lowerMemory(func, settings).func])),
+      this.legalise(
+        this.apply(callee, [
+          this.fence,
+          (func) => (this.target.software ? func : unrollPartly(func)),
+          (func) => lowerMemory(func, settings).func,
+        ]),
+      ),
     );
   }
 
@@ -109,7 +116,7 @@ class Backend {
       lowerNarrowIntegers,
       lowerFences,
       this.optimize,
-      (func) => (target.software || (globalThis as any).TUNE?.delay === false ? func : delayStores(func)),
+      (func) => (target.software ? func : delayStores(func)),
       (func) => {
         const predicated = predicate(func, target.forcePredication && !func.library);
         return predicated === func ? func : sweep(predicated);

@@ -22,7 +22,8 @@ export function linearForms(): (pointer: Value) => LinearForm {
   return (pointer) => {
     const scales = new Map<number, number>();
     let constant = 0;
-    const lowWord = (value: Value): number | undefined => (value.op === "const" ? Number(BigInt.asIntN(32, BigInt(value.value))) : undefined);
+    const lowWord = (value: Value): number | undefined =>
+      value.op === "const" ? Number(BigInt.asIntN(32, BigInt(value.value))) : undefined;
 
     function add(value: Value, scale: number, depth: number): void {
       const [left, right] = value.args;
@@ -37,7 +38,8 @@ export function linearForms(): (pointer: Value) => LinearForm {
         add(left, scale, depth + 1);
         add(right, op === "add" ? scale : -scale, depth + 1);
       } else if (op === "mul" && factor !== undefined) add(left, Math.imul(scale, factor), depth + 1);
-      else if (op === "shl" && factor !== undefined && factor >= 0 && factor < 32) add(left, scale << factor, depth + 1);
+      else if (op === "shl" && factor !== undefined && factor >= 0 && factor < 32)
+        add(left, scale << factor, depth + 1);
       else if (op === "convert" && hasFullWord(left) && hasFullWord(value)) add(left, scale, depth + 1);
       else scales.set(idOf(value), ((scales.get(idOf(value)) ?? 0) + scale) | 0);
     }

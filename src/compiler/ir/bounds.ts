@@ -20,7 +20,8 @@ export function upperBound(value: Value, depth = 4): number {
     return count === undefined ? undefined : Number(count) & (laneBits(type) - 1);
   };
   let bound = NONE;
-  if (value.op === "and" || (value.op === "intrinsic" && value.fn === "min" && !isSigned(type))) bound = Math.min(of(0), of(1));
+  if (value.op === "and" || (value.op === "intrinsic" && value.fn === "min" && !isSigned(type)))
+    bound = Math.min(of(0), of(1));
   else if (value.op === "or" || value.op === "xor") bound = 2 ** Math.ceil(Math.log2(Math.max(of(0), of(1)) + 1)) - 1;
   else if (value.op === "add") bound = of(0) + of(1);
   else if (value.op === "shl") bound = (of(0) + 1) * 2 ** (shift() ?? 32) - 1;

@@ -7,16 +7,18 @@ import { Builder, TRUE } from "../ir/builder.js";
 import type { Body, Func, Instr, Label, Value } from "../ir/nodes.js";
 import { Copier } from "../ir/rewrite.js";
 import { accessBytes } from "../ir/types.js";
-import { contains, hasEffect } from "../ir/walk.js";
+import { accessedType, contains, hasEffect, isAccess } from "../ir/walk.js";
 import type { LaunchShape } from "../launch.js";
 
 export const ITEMS = 4;
-/** A kernel that computes more than this keeps the GPU busy as it is. */
+/** A kernel that computes more than this, or that moves 16 bytes at a time, keeps the GPU busy as it is. */
 const MOST_COST = 160;
 const MOST_COST_WITH_NARROW_STORES = 600;
 
 const isReturn = (instr: Instr): boolean => instr.op === "return";
-const changesMemory = (instr: Instr): boolean => instr.op === "store" || instr.op === "atomic" || (instr.op === "texture" && hasEffect(instr));
+const isNarrowStore = (instr: Instr): boolean => instr.op === "store" && accessBytes(accessedType(instr)) < 4;
+const changesMemory = (instr: Instr): boolean =>
+  instr.op === "store" || instr.op === "atomic" || (instr.op === "texture" && hasEffect(instr));
 
 /** A kernel as straight code between guards that every work-item is expected to pass. */
 type Step = { readonly instr: Instr } | { readonly guard: Value; readonly passes: boolean };
@@ -47,14 +49,14 @@ function stepsOf(body: Body): Step[] | undefined {
 
 /** Gives `undefined` for a kernel that would not gain. */
 export function coarsen(func: Func, launch: LaunchShape): Func | undefined {
-  const T = (globalThis as any).TUNE ?? {};
   const steps = stepsOf(func.body);
   const isObstacle = (instr: Instr): boolean =>
     instr.op === "loop" || instr.op === "printf" || instr.args.some((arg) => arg.type.space === "private");
-  if (!steps || contains(func.body, isObstacle) || T.coarsen === false) return undefined;
-  const narrow = steps.some((step) => "instr" in step && step.instr.op === "store" && accessBytes(step.instr.args[1].type) < 4);
-  if (costOfFunc(func) > (T.cost ?? (narrow ? MOST_COST_WITH_NARROW_STORES : MOST_COST))) return undefined;
-  const adjacent = narrow || T.adjacent;
+  if (!steps || contains(func.body, isObstacle)) return undefined;
+  const adjacent = steps.some((step) => "instr" in step && isNarrowStore(step.instr));
+  if (!adjacent && contains(func.body, (instr) => isAccess(instr) && accessBytes(accessedType(instr)) >= 16))
+    return undefined;
+  if (costOfFunc(func) > (adjacent ? MOST_COST_WITH_NARROW_STORES : MOST_COST)) return undefined;
 
   const b = new Builder();
   const body = b.collect(() => {
@@ -64,7 +66,8 @@ export function coarsen(func: Func, launch: LaunchShape): Func | undefined {
     const first = adjacent
       ? b.binary("mul", b.workItem("globalId", 0), ITEMS)
       : b.binary("add", b.binary("mul", b.workItem("groupId", 0), ITEMS * width), b.workItem("localId", 0));
-    const idOf = (item: Value | number): Value => b.binary("add", first, typeof item === "number" ? item * spacing : b.binary("mul", item, spacing));
+    const idOf = (item: Value | number): Value =>
+      b.binary("add", first, typeof item === "number" ? item * spacing : b.binary("mul", item, spacing));
     const isWhole = launch.globalSize !== undefined && launch.globalSize[0] % (ITEMS * width) === 0;
     const isInRange = (id: Value): Value => (isWhole ? TRUE : b.compare("lt", id, b.workItem("globalSize", 0)));
     const mayPart = steps.some((step) => "guard" in step) || !(adjacent || isWhole);
@@ -72,7 +75,12 @@ export function coarsen(func: Func, launch: LaunchShape): Func | undefined {
     b.if(b.not(isInRange(first)), () => b.return());
     b.block("together", (apart) => {
       if (!adjacent) b.if(b.not(isInRange(idOf(ITEMS - 1))), () => b.break(apart));
-      runTogether(b, steps, Array.from({ length: ITEMS }, (_, item) => new Item(idOf(item))), apart);
+      runTogether(
+        b,
+        steps,
+        Array.from({ length: ITEMS }, (_, item) => new Item(idOf(item))),
+        apart,
+      );
       if (mayPart) b.return();
     });
     if (!mayPart) return;
@@ -93,7 +101,10 @@ function runTogether(b: Builder, steps: readonly Step[], items: readonly Item[],
       continue;
     }
     const fails = items.map((item) => (step.passes ? b.not(item.valueFor(step.guard)) : item.valueFor(step.guard)));
-    b.if(fails.reduce((any, each) => b.binary("or", any, each)), () => b.break(apart));
+    b.if(
+      fails.reduce((any, each) => b.binary("or", any, each)),
+      () => b.break(apart),
+    );
   }
 }
 

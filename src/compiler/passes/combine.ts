@@ -78,7 +78,8 @@ function findRuns(whole: Body, launch: LaunchShape): Run[] {
       open = open.slice(-MOST_OPEN).filter((run) => {
         if (run.pieces.length + run.changed.length >= MOST_OPEN) return false;
         const bothRead = run.op === "load" && instr.op === "load";
-        if (run.family !== family) return bothRead || (memory !== undefined && run.memory !== undefined && memory !== run.memory);
+        if (run.family !== family)
+          return bothRead || (memory !== undefined && run.memory !== undefined && memory !== run.memory);
         if (run.op === "store") return !hits(run.pieces);
         if (!bothRead) run.changed.push(piece);
         return !bothRead || !hits(run.changed);
@@ -109,7 +110,12 @@ function largestChunk(sorted: readonly Piece[], alignment: number): Chunk | unde
   return undefined;
 }
 
-function emitPiece(b: Builder, chunk: Chunk | undefined, instr: Instr, args: readonly Value[]): Value | null | undefined {
+function emitPiece(
+  b: Builder,
+  chunk: Chunk | undefined,
+  instr: Instr,
+  args: readonly Value[],
+): Value | null | undefined {
   if (!chunk) return undefined;
   const { pieces, anchor, type, values } = chunk;
   const unitsIn = (lane: Type): number => laneBytes(lane) / laneBytes(type);

@@ -17,7 +17,9 @@ export function delayStores(func: Func): Func {
   });
   /** The array that an instruction only changes. */
   const storedBy = (instr: Instr): Storage | undefined =>
-    (instr.op === "write" || instr.op === "update") && instr.storage.kind !== "function" && !used.has(instr) ? instr.storage : undefined;
+    (instr.op === "write" || instr.op === "update") && instr.storage.kind !== "function" && !used.has(instr)
+      ? instr.storage
+      : undefined;
 
   function reorder(body: Body): Body {
     const result: Instr[] = [];
@@ -32,7 +34,8 @@ export function delayStores(func: Func): Func {
     };
     for (const instr of body) {
       // Atomic loads may be waiting for other work-items to see the stores.
-      const isIndependent = instr.op === "read" && !instr.storage.atomic && !waiting.some((store) => storedBy(store) === instr.storage);
+      const isIndependent =
+        instr.op === "read" && !instr.storage.atomic && !waiting.some((store) => storedBy(store) === instr.storage);
       const mayPass = isIndependent || isPure(instr) || instr.op === "get" || instr.op === "set";
       if (waiting.length && !mayPass && (!storedBy(instr) || waiting.length === MOST_WAITING)) release();
       result.push(isCompound(instr) ? withBodies(instr, reorder) : instr);

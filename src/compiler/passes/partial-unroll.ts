@@ -4,7 +4,7 @@
 import { costOfBody } from "../analysis/cost.js";
 import { u32 } from "../ir/builder.js";
 import type { Body, Func, Instr, Local, Loop, Value } from "../ir/nodes.js";
-import { rewrite, type Rewriter } from "../ir/rewrite.js";
+import { type Rewriter, rewrite } from "../ir/rewrite.js";
 import { I32, U32 } from "../ir/types.js";
 import { contains, hasEffect, isCollective, isExit, isPure, walk } from "../ir/walk.js";
 
@@ -31,16 +31,17 @@ export function unrollPartly(func: Func): Func {
 }
 
 function factorFor({ body, unroll }: Loop): number {
-  const T = (globalThis as any).TUNE ?? {};
-  const isObstacle = (instr: Instr): boolean => instr.op === "loop" || instr.op === "barrier" || instr.op === "printf" || isCollective(instr);
+  const isObstacle = (instr: Instr): boolean =>
+    instr.op === "loop" || instr.op === "barrier" || instr.op === "printf" || isCollective(instr);
   if (contains(body, isObstacle)) return 1;
   const cost = costOfBody(body);
   if (unroll) return Math.min(unroll, 32, Math.floor(4000 / cost));
-  return cost <= 40 ? (T.small ?? 8) : cost <= 100 ? (T.medium ?? 4) : 1;
+  return cost <= 40 ? 8 : cost <= 100 ? 4 : 1;
 }
 
 const isWord = ({ type }: Value): boolean => type === I32 || type === U32;
-const withoutCasts = (value: Value): Value => (value.op === "convert" && isWord(value) && isWord(value.args[0]) ? withoutCasts(value.args[0]) : value);
+const withoutCasts = (value: Value): Value =>
+  value.op === "convert" && isWord(value) && isWord(value.args[0]) ? withoutCasts(value.args[0]) : value;
 
 function recognise({ body, label }: Loop, startsConstant: ReadonlyMap<Local, boolean>): Counted | undefined {
   const testAt = body.findIndex(hasEffect);
@@ -66,14 +67,21 @@ function recognise({ body, label }: Loop, startsConstant: ReadonlyMap<Local, boo
     if (instr.op === "set" && instr.local === current.local) sets.push(instr);
     leavesEarly ||= isExit(instr) && !(instr.op === "break" && ownLabels.has(instr.target));
   });
-  if (leavesEarly || sets.length !== 1 || !trip.includes(sets[0]) || !head.every((instr) => instr.op === "get" || isPure(instr))) return undefined;
+  if (
+    leavesEarly ||
+    sets.length !== 1 ||
+    !trip.includes(sets[0]) ||
+    !head.every((instr) => instr.op === "get" || isPure(instr))
+  )
+    return undefined;
   const next = withoutCasts(sets[0].args[0]);
   if (next.op !== "add" || withoutCasts(next.args[0]) !== current || !inside.has(current)) return undefined;
   const step = withoutCasts(next.args[1]);
   const isFixed = (value: Value): boolean => !inside.has(value) || value.op === "workItem";
   if (inside.has(bound) || !isFixed(step)) return undefined;
-  const driverWill = step.op === "const" && step.value === 1 && bound.op === "const" && startsConstant.get(current.local);
-  if (driverWill && !(globalThis as any).TUNE?.always) return undefined;
+  const driverWill =
+    step.op === "const" && step.value === 1 && bound.op === "const" && startsConstant.get(current.local);
+  if (driverWill) return undefined;
   return { head, trip, counter, bound, step };
 }
 
@@ -82,8 +90,16 @@ function emitMainLoop(b: Rewriter, { head, trip, counter, bound, step }: Counted
   const [start, end] = [b.valueFor(counter), b.valueFor(bound)];
   // Read as unsigned, a negative step is too large for even one round.
   const distance = b.binary("div", b.convert(b.binary("sub", end, start), U32), factor);
-  const rounds = b.select(b.compare("lt", start, end), b.binary("div", distance, b.convert(b.valueFor(step), U32)), u32(0));
-  b.repeat(rounds, () => {
-    for (let copy = 0; copy < factor; copy++) b.inline(trip);
-  }, 1);
+  const rounds = b.select(
+    b.compare("lt", start, end),
+    b.binary("div", distance, b.convert(b.valueFor(step), U32)),
+    u32(0),
+  );
+  b.repeat(
+    rounds,
+    () => {
+      for (let copy = 0; copy < factor; copy++) b.inline(trip);
+    },
+    1,
+  );
 }

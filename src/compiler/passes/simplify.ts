@@ -196,7 +196,11 @@ class Simplifier extends Rewriter {
     const at = body.findLastIndex((instr) => instr.op === "set" && instr.local === counter);
     const after = body.slice(at + 1);
     const first = counter && start.get(counter);
-    if (!first || at < 0 || contains(after, (instr) => isExit(instr) || ("local" in instr && instr.local === counter))) {
+    if (
+      !first ||
+      at < 0 ||
+      contains(after, (instr) => isExit(instr) || ("local" in instr && instr.local === counter))
+    ) {
       this.append(loop);
       return;
     }

@@ -7,7 +7,19 @@ import { isCompare } from "../ir/fold.js";
 import type { CompareOp, Const, Func, Instr, Value } from "../ir/nodes.js";
 import { Retyper } from "../ir/retype.js";
 import { foldBitcast } from "../ir/scalars.js";
-import { F32, I32, isFloat, isSigned, laneBits, laneOf, type Type, typeOf, U32, unsignedOf, withKind } from "../ir/types.js";
+import {
+  F32,
+  I32,
+  isFloat,
+  isSigned,
+  laneBits,
+  laneOf,
+  type Type,
+  typeOf,
+  U32,
+  unsignedOf,
+  withKind,
+} from "../ir/types.js";
 import type { Linker } from "./link.js";
 
 const NEAREST_EVEN = constant(I32, 0);

@@ -86,6 +86,8 @@ test.each([
   [kernel("__attribute__((alligned(4))) int x;"), "did you mean 'aligned'?"],
   [kernel("ulong key = get_global_id(0) << 32 | 1;"), "'size_t' has 32 bits"],
   [kernel("while (!*(volatile global int*)out);"), "waits for another work-item"],
+  [kernel("struct __attribute__((packed)) { char a; int b; } s; int* p = &s.b;"), "unaligned pointer"],
+  ["typedef struct { char a; int b; } S __attribute__((packed));", "attribute is ignored here"],
   ["int f(int n) { if (n) return 1; }", "does not return a value"],
 ])("warns about %s", (source, message) => {
   const log = logOf(source);

@@ -201,6 +201,9 @@ export function alignOf(type: CType): number {
   return isRecord(type) ? type.align : sizeOf(type);
 }
 
+/** The alignment that is left `offset` bytes into something aligned to `align`. */
+export const alignAt = (align: number, offset: number): number => (offset ? Math.min(align, offset & -offset) : align);
+
 /** C's compatibility. An array of unknown length matches any length. */
 export function sameType(a: CType, b: CType): boolean {
   if (a === b) return true;

@@ -28,6 +28,7 @@ __kernel void run(__global const uchar* in, __global uchar* out)
     results[id] = bump(p);
     results[id].pair[id & 1] += *(__global const loose_int*)(in + id);
     results[id].point.y *= 2;
+    results[id].kind += *(results[id].pair + 1) + *&results[id].value;
     if (id) return;
     int sizes[] = { sizeof(Packed), sizeof(struct Mixed), sizeof(Aligned), sizeof(struct Two), sizeof(struct Natural),
                     sizeof(struct Outer), sizeof(enum Small), OFFSET(struct Mixed, b), OFFSET(struct Mixed, d),

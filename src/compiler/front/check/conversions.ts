@@ -6,6 +6,8 @@ import { quoted, reject } from "../rejection.js";
 import type { Token } from "../token.js";
 import type { CObject, Expr } from "../tree.js";
 import {
+  alignAt,
+  alignOf,
   C_BOOL,
   type CType,
   FLOAT,
@@ -41,12 +43,32 @@ export function objectOf(place: Expr): CObject | undefined {
   return array.kind === "address" && array.operand.type.kind === "array" ? objectOf(array.operand) : undefined;
 }
 
+/** The alignment of a place in a packed struct, if that is less than its type's. */
+function reducedAlignment(place: Expr): number | undefined {
+  let align = alignOf(place.type);
+  let outer = place;
+  for (; outer.kind === "member"; outer = outer.record) {
+    align = alignAt(Math.min(align, alignOf(outer.record.type)), outer.member.offset);
+  }
+  if (outer.kind === "dereference") align = Math.min(align, (outer.pointer.type as PointerType).align ?? align);
+  return align < alignOf(place.type) ? align : undefined;
+}
+
+/** The address of a place, as a pointer to `target`. */
+export function addressAs(operand: Expr, target: CType, at: Token): Expr {
+  const { place } = operand;
+  return {
+    kind: "address",
+    type: pointer(target, place?.space ?? "private", place, reducedAlignment(operand)),
+    at,
+    operand,
+  };
+}
+
 /** The value of an expression. An array decays to a pointer, and an object that cannot change gives its constant. */
 export function rvalue(expr: Expr): Expr {
   const { type, place, at } = expr;
-  if (type.kind === "array") {
-    return { kind: "address", type: pointer(type.element, place?.space ?? "private", place), at, operand: expr };
-  }
+  if (type.kind === "array") return addressAs(expr, type.element, at);
   if (!place) return expr;
   if (isRecord(type) && !type.members) reject(at, `incomplete type ${quoted(type)} where a complete type is required`);
   if (expr.kind === "object" && expr.object.constant) return { ...expr.object.constant, at };
@@ -210,6 +232,9 @@ export function assignable(unit: Unit, value: Expr, to: CType, purpose: Purpose)
       unit.reporter.warning(at, `incompatible pointer types ${describe(purpose, from, to, false)}`);
     } else if ((from.const && !to.const && to.space !== "constant") || (from.volatile && !to.volatile)) {
       unit.reporter.warning(at, `${describe(purpose, from, to, false)} discards qualifiers`);
+    } else if (from.align && from.align < Math.min(alignOf(from.target), to.align ?? alignOf(to.target))) {
+      const remedy = "copy the packed member to a variable first";
+      unit.reporter.warning(at, `${describe(purpose, from, to, false)} may result in an unaligned pointer; ${remedy}`);
     }
   }
   if (from.kind === "image") return value;

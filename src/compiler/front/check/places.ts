@@ -12,11 +12,10 @@ import {
   type Member,
   type NumericType,
   numeric,
-  pointer,
   type RecordType,
   UINT,
 } from "../types.js";
-import { convert, elementOf, indexOf, isInteger, objectOf, rvalue } from "./conversions.js";
+import { addressAs, convert, elementOf, indexOf, isInteger, objectOf, rvalue } from "./conversions.js";
 
 export function mention(object: CObject, at: Token, initializer?: Initializer): Expr {
   return { kind: "object", type: object.type, at, place: object, object, initializer };
@@ -36,7 +35,7 @@ export function addressOf(operand: Expr, at: Token): Expr {
   }
   if (type.kind === "image" || type.kind === "sampler") reject(at, `cannot take the address of ${quoted(type)}`);
   if (operand.kind === "object") operand.object.addressTaken = true;
-  return { kind: "address", type: pointer(type, place.space, place), at, operand };
+  return addressAs(operand, type, at);
 }
 
 export function subscript(left: Expr, right: Expr, at: Token): Expr {

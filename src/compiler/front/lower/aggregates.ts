@@ -3,7 +3,7 @@
 import type { Builder } from "../../ir/builder.js";
 import type { Position, Value } from "../../ir/nodes.js";
 import { accessBytes, integerKind, type Type, typeOf } from "../../ir/types.js";
-import { alignOf, type CType, irType, isAggregate, type RecordType, sizeOf } from "../types.js";
+import { alignAt, alignOf, type CType, irType, isAggregate, type RecordType, sizeOf } from "../types.js";
 
 export interface Memory {
   readonly kind: "memory";
@@ -32,9 +32,6 @@ type Piece = Leaf | Run;
 const MAX_UNROLLED = 64;
 /** A struct with more pieces than this is moved as plain words, which bounds the code for any type. */
 const MAX_PIECES = 1024;
-
-/** The alignment that is left `offset` bytes into something aligned to `align`. */
-export const alignAt = (align: number, offset: number): number => (offset ? Math.min(align, offset & -offset) : align);
 
 /** A `bool` lies in memory as a byte. */
 export const storedType = (type: CType): Type => (irType(type).kind === "bool" ? typeOf("u8") : irType(type));

@@ -6,8 +6,8 @@ import { BOOL, I32, laneOf, U32, withKind } from "../../ir/types.js";
 import { imageOf } from "../check/constants.js";
 import { needsWideSize } from "../check/size-type.js";
 import type { Assign, Chained, CObject, Conditional, Constant, Expr, ExprOf, Initializer } from "../tree.js";
-import { alignOf, irType, isAggregate, isRecord, isVector, type PointerType, sizeOf } from "../types.js";
-import { alignAt, clear, copy, type Memory, part } from "./aggregates.js";
+import { alignAt, alignOf, irType, isAggregate, isRecord, isVector, type PointerType, sizeOf } from "../types.js";
+import { clear, copy, type Memory, part } from "./aggregates.js";
 import { type Frame, inMemory, type Place } from "./frame.js";
 import { lowerBlock } from "./jumps.js";
 
@@ -253,7 +253,9 @@ function lowerPlace(frame: Frame, expr: Expr): Place {
 }
 
 function lowerDereference(frame: Frame, { pointer, type, at }: ExprOf<"dereference">): Memory {
-  const { volatile, align = alignOf(type) } = pointer.type as PointerType;
+  const { volatile, align: promised = alignOf(type) } = pointer.type as PointerType;
+  // A typedef can ask for more alignment than the later elements of an array have.
+  const align = alignAt(promised, sizeOf(type));
   const array = pointer.kind === "offset" && pointer.left.kind === "address" ? pointer.left.operand : undefined;
   if (pointer.kind !== "offset" || pointer.backward || array?.type.kind !== "array") {
     return { kind: "memory", pointer: lowerValue(frame, pointer), align, volatile, at: frame.position(at) };

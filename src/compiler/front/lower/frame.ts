@@ -6,8 +6,8 @@ import { BOOL, F32, laneBytes, laneOf, type Type } from "../../ir/types.js";
 import type { Reporter } from "../diagnostics.js";
 import { positionOf, type Token } from "../token.js";
 import type { CFunction, CObject, Exit, Goto, Held, Stmt } from "../tree.js";
-import { alignOf, C_BOOL, type CType, irType, isAggregate, sizeOf } from "../types.js";
-import { alignAt, type Memory, storedType } from "./aggregates.js";
+import { alignAt, alignOf, C_BOOL, type CType, irType, isAggregate, sizeOf } from "../types.js";
+import { type Memory, storedType } from "./aggregates.js";
 
 export interface Lowered {
   readonly func: Func;

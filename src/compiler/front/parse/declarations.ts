@@ -40,7 +40,11 @@ export function declaration(unit: Unit): Stmt[] {
   if (staticAssertion(unit)) return statements;
   const shared = specifiers(unit);
   const { storage } = shared;
-  if (unit.accept(";")) return statements;
+  if (unit.is(";")) {
+    if (shared.attributes.packed || shared.attributes.aligned) warnOfMisplacedAttribute(unit, unit.token);
+    unit.next();
+    return statements;
+  }
   do {
     const start = unit.position;
     let name: Token | undefined;
@@ -88,9 +92,14 @@ function spoil(unit: Unit, start: number): void {
   }
 }
 
+function warnOfMisplacedAttribute(unit: Unit, at: Token): void {
+  unit.reporter.warning(at, "the layout attribute is ignored here; put it just after 'struct' or its closing brace");
+}
+
 function typedef(unit: Unit, name: Token, { declared, attributes }: Declarator): void {
   const { type } = declared;
   const earlier = unit.scope.names.get(name.text);
+  if (attributes.packed) warnOfMisplacedAttribute(unit, name);
   if (earlier?.kind === "typedef" && sameType(earlier.named.type, type)) return;
   if (isRecord(type) && type.name.endsWith(UNNAMED)) type.name = name.text;
   unit.declare(name, {

@@ -30,7 +30,7 @@ half fract(half x, half* whole) {
   float below;
   float rest = fract((float)x, &below);
   *whole = (half)below;
-  return (half)(rest > 0x1.ffcp-1f ? 0x1.ffcp-1f : rest);
+  return (half)(isnan(rest) ? rest : fmin(rest, 0x1.ffcp-1f));
 }
 
 half modf(half x, half* whole) {

@@ -31,7 +31,6 @@ test.each([
 });
 
 test.each([1, 3])("functions of half with %i lanes", async (lanes) => {
-  const finite = (reference) => (a, b) => (Number.isFinite(a) && Number.isFinite(b) ? reference(a, b) : undefined);
   const fraction = (a) => (a === 0 ? a : Math.min(roundToFloat("half", a - Math.floor(a)), 1 - 2 ** -11));
   const exact = checksOf("half", {
     "nextafter(a, b)": (a, b) => {
@@ -39,7 +38,7 @@ test.each([1, 3])("functions of half with %i lanes", async (lanes) => {
       if (a === 0) return Math.sign(b) * 2 ** -24;
       return fromHalf(arrayOf("half", [a])[0] + (a < b === a > 0 ? 1 : -1));
     },
-    "fract(a, &b)": finite(fraction),
+    "fract(a, &b)": (a) => (Math.abs(a) === Number.POSITIVE_INFINITY ? 0 * Math.sign(a) : fraction(a)),
     "(fract(a, &b), b)": (a) => Math.floor(a),
     "(modf(a, &b), b)": (a) => Math.trunc(a),
     "sqrt(fabs(a))": (a) => roundToFloat("half", Math.sqrt(Math.abs(a))),
@@ -69,6 +68,13 @@ test("fma of half rounds once", async () => {
   const rows = combinations(factors, factors, [2 ** -24, -(2 ** -24), 0, 1, Number.NEGATIVE_INFINITY]);
   const checks = checksOf("half", { "fma(a, b, c)": (a, b, c) => roundToFloat("half", a * b + c) });
   expect(await faultsOf(checks, ["half", "half", "half"], rows, 1)).toEqual([]);
+});
+
+test.each(["float", "double"])("small constant powers of %s keep their special values", async (type) => {
+  const calls = [...[0.5, 1, 2, 7].map((power) => ["pow", power]), ["pown", 3], ["pown", 8]];
+  const references = calls.map(([fn, power]) => [`${fn}(a, ${power})`, (a) => roundToFloat(type, a ** power)]);
+  const checks = checksOf(type, Object.fromEntries(references), 16);
+  expect(await faultsOf(checks, [type], combinations(edgeValues(type)), 1)).toEqual([]);
 });
 
 const APPROXIMATED = {

@@ -22,6 +22,7 @@ const PRIMITIVES: Expanders = {
   __fence: ({ b, type }, x) => (type.kind === "f32" ? b.emit({ op: "fence", type, args: [x] }) : x),
   __has_fused_fma: ({ target }) => constant(BOOL, Number(target.fusedFma)),
   __has_exact_halves: ({ target }) => constant(BOOL, Number(target.exactHalves)),
+  __has_close_exp2: ({ target }) => constant(BOOL, Number(!!target.closeExp2)),
   __pack_half: ({ b, type }, x) =>
     b.convert(b.intrinsic("pack2x16float", [b.construct([x, constant(F32, 0)])], U32), type),
   __unpack_half: ({ b }, x) => b.extract(b.intrinsic("unpack2x16float", [b.convert(x, U32)], typeOf("f32", 2)), 0),

@@ -1,6 +1,6 @@
 // The `float` and `double` functions that are a few instructions, the hardware's approximations, and constant results.
 
-import { constant } from "../ir/builder.js";
+import { type Builder, constant } from "../ir/builder.js";
 import type { Value } from "../ir/nodes.js";
 import { F32 } from "../ir/types.js";
 import { type Expander, type Expanders, type Site, uniformConstant, wgsl } from "./site.js";
@@ -39,10 +39,23 @@ export function foldedResult({ name, type }: Site, args: readonly Value[]): Valu
 const onFloatVectors = (site: Site, fn: string, args: Value[]): Value | undefined =>
   args[0].type.kind === "f32" && args[0].type.lanes > 1 ? site.b.intrinsic(fn, args, site.type) : undefined;
 
-const smallPower: Expander = ({ b }, x, y) => {
-  const power = uniformConstant(y);
-  if (power === 2) return b.binary("mul", x, x);
-  return power === 1 ? x : undefined;
+/** Repeated multiplication is off by under one ulp a factor, and `pow` may be off by 16. */
+const MOST_FACTORS = 8;
+
+function raised(b: Builder, x: Value, power: number): Value {
+  if (power === 1) return x;
+  const root = raised(b, x, power >> 1);
+  const square = b.binary("mul", root, root);
+  return power & 1 ? b.binary("mul", square, x) : square;
+}
+
+const smallPower: Expander = ({ b, type, call }, x, y) => {
+  const power = Number(uniformConstant(y));
+  if (Number.isInteger(power) && power >= 1 && power <= MOST_FACTORS) return raised(b, x, power);
+  if (power !== 0.5) return undefined;
+  // Unlike a square root, this power is positive at -0 and at minus infinity.
+  const infinite = b.compare("eq", x, Number.NEGATIVE_INFINITY);
+  return b.select(infinite, b.constant(type, Number.POSITIVE_INFINITY), call("fabs", [call("sqrt", [x])]));
 };
 
 /** Where WGSL's own function is all that OpenCL asks of `float`. */

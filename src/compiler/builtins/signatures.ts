@@ -27,7 +27,7 @@ export interface ResolvedBuiltin extends Overload {
 export type Resolution = ResolvedBuiltin | { readonly error: string };
 
 export const CONVERSION_NAME = /^convert_([a-z]+\d*)(_sat)?(_rt[ezpn])?$/;
-const PRIMITIVE_NAME = /^__(wgsl_\w+|fence|has_fused_fma|has_exact_halves|(un)?pack_half)$/;
+const PRIMITIVE_NAME = /^__(wgsl_\w+|fence|has_(fused_fma|exact_halves|close_exp2)|(un)?pack_half)$/;
 const BARRIER_NAME = /barrier$|^wait_group_events$/;
 const GROUP_NAME = /^get_(local_|group_|num_groups)|^async_|sub_group/;
 const ADDRESS_TYPES = new Map(Object.entries({ size_t: UINT, uintptr_t: UINT, ptrdiff_t: INT, intptr_t: INT }));

@@ -40,6 +40,15 @@ test.each([
   expect(numbers(type, out)).toEqual([99, 99, ...range(4 * n, (i) => i + 1), 99, 99]);
 });
 
+test.each(["uchar", "float"])("a negative offset loads the %s vector before the pointer", async (type) => {
+  const source = `kernel void run(global const ${type}* in, global ${type}* out, int back) {
+    vstore4(vload4(back, in + 12), back, out + 4);
+    vstore3(vload3(-2, in + 7), back, out + 7);
+  }`;
+  const [, out] = await runKernel(source, [typed(type, range(12)), typed(type, range(7)), -1]);
+  expect(numbers(type, out)).toEqual([8, 9, 10, 11, 1, 2, 3]);
+});
+
 test.each(["float", "double"])("vstore_half rounds a %s in every mode", async (type) => {
   const sizes = [1 + 2 ** -11, 1 + 3 * 2 ** -11, 1 + 2 ** -11 + 2 ** -40, 2 ** -25, 1e-12, 65519, 65520, 1e9, 0];
   const values = sizes.flatMap((x) => [x, -x]).map((x) => roundToFloat(type, x));

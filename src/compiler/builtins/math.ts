@@ -28,12 +28,12 @@ export function hardwareForm({ name, type, options }: Site): Expander | undefine
 
 /** The functions that JavaScript's `Math` has under the same name, within one ulp of a `double`. */
 const FOLDED_NAME =
-  /^(?:native_|half_)?(a?(?:sin|cos|tan)h?|atan2|exp(?:m1)?|log(?:2|10|1p)?|sqrt|cbrt|hypot|pow|floor|ceil|trunc)$/;
+  /^(?:native_|half_)?(a?(?:sin|cos|tan)h?|atan2|exp(?:m1)?|log(?:2|10|1p)?|sqrt|cbrt|pow|floor|ceil|trunc)$/;
 
 export function foldedResult({ name, type }: Site, args: readonly Value[]): Value | undefined {
-  const fn = FOLDED_NAME.exec(name)?.[1] as "hypot" | undefined;
+  const fn = FOLDED_NAME.exec(name)?.[1] as "pow" | undefined;
   const operands = args.map((arg) => (arg.op === "const" ? Number(arg.value) : Number.NaN));
-  return fn && operands.every(Number.isFinite) ? constant(type, Math[fn](...operands)) : undefined;
+  return fn && operands.every(Number.isFinite) ? constant(type, Math[fn](operands[0], operands[1])) : undefined;
 }
 
 const onFloatVectors = (site: Site, fn: string, args: Value[]): Value | undefined =>

@@ -1,10 +1,12 @@
 /*case
 { "about": "Neighbouring work-items store neighbouring lanes of one vector, and neighbouring members of one struct.",
+  "options": "-cl-opt-disable",
   "buffers": { "in": { "type": "int", "length": 64, "init": "integers(-50,50)" },
                "out": { "type": "int", "length": 44 } },
   "steps": [ { "kernel": "run", "global": [16], "local": [16], "args": ["in", "out"] } ],
   "check": { "out": "exact" } }
 case*/
+// Recorded without optimisation, because PoCL 3.1 with it stores the wrong work-item's values in `hi`.
 typedef struct { char a, b; short c; uchar2 d; ushort e; } Fields;
 
 __kernel void run(__global const int* in, __global int* out)

@@ -17,6 +17,9 @@ import { lowerStatement } from "./statements.js";
 /** Jumps that overlap more deeply than this share one loop, and all seek their labels. */
 const MAX_DEPTH = 24;
 
+/** So do more than this many in a loop that is entered in the middle anyway: nesting would only slow the driver. */
+const MAX_TANGLED_JUMPS = 8;
+
 /** From one statement of a block to another. */
 interface Jump {
   readonly goto: Goto;
@@ -104,7 +107,8 @@ class BlockLowering {
   ) {}
 
   span(span: Span, sought: readonly Target[], depth: number): void {
-    if (depth > MAX_DEPTH && span.jumps.length) this.loop(span, span.jumps, [], sought, depth);
+    const most = depth > MAX_DEPTH ? 0 : this.frame.irreducible ? MAX_TANGLED_JUMPS : Number.POSITIVE_INFINITY;
+    if (span.jumps.length > most) this.loop(span, span.jumps, [], sought, depth);
     else this.guard(this.pieces(span, depth), sought);
   }
 

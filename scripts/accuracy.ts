@@ -1,21 +1,27 @@
 // Prints each math function's worst error, and fails if one is past its limit.
-// npm run accuracy -- [--samples N] [--seed N] [PATTERN], where the pattern matches names such as "float sin".
+// npm run accuracy -- [--samples N] [--seed N] [--every N] [PATTERN], where the pattern matches names such as
+// "float sin". With --every, the `float` functions of one argument also get every Nth float.
 
 import { parseArgs } from "node:util";
 import "../test/support/dawn.js";
-import { FORMATS } from "../test/accuracy/formats.js";
+import { canExhaust, exhaust } from "../test/accuracy/exhaustive.js";
+import { FLOAT, FORMATS } from "../test/accuracy/formats.js";
 import { functionsOf, sweep } from "../test/accuracy/sweep.js";
 import { runKernel, sharedContext } from "../test/support/gpu.js";
 
 const { values, positionals } = parseArgs({
-  options: { samples: { type: "string", default: "20000" }, seed: { type: "string", default: "1" } },
+  options: {
+    samples: { type: "string", default: "20000" },
+    seed: { type: "string", default: "1" },
+    every: { type: "string", default: "0" },
+  },
   allowPositionals: true,
 });
 const pattern = new RegExp(positionals[0] ?? "");
-const [samples, seed] = [values.samples, values.seed].map(Number);
-if (!(Number.isInteger(samples) && samples >= 0 && Number.isInteger(seed))) {
-  throw new RangeError("--samples and --seed take whole numbers");
-}
+const [samples, seed, every] = [values.samples, values.seed, values.every].map((text) => {
+  if (!/^\d{1,9}$/.test(text)) throw new RangeError(`Expected a whole number, not "${text}".`);
+  return Number(text);
+});
 
 console.log(`${(await sharedContext()).info.name}, ${samples} samples, seed ${seed}`);
 let failed = false;
@@ -24,7 +30,9 @@ for (const format of FORMATS) {
     const name = `${format.name} ${entry.name}`;
     if (!pattern.test(name)) continue;
     const limit = entry.limits[format.name] as number;
-    const { ulps, where } = await sweep(entry, format, samples, runKernel, seed);
+    const found = [await sweep(entry, format, samples, runKernel, seed)];
+    if (every && format === FLOAT && canExhaust(entry)) found.push(await exhaust(entry, every, runKernel));
+    const [{ ulps, where }] = found.sort((a, b) => b.ulps - a.ulps);
     console.log(`${name.padEnd(32)}${ulps.toFixed(2)} of ${limit}${ulps > limit ? `  FAILS: ${where}` : ""}`);
     failed ||= ulps > limit;
   }

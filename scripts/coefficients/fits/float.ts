@@ -60,6 +60,16 @@ function scaledErfc(t: Real): Real {
     .mul(x.scale(1).add(1));
 }
 
+function stirlingRest(t: Real): Real {
+  const x = math.rsqrt(t);
+  return math
+    .lgamma(x)
+    .sub(x.sub(0.5).mul(math.log(x)))
+    .add(x)
+    .sub(math.LOG_ROOT_TWO_PI)
+    .mul(x);
+}
+
 export const definitions = [
   [
     pieces("LN2", LN2, 15, 24),
@@ -116,6 +126,12 @@ export const definitions = [
     from: -0.6,
     to: 0.67,
     terms: 9,
+  }),
+  polynomial("stirling", "x times what Stirling's formula lacks of lgamma(x), in t = 1 / x^2 for x from 3.5", {
+    target: stirlingRest,
+    from: 0,
+    to: 1 / 3.5 ** 2,
+    terms: 3,
   }),
   polynomial("gamma", "(1 / gamma(1 + t) - 1) / t for |t| < 0.5", {
     target: (t) =>

@@ -161,6 +161,12 @@ float __erfc_series(float t) {
   return __wgsl_fma(p, t, 1.2769784f);
 }
 
+// x times what Stirling's formula lacks of lgamma(x), in t = 1 / x^2 for x from 3.5: error 2^-23.1.
+float __stirling_series(float t) {
+  float p = __wgsl_fma(0.000730841f, t, -0.0027760568f);
+  return __wgsl_fma(p, t, 0.08333333f);
+}
+
 // (1 / gamma(1 + t) - 1) / t for |t| < 0.5: error 2^-26.4.
 float __gamma_series(float t) {
   float p = __wgsl_fma(-0.00015903547f, t, -0.0011010303f);

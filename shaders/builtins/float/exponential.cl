@@ -22,9 +22,20 @@ float __scaled_exp(float x, int offset) {
   return as_float(as_int(__add_exponent(__exp_near(__exp_reduce(x, n)), n)) + offset * 0x800000);
 }
 
-float exp(float x) { return __exp_in_range(__scaled_exp(x, 0), x, -87.33654f, 88.72283f); }
+// 2^n times the device's 2^r, for r from 0 to 1. Past the ends of the range n stops, and r overflows in its place.
+float __device_exp(float x) {
+  float share = __wgsl_saturate(__wgsl_fma(x, M_LOG2E_F / 253, 125.5f / 253));
+  float field = __fence(__wgsl_fma(share, 253.0f, __INTEGER_BIAS_F + 1.0f));
+  float r = __fence(__wgsl_fma(x, __LOG2_E_F1, __fence(__INTEGER_BIAS_F + 127.0f - field)));
+  return __wgsl_exp2(__wgsl_fma(x, __LOG2_E_F2, r)) * as_float(as_uint(field) << 23);
+}
+
+float exp(float x) {
+  return __has_close_exp2() ? __device_exp(x) : __exp_in_range(__scaled_exp(x, 0), x, -87.33654f, 88.72283f);
+}
 
 float exp2(float x) {
+  if (__has_close_exp2()) return __wgsl_exp2(x);
   float n = __wgsl_round(x);
   return __exp_in_range(__add_exponent(__exp2_near(x - n), n), x, -126.0f, 127.99999f);
 }
@@ -97,6 +108,7 @@ float __log1p(float x, int doublings) {
 }
 
 float log1p(float x) {
-  bool is_itself = __size(x) < as_uint(0x1p-25f) || as_int(x) >= as_int(INFINITY);
-  return is_itself ? x : as_uint(x) < as_uint(-1.0f) ? __log1p(x, 0) : as_uint(x) == as_uint(-1.0f) ? -INFINITY : NAN;
+  float result = copysign(__log1p(x, 0), x);
+  if (!__is_positive_normal(1.0f + x)) result = __log_far(1.0f + x, M_LN2_F);
+  return result;
 }

@@ -5,13 +5,13 @@ float __turned(float quarters, float rest) {
   return __wgsl_fma(quarters, __HALF_PI_F1, __fence(__wgsl_fma(quarters, __HALF_PI_F2, rest)));
 }
 
-bool __is_steep(float x) { return __size(x) > as_uint(0.57f); }
+bool __is_steep(float x) { return fabs(x) > 0.57f; }
 
-// asin(|x|), or for a steep x half of acos(|x|).
+// asin(|x|), or for a steep x half of acos(|x|). Past 1, the square root makes it NaN.
 float __arc(float x) {
-  float size = fabs(x), square = __is_steep(x) ? __fence(0.5f - 0.5f * size) : size * size;
-  float sine = __is_steep(x) ? __close_sqrt(square) : size;
-  return __size(x) > as_uint(1.0f) ? NAN : __fence(__wgsl_fma(__asin_series(square), square * sine, sine));
+  float size = fabs(x), square = __is_steep(x) ? __wgsl_fma(-0.5f, size, 0.5f) : size * size;
+  float sine = __is_steep(x) ? __wgsl_sqrt(square) : size;
+  return __wgsl_fma(__asin_series(square), square * sine, sine);
 }
 
 float asin(float x) {
@@ -21,7 +21,7 @@ float asin(float x) {
 
 float acos(float x) {
   float arc = __flip(__arc(x), as_uint(x));
-  return __is_steep(x) ? __turned(as_int(x) < 0 ? 2.0f : 0.0f, 2.0f * arc) : __turned(1.0f, -arc);
+  return __turned(__is_steep(x) ? 1.0f - copysign(1.0f, x) : 1.0f, __is_steep(x) ? 2.0f * arc : -arc);
 }
 
 float __atan_near(float x) {

@@ -1,13 +1,10 @@
 // The `float` cube root and hypotenuse.
 
 float cbrt(float x) {
-  int power;
-  float fraction = fabs(frexp(x, &power));
-  int third = (power + 150) / 3 - 50;
-  float cube = as_float(as_int(fraction) + ((power - 3 * third) << 23));
-  float root = __wgsl_exp2(__wgsl_log2(cube) * (1.0f / 3)), square = __fence(root * root);
-  root += __fence(__wgsl_fma(-root, square, cube)) / (3.0f * square);
-  return __is_regular(x) ? __flip(as_float(as_uint(root) + ((uint)third << 23)), as_uint(x)) : x;
+  // A Newton step on the device's estimate of |x|^(-2/3), in factors that stay far from the ends of the range.
+  float size = fabs(x), inverse = __fence(__wgsl_exp2(__wgsl_log2(size) * (-2.0f / 3))), root = __fence(size * inverse);
+  float shortfall = __fence(__wgsl_fma(-root, __fence(root * inverse), 1.0f));
+  return __is_positive_normal(size) ? copysign(__wgsl_fma(shortfall, root * (1.0f / 3), root), x) : __flushed(x);
 }
 
 float hypot(float x, float y) {
@@ -16,6 +13,6 @@ float hypot(float x, float y) {
   uint scale = clamp(large & __INFINITY_BITS_F, as_uint(0x1p-126f), as_uint(0x1p126f));
   float inverse = as_float(as_uint(0x1p127f) - scale);
   float a = __fence(as_float(large) * inverse), b = __fence(as_float(small) * inverse);
-  float result = __close_sqrt(__wgsl_fma(a, a, b * b)) * as_float(scale);
+  float result = __wgsl_sqrt(__wgsl_fma(a, a, b * b)) * as_float(scale);
   return large < __INFINITY_BITS_F ? result : as_float(small == __INFINITY_BITS_F ? small : large);
 }

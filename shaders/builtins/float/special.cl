@@ -45,20 +45,27 @@ float tgamma(float x) {
   return __size(x) < as_uint(FLT_MIN) ? copysign(INFINITY, x) : invalid ? NAN : result;
 }
 
-float lgamma(float x) {
-  // Below -0.5, by reflection: gamma(x) gamma(-x) = -pi / (x sin(pi x)).
-  bool reflected = x < -0.5f;
-  float z = reflected ? -x : x, n = __wgsl_round(__wgsl_min(z, 8.0f)), f = __fence(z - n), excess = __gamma_excess(f);
-  // gamma(z) - 1, which keeps its accuracy beside the zeros at 1 and 2.
-  float product = n == 0.0f ? 1.0f / fabs(f) : __falling_product(1.0f, z - 1.0f, (int)n - 1);
-  float near = __log1p(__fence((__fence(product - 1.0f) - excess) / (1.0f + excess)), 0);
+// gamma(z) - 1, which keeps its accuracy beside the zeros at 1 and 2, for z from -0.5 to 3.5.
+float __gamma_less_one(float z) {
+  float n = __wgsl_round(z), f = __fence(z - n), excess = __gamma_excess(f);
+  float product_less_one = n > 2.0f ? __wgsl_fma(f, f + 3.0f, 1.0f) : n > 1.0f ? f : 0.0f;
+  float ratio = (__fence(product_less_one) - excess) / (1.0f + excess);
+  return __fence(n == 0.0f ? (ratio + 1.0f) / fabs(f) - 1.0f : ratio);
+}
 
-  float inverse = 1.0f / __wgsl_min(z, 0x1p64f);
-  float stirling = __LOG_ROOT_TWO_PI_F - 0.5f + inverse * (1.0f / 12 - inverse * inverse * (1.0f / 360));
-  float result = z < 8.0f ? near : __wgsl_fma(z - 0.5f, __fence(log(z) - 1.0f), stirling);
-  if (reflected) result = -log(fabs(z * sinpi(z)) * M_1_PI_F) - result;
-  bool pole = __size(x) < as_uint(FLT_MIN) || (as_int(x) < 0 && __wgsl_floor(x) == x);
-  return __is_nan(x) ? x : pole || __size(x) == __INFINITY_BITS_F ? INFINITY : result;
+// log |gamma(x)| for x under -0.5, given that of -x: gamma(x) gamma(-x) = -pi / (x sin(pi x)).
+float __reflect_lgamma(float x, float opposite) {
+  return __wgsl_floor(x) == x ? INFINITY : -log(fabs(x * sinpi(x)) * M_1_PI_F) - opposite;
+}
+
+float lgamma(float x) {
+  bool reflected = x < -0.5f;
+  float z = reflected ? -x : x, inverse = 1.0f / __wgsl_min(z, 0x1p64f);
+  float logarithm = __log1p(z < 3.5f ? __gamma_less_one(z) : __fence(z - 1.0f), 0);
+  float stirling = __wgsl_fma(__stirling_series(inverse * inverse), inverse, __LOG_ROOT_TWO_PI_F - 0.5f);
+  float result = z < 3.5f ? logarithm : __wgsl_fma(z - 0.5f, __fence(logarithm - 1.0f), stirling);
+  if (reflected) result = __reflect_lgamma(x, result);
+  return __is_nan(x) ? x : __is_positive_normal(fabs(x)) ? result : INFINITY;
 }
 
 float lgamma_r(float x, int* sign) {

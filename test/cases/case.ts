@@ -33,6 +33,8 @@ export interface Case {
 
 export interface PreparedCase {
   enqueue(): void;
+  /** Gives the buffers their first contents again. */
+  restore(): void;
   /** Throws at the first difference from the expected bytes. */
   check(expectedOf: (name: string) => ArrayBufferView): Promise<void>;
   release(): void;
@@ -77,6 +79,11 @@ export async function prepareCase(
     enqueue() {
       for (const { kernel, repeat, range } of steps) {
         for (let i = 0; i < repeat; i++) queue.enqueueKernel(kernel, range);
+      }
+    },
+    restore() {
+      for (const [name, spec] of Object.entries(test.buffers)) {
+        if (!spec.parent && !spec.image) queue.writeBuffer(buffers[name], dataOf(name, spec));
       }
     },
     async check(expectedOf) {

@@ -1,0 +1,81 @@
+// How long the compiler takes. Exits with 1 if a target is missed.
+
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { basename, dirname } from "node:path";
+import { compileProgram } from "../src/compiler/front/compile.js";
+import { compile } from "../src/compiler/index.js";
+import { parseCase } from "../test/cases/case.js";
+import { darktable } from "../test/conformance/darktable.js";
+import { filesUnder } from "../test/conformance/suite.js";
+
+/** The longest of the cases, at about 100 lines each. */
+const PROGRAMS = ["path-tracer-bvh", "sha256-merkle", "conjugate-gradient-double", "aes128-ctr"];
+const WARM_UP_RUNS = 20;
+
+function time(work: () => unknown): number {
+  const start = performance.now();
+  work();
+  return performance.now() - start;
+}
+
+const median = (runs: number, measure: () => number): number =>
+  Array.from({ length: runs }, measure).sort((a, b) => a - b)[runs >> 1];
+
+/** From source to the WGSL of every kernel. */
+function translator(name: string): () => unknown {
+  const { source, options, steps } = parseCase(readFileSync(`test/cases/programs/${name}.cl`, "utf8"));
+  const localSizes = new Map(steps.map(({ kernel, local }) => [kernel, local as number[] | undefined]));
+  return () => {
+    const program = compile(source, { options });
+    return [...localSizes].map(([kernel, local]) => program.wgsl(kernel, { local }));
+  };
+}
+
+const [, script, coldProgram] = process.argv;
+if (coldProgram) {
+  console.log(time(translator(coldProgram)));
+  process.exit();
+}
+
+function report(what: string, figure: number, unit: string, target: number): void {
+  console.log(`| ${what} | ${figure.toPrecision(3)} ${unit} | ${target} |`);
+  if (figure > target) process.exitCode = 1;
+}
+
+console.log("| Job | Measured | Target |\n| --- | --- | --- |");
+for (const name of PROGRAMS) {
+  const translate = translator(name);
+  for (let run = 0; run < WARM_UP_RUNS; run++) translate();
+  report(
+    `${name}, warm`,
+    median(21, () => time(translate)),
+    "ms",
+    20,
+  );
+  report(
+    `${name}, first in a process`,
+    median(5, () => Number(execFileSync(process.execPath, [script, name]))),
+    "ms",
+    150,
+  );
+}
+
+const path = darktable.files().find((file) => basename(file) === "basic.cl") as string;
+const source = readFileSync(path, "utf8");
+const headers = Object.fromEntries(
+  filesUnder(dirname(path), /\.(h|cl)$/).map((file) => [basename(file), readFileSync(file, "utf8")]),
+);
+const once = median(5, () => time(() => compile(source, { headers })));
+report("darktable's basic.cl", once, "ms", 500);
+
+// Ten copies of the whole text, headers included, each with its own names for what it defines.
+const whole = compileProgram(source, { headers }).origin.preprocessed();
+const DEFINED =
+  /(?<=\b(?:void|float\d*|int\d*|bool|uint|enum|struct)\s+)\w+(?=\s*[({])|(?<=\}\s*)\w+(?=\s*;)|\b[A-Z][A-Z\d]*_\w+\b|(?<=constant[\w\s]+\s)\w+(?=\s*[=[])/g;
+const names = new Set(whole.match(DEFINED));
+const copies = Array.from({ length: 10 }, (_, copy) =>
+  whole.replace(/\w+/g, (word) => (names.has(word) ? `${word}_${copy}` : word)),
+);
+const [single, tenfold] = [copies[0], copies.join("\n")].map((text) => median(5, () => time(() => compile(text))));
+report("ten times that source", tenfold / single, "times", 12);

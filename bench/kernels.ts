@@ -1,0 +1,79 @@
+// Times each kernel on the native OpenCL driver and on the library, with the same device and inputs, and checks the
+// library's result against the driver's. Arguments select kernels by name or group. Exits with 1 if a target is missed.
+
+import "../test/support/dawn.js";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, join } from "node:path";
+import { createContext } from "../src/index.js";
+import { type Case, parseCase, prepareCase } from "../test/cases/case.js";
+import { viewOf } from "../test/cases/values.js";
+
+const FOLDER = "bench/kernels";
+const SAMPLES = 7;
+const SAMPLE_MS = 100;
+const MOST_PASSES = 500;
+/** Library time over native time, by kernel or else by group. */
+const TARGETS: Record<string, number> = { native: 1.4, brighten: 1, hash64: 1.7, decompose: 2.5, tick: 1 };
+const NATIVE_GROUP_MEAN = 1;
+
+const context = await createContext();
+
+async function compare(path: string, test: Case, scratch: string): Promise<{ ms: number; nativeMs: number }> {
+  const native = JSON.parse(execFileSync("python3", ["bench/native.py", path, scratch], { encoding: "utf8" }));
+  const saved = (name: string, ending: string): Uint8Array => readFileSync(join(scratch, `${name}.${ending}`));
+  const prepared = await prepareCase(context, test, (name, { type }) => viewOf(type, saved(name, "in")));
+  async function time(passes: number): Promise<number> {
+    const start = performance.now();
+    for (let pass = 0; pass < passes; pass++) prepared.enqueue();
+    await context.queue.finish();
+    return (performance.now() - start) / passes;
+  }
+  async function verify(): Promise<void> {
+    prepared.restore();
+    await time(1);
+    await prepared.check((name) => saved(name, "out"));
+  }
+
+  await verify();
+  const passes = Math.min(MOST_PASSES, Math.max(1, Math.round(SAMPLE_MS / (await time(3)))));
+  const samples: number[] = [];
+  while (samples.length < SAMPLES) samples.push(await time(passes));
+  // The code that was timed may be a later specialisation.
+  await verify();
+  prepared.release();
+  return { ms: samples.sort((a, b) => a - b)[SAMPLES >> 1], nativeMs: native.ms };
+}
+
+const wanted = process.argv.slice(2);
+const ratios = new Map<string, number[]>();
+let missed = false;
+console.log(
+  `${context.info.name}\n\n| Kernel | Group | Library, ms | Native, ms | Ratio |\n| --- | --- | --- | --- | --- |`,
+);
+for (const file of readdirSync(FOLDER)) {
+  const [path, name] = [join(FOLDER, file), basename(file, ".cl")];
+  const test = parseCase(readFileSync(path, "utf8")) as Case & { group: string };
+  if (wanted.length && !wanted.includes(name) && !wanted.includes(test.group)) continue;
+  const scratch = mkdtempSync(join(tmpdir(), "cleat-bench-"));
+  try {
+    const { ms, nativeMs } = await compare(path, test, scratch);
+    const ratio = ms / nativeMs;
+    ratios.set(test.group, [...(ratios.get(test.group) ?? []), ratio]);
+    missed ||= ratio > (TARGETS[name] ?? TARGETS[test.group]);
+    console.log(
+      `| ${name} | ${test.group} | ${ms.toPrecision(3)} | ${nativeMs.toPrecision(3)} | ${ratio.toFixed(2)} |`,
+    );
+  } catch (error) {
+    missed = true;
+    console.log(`| ${name} | ${test.group} | ${(error as Error).message.split("\n")[0]} |`);
+  }
+  rmSync(scratch, { recursive: true });
+}
+for (const [group, all] of ratios) {
+  const mean = all.reduce((product, ratio) => product * ratio) ** (1 / all.length);
+  missed ||= group === "native" && mean > NATIVE_GROUP_MEAN;
+  console.log(`\nGroup ${group}: geometric mean ${mean.toFixed(2)}, worst ${Math.max(...all).toFixed(2)}`);
+}
+process.exit(missed ? 1 : 0);

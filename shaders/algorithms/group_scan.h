@@ -1,6 +1,6 @@
 // An exclusive scan of one value from each item of a work-group, in a fixed order.
 //
-// The includer defines GROUP_ITEMS, Accumulator, neutral_value and apply_operator, and SUB_GROUP_SCAN where a built-in
+// The includer defines GROUP_ITEMS, Subtotal, neutral_value and apply_operator, and SUB_GROUP_SCAN where a built-in
 // does the operator's exclusive scan. Items form teams: sub-groups if that helps, and otherwise runs of 16.
 
 #if defined(SUB_GROUP_SCAN) && defined(cl_khr_subgroups)
@@ -14,8 +14,8 @@ uint item_rank(void) { return get_sub_group_id() * get_max_sub_group_size() + ge
 uint team_index(void) { return get_sub_group_id(); }
 uint team_count(void) { return get_num_sub_groups(); }
 
-Accumulator scan_team(Accumulator value, __local Accumulator* team_totals) {
-  Accumulator before = SUB_GROUP_SCAN(value);
+Subtotal scan_team(Subtotal value, __local Subtotal* team_totals) {
+  Subtotal before = SUB_GROUP_SCAN(value);
   if (get_sub_group_local_id() == get_max_sub_group_size() - 1) {
     team_totals[team_index()] = apply_operator(before, value);
   }
@@ -35,11 +35,11 @@ uint team_count(void) { return MOST_TEAMS; }
 #endif
 
 // One item's exclusive scan in place. Returns the total.
-Accumulator scan_serially(__local Accumulator* values, uint count) {
-  Accumulator running = neutral_value();
+Subtotal scan_serially(__local Subtotal* values, uint count) {
+  Subtotal running = neutral_value();
 #pragma unroll 1
   for (uint k = 0; k < count; k++) {
-    Accumulator value = values[k];
+    Subtotal value = values[k];
     values[k] = running;
     running = apply_operator(running, value);
   }
@@ -47,9 +47,9 @@ Accumulator scan_serially(__local Accumulator* values, uint count) {
 }
 
 #ifdef TEAM_ITEMS
-Accumulator scan_team(Accumulator value, __local Accumulator* team_totals) {
+Subtotal scan_team(Subtotal value, __local Subtotal* team_totals) {
   // A spare entry after each team's row keeps the rows in different memory banks.
-  __local Accumulator* rows = team_totals + MOST_TEAMS + 1;
+  __local Subtotal* rows = team_totals + MOST_TEAMS + 1;
   uint item = item_rank();
   rows[item + team_index()] = value;
   barrier(CLK_LOCAL_MEM_FENCE);
@@ -61,8 +61,8 @@ Accumulator scan_team(Accumulator value, __local Accumulator* team_totals) {
 
 // Returns the join of the values of all lower ranks. `scratch` has SCAN_SCRATCH entries, and a barrier must come
 // between two calls.
-Accumulator scan_group(Accumulator value, Accumulator* total, __local Accumulator* scratch) {
-  Accumulator before = scan_team(value, scratch);
+Subtotal scan_group(Subtotal value, Subtotal* total, __local Subtotal* scratch) {
+  Subtotal before = scan_team(value, scratch);
 #ifndef TEAM_ITEMS
   barrier(CLK_LOCAL_MEM_FENCE);
 #endif

@@ -1,4 +1,4 @@
-// Turns the user's expressions into functions. Each input element becomes an Accumulator, apply_operator joins two
+// Turns the user's expressions into functions. Each input element becomes a Subtotal, apply_operator joins two
 // of those, and result_of gives what is stored.
 //
 // INPUTS(F) and PARAMETERS(F) expand to F(type, name) for each argument. The expressions are included as files, so
@@ -33,10 +33,10 @@ ELEMENT_TYPE apply_map(uint i DECLARE_NAMES) {
 typedef struct {
   ELEMENT_TYPE value;
   uint index;
-} Accumulator;
+} Subtotal;
 
-Accumulator neutral_value(void) {
-  Accumulator none;
+Subtotal neutral_value(void) {
+  Subtotal none;
   none.value =
 #include "neutral"
       ;
@@ -51,44 +51,44 @@ bool apply_comparison(ELEMENT_TYPE a, ELEMENT_TYPE b) {
   );
 }
 
-Accumulator apply_operator(Accumulator a, Accumulator b) {
+Subtotal apply_operator(Subtotal a, Subtotal b) {
   return apply_comparison(b.value, a.value) || (b.value == a.value && b.index < a.index) ? b : a;
 }
 
-Accumulator term_of(uint i DECLARE_VALUES) {
-  Accumulator term = {apply_map(i ARGUMENTS), i};
+Subtotal term_of(uint i DECLARE_VALUES) {
+  Subtotal term = {apply_map(i ARGUMENTS), i};
   return term.value == term.value ? term : neutral_value();
 }
 
-RESULT_TYPE result_of(Accumulator total) { return total.index; }
+RESULT_TYPE result_of(Subtotal total) { return total.index; }
 
 #else
 
-typedef RESULT_TYPE Accumulator;
+typedef RESULT_TYPE Subtotal;
 
-Accumulator neutral_value(void) {
+Subtotal neutral_value(void) {
   return (
 #include "neutral"
   );
 }
 
-Accumulator apply_operator(Accumulator a, Accumulator b) {
+Subtotal apply_operator(Subtotal a, Subtotal b) {
   return (
 #include "op"
   );
 }
 
 #ifdef COMPACTS
-Accumulator term_of(uint i DECLARE_NAMES) {
+Subtotal term_of(uint i DECLARE_NAMES) {
   return (
 #include "keep"
   ) ? 1 : 0;
 }
 #else
-Accumulator term_of(uint i DECLARE_VALUES) { return apply_map(i ARGUMENTS); }
+Subtotal term_of(uint i DECLARE_VALUES) { return apply_map(i ARGUMENTS); }
 #endif
 
-RESULT_TYPE result_of(Accumulator total) { return total; }
+RESULT_TYPE result_of(Subtotal total) { return total; }
 
 #endif
 
@@ -99,7 +99,7 @@ RESULT_TYPE result_of(Accumulator total) { return total; }
 #define PASS_W(type, name) , name##_lanes.w
 
 // Joins the terms of four neighbouring elements: running[k] covers the first k + 1.
-void accumulate_quad(uint quad, Accumulator* running DECLARE_ARGUMENTS) {
+void accumulate_quad(uint quad, Subtotal* running DECLARE_ARGUMENTS) {
 #ifdef SCALAR_INPUTS
   INPUTS(LOAD_QUAD)
   running[0] = term_of(4 * quad INPUTS(PASS_X) PARAMETERS(PASS_ON));

@@ -2,8 +2,8 @@
 
 #include "spans.h"
 
-__kernel void reduce_totals(__global const Accumulator* totals, uint count, __global RESULT_TYPE* result) {
-  __local Accumulator scratch[SCAN_SCRATCH];
-  Accumulator total = join_totals(totals, count, scratch);
+__kernel void reduce_totals(__global const Subtotal* totals, uint count, __global RESULT_TYPE* result) {
+  __local Subtotal scratch[SCAN_SCRATCH];
+  Subtotal total = join_totals(totals, count, scratch);
   if (item_rank() == 0) *result = result_of(total);
 }

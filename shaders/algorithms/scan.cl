@@ -20,15 +20,15 @@ void emit_element(uint i, uint before, uint after, DECLARE_OUTPUT DECLARE_ARGUME
 #define DECLARE_OUTPUT __global RESULT_TYPE* output
 #define OUTPUT output
 
-void emit_element(uint i, Accumulator before, Accumulator after, DECLARE_OUTPUT DECLARE_ARGUMENTS) {
+void emit_element(uint i, Subtotal before, Subtotal after, DECLARE_OUTPUT DECLARE_ARGUMENTS) {
   output[i] = result_of(EXCLUSIVE ? before : after);
 }
 
 #endif
 
-void emit_quad(uint quad, const Accumulator* steps, DECLARE_OUTPUT DECLARE_ARGUMENTS) {
+void emit_quad(uint quad, const Subtotal* steps, DECLARE_OUTPUT DECLARE_ARGUMENTS) {
 #if defined(RESULT_QUAD) && !defined(COMPACTS)
-  const Accumulator* lanes = EXCLUSIVE ? steps : steps + 1;
+  const Subtotal* lanes = EXCLUSIVE ? steps : steps + 1;
   vstore4((RESULT_QUAD)(result_of(lanes[0]), result_of(lanes[1]), result_of(lanes[2]), result_of(lanes[3])), quad,
           output);
 #else
@@ -37,34 +37,34 @@ void emit_quad(uint quad, const Accumulator* steps, DECLARE_OUTPUT DECLARE_ARGUM
 }
 
 // `count` and `span` are multiples of TILE_LENGTH, so that every access is a whole quad.
-__kernel void scan_tiles(uint count, uint span, __global const Accumulator* totals, DECLARE_OUTPUT DECLARE_ARGUMENTS) {
-  __local Accumulator scratch[SCAN_SCRATCH];
-  __local Accumulator quads[TILE_ROWS * GROUP_ITEMS];
+__kernel void scan_tiles(uint count, uint span, __global const Subtotal* totals, DECLARE_OUTPUT DECLARE_ARGUMENTS) {
+  __local Subtotal scratch[SCAN_SCRATCH];
+  __local Subtotal quads[TILE_ROWS * GROUP_ITEMS];
   uint item = item_rank();
   uint start = get_group_id(0) * span;
   uint end = start + min(span, count - start);
-  Accumulator carry = join_totals(totals, get_group_id(0), scratch);
+  Subtotal carry = join_totals(totals, get_group_id(0), scratch);
 
   for (uint tile = start; tile < end; tile += TILE_LENGTH) {
     // Items read and write memory in rows, and scan the quads' totals in runs.
-    Accumulator running[TILE_ROWS][4];
+    Subtotal running[TILE_ROWS][4];
     for (uint row = 0; row < TILE_ROWS; row++) {
       accumulate_quad(tile / 4 + row * GROUP_ITEMS + item, running[row] ARGUMENTS);
       quads[row * GROUP_ITEMS + item] = running[row][3];
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    Accumulator run[TILE_ROWS], total;
+    Subtotal run[TILE_ROWS], total;
     run[0] = quads[item * TILE_ROWS];
     for (uint k = 1; k < TILE_ROWS; k++) run[k] = apply_operator(run[k - 1], quads[item * TILE_ROWS + k]);
-    Accumulator before = apply_operator(carry, scan_group(run[TILE_ROWS - 1], &total, scratch));
+    Subtotal before = apply_operator(carry, scan_group(run[TILE_ROWS - 1], &total, scratch));
     quads[item * TILE_ROWS] = before;
     for (uint k = 1; k < TILE_ROWS; k++) quads[item * TILE_ROWS + k] = apply_operator(before, run[k - 1]);
     carry = apply_operator(carry, total);
     barrier(CLK_LOCAL_MEM_FENCE);
 
     for (uint row = 0; row < TILE_ROWS; row++) {
-      Accumulator steps[5];
+      Subtotal steps[5];
       steps[0] = quads[row * GROUP_ITEMS + item];
       for (uint k = 0; k < 4; k++) steps[k + 1] = apply_operator(steps[0], running[row][k]);
       emit_quad(tile / 4 + row * GROUP_ITEMS + item, steps, OUTPUT ARGUMENTS);
@@ -74,21 +74,21 @@ __kernel void scan_tiles(uint count, uint span, __global const Accumulator* tota
 
 // One group scans what follows the last whole tile. It is a kernel of its own because a single narrow store would
 // make all of scan_tiles' stores narrow.
-__kernel void scan_rest(uint start, uint count, __global const Accumulator* totals, uint spans,
+__kernel void scan_rest(uint start, uint count, __global const Subtotal* totals, uint spans,
                         DECLARE_OUTPUT DECLARE_ARGUMENTS) {
-  __local Accumulator scratch[SCAN_SCRATCH];
-  Accumulator carry = join_totals(totals, spans, scratch);
+  __local Subtotal scratch[SCAN_SCRATCH];
+  Subtotal carry = join_totals(totals, spans, scratch);
   barrier(CLK_LOCAL_MEM_FENCE);
 
   uint length = (count + GROUP_ITEMS - 1) / GROUP_ITEMS;
   uint first = start + item_rank() * length;
   uint end = start + min(count, (item_rank() + 1) * length);
-  Accumulator own = neutral_value(), total;
+  Subtotal own = neutral_value(), total;
   for (uint i = first; i < end; i++) own = apply_operator(own, term_of(i ELEMENTS));
 
-  Accumulator before = apply_operator(carry, scan_group(own, &total, scratch));
+  Subtotal before = apply_operator(carry, scan_group(own, &total, scratch));
   for (uint i = first; i < end; i++) {
-    Accumulator after = apply_operator(before, term_of(i ELEMENTS));
+    Subtotal after = apply_operator(before, term_of(i ELEMENTS));
     emit_element(i, before, after, OUTPUT ARGUMENTS);
     before = after;
   }

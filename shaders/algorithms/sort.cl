@@ -13,9 +13,9 @@
 #define SIGN_BIT 0x80000000u
 
 // Four counters of 16 bits.
-typedef uint2 Accumulator;
-Accumulator neutral_value(void) { return 0; }
-Accumulator apply_operator(Accumulator a, Accumulator b) { return a + b; }
+typedef uint2 Subtotal;
+Subtotal neutral_value(void) { return 0; }
+Subtotal apply_operator(Subtotal a, Subtotal b) { return a + b; }
 #define SUB_GROUP_SCAN(value) (uint2)(sub_group_scan_exclusive_add(value.x), sub_group_scan_exclusive_add(value.y))
 #include "group_scan.h"
 
@@ -80,7 +80,7 @@ __kernel void count_digits(uint count, uint segment_length, uint segment_tiles, 
 
 // A stable sort of the tile's entries by the two bits at `shift`. KEYS_PER_ITEM is odd, so that the items' runs start
 // in different memory banks.
-void split_in_four(__local uint* entries, uint shift, __local Accumulator* scratch) {
+void split_in_four(__local uint* entries, uint shift, __local Subtotal* scratch) {
   uint own[KEYS_PER_ITEM];
   uint byte_counts = 0;
   for (uint k = 0; k < KEYS_PER_ITEM; k++) {
@@ -89,8 +89,8 @@ void split_in_four(__local uint* entries, uint shift, __local Accumulator* scrat
   }
 
   // x counts the values 0 and 2, and y counts 1 and 3.
-  Accumulator total;
-  Accumulator next = scan_group((uint2)(byte_counts, byte_counts >> 8) & 0x00ff00ffu, &total, scratch);
+  Subtotal total;
+  Subtotal next = scan_group((uint2)(byte_counts, byte_counts >> 8) & 0x00ff00ffu, &total, scratch);
   uint below_two = (total.x + total.y) << 16;
   next.x += below_two;
   next.y += below_two + total.x;
@@ -112,7 +112,7 @@ __kernel void move_by_digit(uint count, uint segment_length, uint segment_tiles,
   // An entry has a digit in its high half and the key's index in the tile in its low half.
   __local uint entries[TILE_LENGTH];
   __local uint offsets[GROUP_ITEMS];
-  __local Accumulator scratch[SCAN_SCRATCH];
+  __local Subtotal scratch[SCAN_SCRATCH];
   SortTile tile = tile_of_group(count, segment_length, segment_tiles);
   if (tile.length == 0) return;
   uint item = item_rank();

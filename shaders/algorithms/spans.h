@@ -20,23 +20,23 @@ ItemShare share_of(uint first, uint count) {
 }
 
 // Every item gets the join of the first `count` totals.
-Accumulator join_totals(__global const Accumulator* totals, uint count, __local Accumulator* scratch) {
+Subtotal join_totals(__global const Subtotal* totals, uint count, __local Subtotal* scratch) {
   ItemShare share = share_of(0, count);
-  Accumulator own = neutral_value(), total;
+  Subtotal own = neutral_value(), total;
   for (uint k = share.first; k < share.end; k += share.step) own = apply_operator(own, totals[k]);
   scan_group(own, &total, scratch);
   return total;
 }
 
 // `span` is a multiple of four. A lone group may be given `result`, and then leaves `totals` alone.
-__kernel void reduce_spans(uint count, uint span, __global Accumulator* totals,
+__kernel void reduce_spans(uint count, uint span, __global Subtotal* totals,
                            __global RESULT_TYPE* result DECLARE_ARGUMENTS) {
-  __local Accumulator scratch[SCAN_SCRATCH];
+  __local Subtotal scratch[SCAN_SCRATCH];
   uint start = get_group_id(0) * span;
   uint length = min(span, count - start);
   ItemShare share = share_of(start / 4, length / 4);
 
-  Accumulator own = neutral_value(), total, running[4];
+  Subtotal own = neutral_value(), total, running[4];
   uint quad = share.first;
 #if TILE_ROWS > 1
   // Several loads at once keep the memory busy.

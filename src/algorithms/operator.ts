@@ -94,7 +94,7 @@ export interface Operator {
   /** What `map` gives, and what the operator finally stores. */
   readonly element: ElementType;
   readonly result: ElementType;
-  readonly accumulatorBytes: number;
+  readonly subtotalBytes: number;
   readonly groupItems: number;
   readonly tileLength: number;
 }
@@ -119,15 +119,15 @@ export async function buildOperator(
   const [bytes, ...inputBytes] = await measureTypes(context, preamble, type, inputs);
   const element = { name: type, bytes };
   const result = keep || macros?.FINDS_INDEX ? UINT : element;
-  const accumulatorBytes = macros?.FINDS_INDEX ? 2 * Math.max(bytes, 4) : result.bytes;
-  if (accumulatorBytes > MOST_ELEMENT_BYTES) {
+  const subtotalBytes = macros?.FINDS_INDEX ? 2 * Math.max(bytes, 4) : result.bytes;
+  if (subtotalBytes > MOST_ELEMENT_BYTES) {
     throw invalid(
       `${caller}: ${type} takes ${bytes} bytes, and the limit is ${MOST_ELEMENT_BYTES}. Split it into several.`,
     );
   }
   // These follow from the type alone, so that the order of a sum does not depend on the device's limits.
-  const groupItems = Math.min(GROUP_ITEMS, 2 ** Math.floor(Math.log2(6144 / accumulatorBytes)));
-  const rows = accumulatorBytes === 4 && inputBytes.every((each) => each <= 4) ? 4 : 1;
+  const groupItems = Math.min(GROUP_ITEMS, 2 ** Math.floor(Math.log2(6144 / subtotalBytes)));
+  const rows = subtotalBytes === 4 && inputBytes.every((each) => each <= 4) ? 4 : 1;
 
   const allMacros = {
     ...macros,
@@ -150,7 +150,7 @@ export async function buildOperator(
     parameterCount: parameters.length,
     element,
     result,
-    accumulatorBytes,
+    subtotalBytes,
     groupItems,
     tileLength: 4 * rows * groupItems,
   };

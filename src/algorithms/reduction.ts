@@ -26,7 +26,7 @@ class SpanReduction extends Algorithm implements Reduction {
 
   enqueue(input: Inputs, output: DeviceBuffer, ...parameters: KernelArg[]): void {
     this.call("Reduction", () => {
-      const { result, accumulatorBytes, groupItems } = this.operator;
+      const { result, subtotalBytes, groupItems } = this.operator;
       const { buffers, count } = checkInputs(this.operator, input, parameters, "Reduction");
       checkElements(output, result, "Reduction: the output", 1);
       const { span, spans } = planSpans(this.operator, count, MOST_REDUCED_SPANS);
@@ -35,7 +35,7 @@ class SpanReduction extends Algorithm implements Reduction {
         this.launchGroups(this.reduceSpans, 1, [count, span, null, output, ...args], groupItems);
         return;
       }
-      const totals = this.totals.reserve(spans * accumulatorBytes);
+      const totals = this.totals.reserve(spans * subtotalBytes);
       this.launchGroups(this.reduceSpans, spans, [count, span, totals, null, ...args], groupItems);
       this.launchGroups(this.reduceTotals, 1, [totals, spans, output], groupItems);
     });

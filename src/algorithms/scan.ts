@@ -28,11 +28,11 @@ abstract class SpanScan extends Algorithm {
 
   /** `outputs` and `inputs` are the kernels' last arguments. The kernel for the rest is the one that knows the total. */
   protected launch(count: number, outputs: KernelArg[], inputs: KernelArg[], needsTotal: boolean): void {
-    const { tileLength, accumulatorBytes, groupItems } = this.operator;
+    const { tileLength, subtotalBytes, groupItems } = this.operator;
     const rest = count % tileLength;
     const tiled = count - rest;
     const { span, spans } = planSpans(this.operator, tiled, MOST_SCANNED_SPANS);
-    const totals = this.totals.reserve(Math.max(spans, 1) * accumulatorBytes);
+    const totals = this.totals.reserve(Math.max(spans, 1) * subtotalBytes);
     const hasRest = rest > 0 || needsTotal;
     const args = [...outputs, ...inputs];
     if (spans > 1 || hasRest)
@@ -70,7 +70,10 @@ export class StreamCompaction extends SpanScan implements Compaction {
       const room = checkElements(output, this.operator.element, "Compaction: the output");
       checkElements(kept, UINT, "Compaction: the count", 1);
       checkApart(kept, output, "Compaction: the count and the output");
-      for (const buffer of buffers) checkApart(buffer, output, "Compaction: the output and an input");
+      for (const buffer of buffers) {
+        checkApart(buffer, output, "Compaction: the output and an input");
+        checkApart(buffer, kept, "Compaction: the count and an input");
+      }
       this.launch(count, [output, room, kept], [...buffers, ...parameters], true);
     });
   }

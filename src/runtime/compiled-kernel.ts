@@ -21,11 +21,14 @@ export class CompiledKernel extends KernelBase {
   private variant: Variant | undefined;
   private packing: Packing | undefined;
 
-  constructor(private readonly family: Variants) {
+  constructor(
+    private readonly family: Variants,
+    specialises: boolean,
+  ) {
     const { engine, kernel } = family;
     super(engine, kernel, kernel.args);
     this.signature = new Signature(this.values, this.range, engine.device.limits.maxStorageTexturesPerShaderStage);
-    this.specialiser = engine.specialises ? new Specialiser(family, this.values) : undefined;
+    this.specialiser = specialises ? new Specialiser(family, this.values) : undefined;
   }
 
   valueChanged(index: number): void {

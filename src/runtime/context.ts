@@ -13,7 +13,7 @@ import type {
   TypedArray,
   TypedArrayConstructor,
 } from "./api/memory.js";
-import type { BuildSettings, Program, ProgramBinary, Signatures } from "./api/program.js";
+import type { BuildSettings, LoadSettings, Program, ProgramBinary, Signatures } from "./api/program.js";
 import type { CommandQueue } from "./api/queue.js";
 import { createBuffer, uploadBuffer, wrapBuffer } from "./buffer.js";
 import { requestDevice, targetOf } from "./device.js";
@@ -41,8 +41,8 @@ class ContextObject implements Context {
     return this.build(async () => buildProgram(this.engine, source, settings));
   }
 
-  loadProgram<S extends Signatures>(binary: ProgramBinary<S>): Promise<Program<S>> {
-    return this.build(async () => loadProgram(this.engine, binary));
+  loadProgram<S extends Signatures>(binary: ProgramBinary<S>, settings?: LoadSettings): Promise<Program<S>> {
+    return this.build(async () => loadProgram(this.engine, binary, settings));
   }
 
   buildWgslProgram(source: string, settings?: Pick<BuildSettings, "fileName">): Promise<Program> {

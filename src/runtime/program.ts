@@ -4,7 +4,7 @@ import { deserializeProgram, serializeProgram } from "../compiler/binary/index.j
 import { CLError } from "../compiler/errors.js";
 import { compileProgram } from "../compiler/front/compile.js";
 import type { CompiledProgram, HostType } from "../compiler/program.js";
-import type { BuildSettings, Kernel, Program, StructType } from "./api/program.js";
+import type { BuildSettings, Kernel, LoadSettings, Program, StructType } from "./api/program.js";
 import { describe } from "./checks.js";
 import { CompiledKernel } from "./compiled-kernel.js";
 import type { Engine } from "./engine.js";
@@ -42,10 +42,11 @@ export function programOf(engine: Engine, { kernels, types, buildLog, binary }: 
   };
 }
 
-function open(engine: Engine, compiled: CompiledProgram): Program {
+function open(engine: Engine, compiled: CompiledProgram, settings: LoadSettings | undefined): Program {
+  const specialises = engine.specialises && settings?.specialize !== false;
   const kernels = compiled.kernels.map((kernel): [string, () => Kernel] => {
     const family = new Variants(engine, compiled, kernel);
-    return [kernel.name, () => new CompiledKernel(family)];
+    return [kernel.name, () => new CompiledKernel(family, specialises)];
   });
   const { types, buildLog } = compiled;
   return programOf(engine, { kernels: new Map(kernels), types, buildLog, binary: () => serializeProgram(compiled) });
@@ -62,11 +63,15 @@ export function buildProgram(engine: Engine, source: string, settings: BuildSett
   if (typeof options !== "string") {
     throw new CLError("CL_INVALID_BUILD_OPTIONS", `The build options are ${describe(options)}. Pass one string.`);
   }
-  return open(engine, compileProgram(source, { options, headers, fileName, subgroups: engine.target.subgroups }));
+  return open(
+    engine,
+    compileProgram(source, { options, headers, fileName, subgroups: engine.target.subgroups }),
+    settings,
+  );
 }
 
-export function loadProgram(engine: Engine, binary: Uint8Array): Program {
-  if (binary instanceof Uint8Array) return open(engine, deserializeProgram(binary));
+export function loadProgram(engine: Engine, binary: Uint8Array, settings: LoadSettings | undefined): Program {
+  if (binary instanceof Uint8Array) return open(engine, deserializeProgram(binary), settings);
   throw new CLError(
     "CL_INVALID_BINARY",
     `loadProgram was given ${describe(binary)}. Pass the Uint8Array from binary().`,

@@ -240,6 +240,18 @@ describe("specialisation", () => {
     own.release();
   });
 
+  test("a program can opt out", async () => {
+    overrides.specialise = true;
+    const own = await createContext();
+    const builds = vi.spyOn(own.device, "createComputePipelineAsync");
+    const kernel = (await own.buildProgram(ADD, { specialize: false })).createKernel("add");
+    kernel.setArgs(own.createBuffer(Int32Array, 1024), 1);
+    for (let i = 0; i < 40; i++) own.queue.enqueueKernel(kernel, { global: 1024 });
+    await new Promise((resolve) => setTimeout(resolve));
+    expect(builds).not.toHaveBeenCalled();
+    own.release();
+  });
+
   test("an argument that changes in phases gets a bounded number of shaders", async () => {
     overrides.specialise = true;
     const own = await createContext();

@@ -13,7 +13,7 @@ import type {
   TypedArray,
   TypedArrayConstructor,
 } from "./memory.js";
-import type { BuildSettings, Program, ProgramBinary, Signatures, Untyped } from "./program.js";
+import type { BuildSettings, LoadSettings, Program, ProgramBinary, Signatures, Untyped } from "./program.js";
 import type { CommandQueue } from "./queue.js";
 
 export interface ContextOptions {
@@ -67,7 +67,7 @@ export interface Context extends Releasable {
   readonly info: DeviceInfo;
   readonly stats: Readonly<ContextStats>;
   buildProgram<S extends Signatures = Untyped>(source: string, settings?: BuildSettings): Promise<Program<S>>;
-  loadProgram<S extends Signatures = Untyped>(binary: ProgramBinary<S>): Promise<Program<S>>;
+  loadProgram<S extends Signatures = Untyped>(binary: ProgramBinary<S>, settings?: LoadSettings): Promise<Program<S>>;
   /** Makes a kernel of each compute entry point. Its arguments are the resources that it uses. */
   buildWgslProgram(source: string, settings?: Pick<BuildSettings, "fileName">): Promise<Program>;
   createBuffer<T extends TypedArray>(data: T, options?: BufferOptions): DeviceBuffer<ArrayKind<T>>;

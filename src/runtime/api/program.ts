@@ -29,7 +29,12 @@ export type Untyped = Record<string, UntypedSignature>;
 /** A program binary that carries its kernels' types. `signatures` exists only for the type checker. */
 export type ProgramBinary<S extends Signatures = Untyped> = Uint8Array & { readonly signatures?: S };
 
-export interface BuildSettings {
+export interface LoadSettings {
+  /** Whether to build faster shaders in the background for arguments that stop changing. True by default. */
+  specialize?: boolean;
+}
+
+export interface BuildSettings extends LoadSettings {
   /** As `clBuildProgram` takes them. */
   options?: string;
   /** The text of each file that `#include` may name. */

@@ -30,6 +30,8 @@ test.each([
   ["int a[*out];", "variable length arrays"],
   ["int a[-1];", "negative size"],
   ["int a[2] = { [2] = 1 };", "exceeds array bounds"],
+  ["struct { int n; int a[]; } s = { 1, { 2 } };", "flexible array member cannot be initialized"],
+  ["struct { int n; int a[]; } s = { .a[1] = 2 };", "flexible array member cannot be initialized"],
   ["struct S { int a : 3; };", "bit-fields"],
   ["struct S { int a; float a; };", "duplicate member 'a'"],
   ["struct S s;", "incomplete type 'struct S'"],

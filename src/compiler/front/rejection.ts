@@ -3,7 +3,7 @@
 import type { Location } from "./token.js";
 import { type CType, spell } from "./types.js";
 
-export interface Note {
+interface Note {
   readonly at: Location | undefined;
   readonly message: string;
 }

@@ -74,7 +74,7 @@ export type Conditional = Typed<"conditional", { condition: Expr; whenTrue: Expr
 export type Assign = Typed<"assign", { target: Expr; operand: Expr; update?: Update }>;
 
 /** How a compound assignment computes `value` from the target's `old` value and the `operand`. */
-export interface Update {
+interface Update {
   readonly old: Held;
   readonly operand: Held;
   readonly value: Expr;

@@ -111,7 +111,7 @@ export function convert(expr: Expr, type: CType, at: Token = expr.at): Expr {
 export const promoted = (type: NumericType): NumericType => (isInteger(type) && sizeOf(type) < 4 ? INT : type);
 
 /** Orders scalar types as the usual arithmetic conversions do. */
-export const rankOf = ({ ir }: NumericType): number =>
+const rankOf = ({ ir }: NumericType): number =>
   ir.kind === "bool" ? 0 : (isFloat(ir) ? 100 : 0) + 2 * laneBytes(ir) + (isSigned(ir) ? 0 : 1);
 
 export const higherRanked = (a: NumericType, b: NumericType): NumericType => (rankOf(a) < rankOf(b) ? b : a);
@@ -186,7 +186,7 @@ const isHandle = (value: Expr, type: CType): boolean =>
 const spaceHint = (from: PointerType, to: PointerType): string =>
   to.space === "private" ? `; a pointer with no qualifier points to private memory, so add '__${from.space}'` : "";
 
-export type Purpose = "assigning" | "initializing" | "passing" | "returning";
+type Purpose = "assigning" | "initializing" | "passing" | "returning";
 
 function describe(purpose: Purpose, from: CType, to: CType, incompatible: boolean): string {
   const type = incompatible ? "incompatible type" : "type";

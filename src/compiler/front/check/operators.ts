@@ -103,7 +103,7 @@ function strideOf({ target }: PointerType, at: Token): number {
   return reject(at, `arithmetic on a pointer to an incomplete type ${quoted(target)}`);
 }
 
-export function pointerArithmetic(op: BinaryOp, left: Expr, right: Expr, at: Token): Expr {
+function pointerArithmetic(op: BinaryOp, left: Expr, right: Expr, at: Token): Expr {
   if (op === "sub" && left.type.kind === "pointer" && right.type.kind === "pointer") {
     if (left.type.space !== right.type.space || !sameType(left.type.target, right.type.target)) {
       reject(at, `${quoted(left.type)} and ${quoted(right.type)} are not pointers to compatible types`);

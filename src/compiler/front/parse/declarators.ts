@@ -28,7 +28,7 @@ export interface Declarator {
   readonly params?: readonly Parameter[];
 }
 
-export type Naming = "required" | "optional" | "none";
+type Naming = "required" | "optional" | "none";
 
 /** Makes a type from the one that it is derived from. */
 type Derivation = (from: Qualified) => Qualified;

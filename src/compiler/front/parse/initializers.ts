@@ -10,6 +10,7 @@ import {
   type ArrayType,
   type CType,
   isAggregate,
+  isComplete,
   isIntegral,
   type Member,
   type NumericType,
@@ -38,9 +39,10 @@ interface Level extends Part {
 
 /** Reads the initialiser of an object. Gives the type too, since that may take its length from the initialiser. */
 export function initializer(unit: Unit, declared: CType): { type: CType; parts: Initializer } {
-  const reader = new InitializerReader(unit);
+  const root = { type: declared, offset: 0 };
+  const reader = new InitializerReader(unit, root);
   const at = unit.token;
-  const length = reader.whole({ type: declared, offset: 0 });
+  const length = reader.whole(root);
   if (declared.kind !== "array" || declared.length !== undefined) return { type: declared, parts: reader.parts };
   checkLength(declared.element, length, at);
   return { type: { ...declared, length }, parts: reader.parts };
@@ -70,7 +72,10 @@ class InitializerReader {
   /** The end of the last byte given a value so far. */
   private end = 0;
 
-  constructor(private readonly unit: Unit) {}
+  constructor(
+    private readonly unit: Unit,
+    private readonly root: Part,
+  ) {}
 
   get parts(): Initializer {
     return Array.from(this.values, ([offset, value]) => ({ offset, value }));
@@ -84,6 +89,13 @@ class InitializerReader {
     if (part.type.kind === "array") reject(unit.token, "array initializer must be an initializer list");
     this.set(part, rvalue(assignment(unit)));
     return 1;
+  }
+
+  /** Only the whole object may take its length from the initialiser. */
+  private sized(part: Part): Part {
+    if (part !== this.root && !isComplete(part.type))
+      reject(this.unit.token, "a flexible array member cannot be initialized");
+    return part;
   }
 
   private atString(): boolean {
@@ -124,7 +136,7 @@ class InitializerReader {
 
   private braces(part: Part): number {
     const { unit } = this;
-    const { type, offset } = part;
+    const { type, offset } = this.sized(part);
     const opener = unit.next();
     let length = 0;
     unit.enter();
@@ -251,7 +263,7 @@ class InitializerReader {
   }
 
   private descend(levels: Level[], at: Token): Level {
-    const { type, offset } = partOf(levels[levels.length - 1]) as Part;
+    const { type, offset } = this.sized(partOf(levels[levels.length - 1]) as Part);
     if (!isAggregate(type)) reject(at, `designator cannot initialize a part of ${quoted(type)}`);
     const level = { type, offset, index: 0 };
     levels.push(level);

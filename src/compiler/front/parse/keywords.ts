@@ -4,7 +4,7 @@ import { reject } from "../rejection.js";
 import type { Token } from "../token.js";
 import type { Unit } from "../unit.js";
 
-export type Role = "word" | "tag" | "typeof" | "qualifier" | "space" | "access" | "storage" | "attribute" | "other";
+type Role = "word" | "tag" | "typeof" | "qualifier" | "space" | "access" | "storage" | "attribute" | "other";
 
 export interface Keyword {
   readonly role: Role;

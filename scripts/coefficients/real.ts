@@ -75,6 +75,7 @@ export class Real {
 
   /** The nearest integer, with ties to even. */
   round(): bigint {
+    if (this.exponent >= 0) return this.floor();
     const shifted = this.add(0.5);
     const nearest = shifted.floor();
     return nearest & 1n && !shifted.sub(nearest).mantissa ? nearest - 1n : nearest;

@@ -1,10 +1,12 @@
 // The `float` cube root and hypotenuse.
 
 float cbrt(float x) {
-  // A Newton step on the device's estimate of |x|^(-2/3), in factors that stay far from the ends of the range.
-  float size = fabs(x), inverse = __fence(__wgsl_exp2(__wgsl_log2(size) * (-2.0f / 3))), root = __fence(size * inverse);
-  float shortfall = __fence(__wgsl_fma(-root, __fence(root * inverse), 1.0f));
-  return __is_positive_normal(size) ? copysign(__wgsl_fma(shortfall, root * (1.0f / 3), root), x) : __flushed(x);
+  // Scaling keeps the residual of the Newton step away from both ends of the range.
+  bool small = fabs(x) < 1.0f;
+  float cube = __fence(fabs(x) * (small ? 0x1p60f : 0x1p-60f));
+  float inverse_square = __wgsl_exp2(__wgsl_log2(cube) * (-2.0f / 3)), root = __fence(cube * inverse_square);
+  root = __wgsl_fma(__residual(-root, __fence(root * root), cube), inverse_square * (1.0f / 3), root);
+  return __is_positive_normal(fabs(x)) ? copysign(root * (small ? 0x1p-20f : 0x1p20f), x) : __flushed(x);
 }
 
 float hypot(float x, float y) {

@@ -1,4 +1,10 @@
-// The integer functions that need a 128-bit product.
+// The integer functions that are more than a few instructions.
+
+lanetype clz(lanetype x) {
+  if (sizeof(x) == 8) return __leading_zeros(x);
+  uint spare = 32 - 8 * sizeof(x);
+  return __word_zeros((uint)x & ~0u >> spare) - spare;
+}
 
 ulong mul_hi(ulong x, ulong y) {
   return __mul_hi64(x, y);

@@ -1,9 +1,9 @@
-// The integer functions. Those that need 128 bits for `long` are in shaders/builtins/integer.cl.
+// The integer functions. The longer ones are in shaders/builtins/integer.cl.
 
 import type { Value } from "../ir/nodes.js";
 import { integerKind, isSigned, laneBits, laneBytes, type Type, unsignedOf, withKind } from "../ir/types.js";
 import { saturate } from "./conversions.js";
-import { type Expanders, promotedOf, rangeOf, type Site, wgsl, wgslOnIntegers } from "./site.js";
+import { type Expanders, promotedOf, rangeOf, type Site, wgslOnIntegers } from "./site.js";
 
 const isLong = (type: Type): boolean => laneBytes(type) === 8;
 
@@ -12,12 +12,6 @@ const productOf = (type: Type): Type => promotedOf(withKind(type, integerKind(2 
 
 function fullProduct({ b, type }: Site, x: Value, y: Value): Value {
   return b.binary("mul", b.convert(x, productOf(type)), b.convert(y, productOf(type)));
-}
-
-/** The low and high words of a `long`, or of each lane. */
-function words({ b, type }: Site, x: Value): [Value, Value] {
-  const word = withKind(type, "u32");
-  return [b.convert(x, word), b.convert(b.binary("shr", x, 32), word)];
 }
 
 function saturating(op: "add" | "sub", site: Site, x: Value, y: Value): Value {
@@ -49,22 +43,10 @@ export const INTEGERS: Expanders = {
   hadd: ({ b }, x, y) => b.binary("add", b.binary("and", x, y), b.binary("shr", b.binary("xor", x, y), 1)),
   rhadd: ({ b }, x, y) => b.binary("sub", b.binary("or", x, y), b.binary("shr", b.binary("xor", x, y), 1)),
 
-  clz(site, x) {
-    const { b, type } = site;
-    const count = (word: Value): Value => wgsl(b, "countLeadingZeros", word);
-    if (isLong(type)) {
-      const [low, high] = words(site, x);
-      return b.convert(b.select(b.compare("eq", high, 0), b.binary("add", count(low), 32), count(high)), type);
-    }
-    if (laneBytes(type) === 4) return count(x);
-    const word = b.convert(b.convert(x, unsignedOf(type)), withKind(type, "u32"));
-    return b.convert(b.binary("sub", count(word), 32 - laneBits(type)), type);
-  },
-  popcount(site, x) {
-    const { b, type } = site;
+  popcount({ b, type }, x) {
     const count = (word: Value): Value => wgslOnIntegers(b, "countOneBits", word);
     if (!isLong(type)) return b.convert(count(b.convert(x, unsignedOf(type))), type);
-    const [low, high] = words(site, x);
+    const [low, high] = [x, b.binary("shr", x, 32)].map((part) => b.convert(part, withKind(type, "u32")));
     return b.convert(b.binary("add", count(low), count(high)), type);
   },
   rotate({ b, type }, x, count) {

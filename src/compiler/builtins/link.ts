@@ -3,9 +3,9 @@
 import { type Builder, constant } from "../ir/builder.js";
 import type { BuiltinCall, Value } from "../ir/nodes.js";
 import { BOOL, F32, laneOf, type Type, typeOf, U32, withKind } from "../ir/types.js";
+import { imageSupport } from "../parts/installed.js";
 import { expandConvert, expandReinterpret } from "./conversions.js";
 import { expandCollective, GROUPS } from "./groups.js";
-import { expandImageBuiltin } from "./images.js";
 import { INTEGERS } from "./integers.js";
 import { expandFromLibrary, overloadFor } from "./library.js";
 import { foldedResult, hardwareForm, MATH } from "./math.js";
@@ -20,9 +20,10 @@ const WGSL_PREFIX = "__wgsl_";
 /** What only the library may call. */
 const PRIMITIVES: Expanders = {
   __fence: ({ b, type }, x) => (type.kind === "f32" ? b.emit({ op: "fence", type, args: [x] }) : x),
+  __is_software: ({ target }) => constant(BOOL, Number(target.software)),
   __has_fused_fma: ({ target }) => constant(BOOL, Number(target.fusedFma)),
   __has_exact_halves: ({ target }) => constant(BOOL, Number(target.exactHalves)),
-  __has_close_exp2: ({ target }) => constant(BOOL, Number(!!target.closeExp2)),
+  __has_close_exp2: ({ target }) => constant(BOOL, Number(target.closeExp2 ?? false)),
   __pack_half: ({ b, type }, x) =>
     b.convert(b.intrinsic("pack2x16float", [b.construct([x, constant(F32, 0)])], U32), type),
   __unpack_half: ({ b }, x) => b.extract(b.intrinsic("unpack2x16float", [b.convert(x, U32)], typeOf("f32", 2)), 0),
@@ -57,7 +58,7 @@ function expand(site: Site, args: readonly Value[]): Value {
 
 /** Emits what `call` does with `args`, and gives its result. That of a `void` function means nothing. */
 export function expandBuiltin(builder: Builder, call: BuiltinCall, args: Value[], settings: LinkSettings): Value {
-  if (call.fn.includes("image")) return expandImageBuiltin(builder, call, args);
+  if (call.fn.includes("image")) return imageSupport().expandImageBuiltin(builder, call, args);
   const { target, options } = settings;
   const { signature, at } = call;
   const invoke = (name: string, operands: readonly Value[], type: Type = operands[0].type): Value =>

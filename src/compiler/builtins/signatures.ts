@@ -27,7 +27,7 @@ export interface ResolvedBuiltin extends Overload {
 export type Resolution = ResolvedBuiltin | { readonly error: string };
 
 export const CONVERSION_NAME = /^convert_([a-z]+\d*)(_sat)?(_rt[ezpn])?$/;
-const PRIMITIVE_NAME = /^__(wgsl_\w+|fence|has_(fused_fma|exact_halves|close_exp2)|(un)?pack_half)$/;
+const PRIMITIVE_NAME = /^__(wgsl_\w+|fence|is_software|has_(fused_fma|exact_halves|close_exp2)|(un)?pack_half)$/;
 const BARRIER_NAME = /barrier$|^wait_group_events$/;
 const GROUP_NAME = /^get_(local_|group_|num_groups)|^async_|sub_group/;
 const ADDRESS_TYPES = new Map(Object.entries({ size_t: UINT, uintptr_t: UINT, ptrdiff_t: INT, intptr_t: INT }));
@@ -85,7 +85,7 @@ function resolvePrimitive(name: string, args: readonly CType[]): Overload {
     const [from, to] = name === "__pack_half" ? [FLOAT, numeric("ushort")] : [numeric("ushort"), FLOAT];
     return { params: [from], result: to };
   }
-  return { params: [...args], result: name.startsWith("__has_") ? C_BOOL : args[0] };
+  return { params: [...args], result: args[0] ?? C_BOOL };
 }
 
 function adviceFor(name: string, args: readonly CType[]): string | undefined {

@@ -45,9 +45,12 @@ async function rate(step: string, type: "float" | "double"): Promise<number> {
   if (!(Math.abs(ratio - 1) < (type === "float" ? 1e-6 : 1e-15))) throw new Error(`${step} gave ${first} in ${type}`);
 
   let steps = 1;
-  while (steps < MOST_STEPS && (await milliseconds(steps)) < SAMPLE_MS) steps *= 2;
-  const samples: number[] = [];
-  while (samples.length < SAMPLES) samples.push(await milliseconds(steps));
+  let samples: number[] = [];
+  while (samples.length < SAMPLES) {
+    const sample = await milliseconds(steps);
+    if (sample < SAMPLE_MS && steps < MOST_STEPS) [steps, samples] = [steps * 2, []];
+    else samples.push(sample);
+  }
   operands.release();
   results.release();
   return (ITEMS * steps) / samples.sort((a, b) => a - b)[SAMPLES >> 1] / 1e6;

@@ -1,6 +1,8 @@
 // Emulated `double` and `long` arithmetic, bit for bit against the host's hardware and BigInt.
 
 import { beforeAll, describe, expect, test } from "vitest";
+import { type Context, createContext } from "../../src/index.js";
+import { overrides } from "../../src/runtime/testing.js";
 import { DOUBLE } from "../accuracy/formats.js";
 import { runKernel } from "../support/gpu.js";
 import { doubles, exactly, mismatches, patterns, rounded } from "./operands.js";
@@ -9,6 +11,7 @@ async function evaluate<T extends Float64Array | BigInt64Array | BigUint64Array>
   type: string,
   expression: string,
   operands: T[],
+  context?: Context,
 ): Promise<T> {
   const names = operands.map((_, k) => "abc"[k]);
   const source = `__kernel void apply(${names.map((name) => `__global ${type}* ${name}s`)}) {
@@ -17,7 +20,7 @@ async function evaluate<T extends Float64Array | BigInt64Array | BigUint64Array>
     as[i] = ${expression};
   }`;
   const copies = operands.map((column) => column.slice() as T);
-  return (await runKernel(source, copies, { global: operands[0].length }))[0];
+  return (await runKernel(source, copies, { global: operands[0].length, context }))[0];
 }
 
 function fma(a: number, b: number, c: number): number {
@@ -33,7 +36,16 @@ describe("double, on a million random and edge operands", () => {
   const EDGES = [0, 5e-324, 2 ** -1022, 2 ** -1022 - 5e-324, 0.5, 1, 1 + 2 ** -52, 3, Number.MAX_VALUE, Infinity, NaN];
   let [a, b, c]: Float64Array[] = [];
 
-  beforeAll(() => {
+  const contexts: Context[] = [];
+
+  beforeAll(async () => {
+    // Real GPUs have quick paths that software adapters lack. Both kinds of code run here on either.
+    for (const software of [true, false]) {
+      overrides.target = { software };
+      contexts.push(await createContext());
+    }
+    overrides.target = undefined;
+
     [a, b, c] = [1, 2, 3].map((seed) => doubles(COUNT, seed));
     const edges = EDGES.flatMap((edge) => [edge, -edge]);
     let index = 0;
@@ -43,6 +55,9 @@ describe("double, on a million random and edge operands", () => {
       if (index % 5 === 0) b[index] = a[index] * (index & 8 ? 1 : -1) * (1 - 2 ** -(index % 59));
       if (index % 3 === 0) c[index] = -a[index] * b[index] * (1 + 2 ** -(index % 71));
     }
+    return () => {
+      for (const context of contexts) context.release();
+    };
   });
 
   test.for<[string, (a: number, b: number, c: number) => number]>([
@@ -58,8 +73,11 @@ describe("double, on a million random and edge operands", () => {
       (a, b) => +(a === b) + 2 * +(a !== b) + 4 * +(a < b) + 8 * +(a <= b) + 16 * +(a > b) + 32 * +(a >= b),
     ],
   ])("%s", async ([expression, reference]) => {
-    const results = await evaluate("double", expression, [a, b, c]);
-    expect(mismatches(results, (i) => reference(a[i], b[i], c[i]), a, b, c)).toEqual([]);
+    const expected = a.map((_, i) => reference(a[i], b[i], c[i]));
+    for (const context of contexts) {
+      const results = await evaluate("double", expression, [a, b, c], context);
+      expect(mismatches(results, (i) => expected[i], a, b, c)).toEqual([]);
+    }
   });
 });
 

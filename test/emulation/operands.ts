@@ -36,7 +36,8 @@ export function doubles(count: number, seed: number): Float64Array {
     [990, 1090],
     [990, 1090],
     [860, 1160],
-    [480, 540],
+    [480, 590],
+    [1460, 1540],
     [0, 2048],
   ];
   const words = patterns(count, seed);

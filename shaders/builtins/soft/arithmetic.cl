@@ -1,4 +1,22 @@
 // Correctly rounded binary64 arithmetic, to nearest. A NaN operand's payload is passed on.
+//
+// Each operation has a general form without branches. On a real GPU, where a branch that no item takes is nearly free,
+// ordinary operands get the same code with the special cases folded out. A software adapter would take four times as
+// long to build that, so it always runs the general form.
+
+// Within 2^448 of one, so that no product, quotient or fused sum overflows or is subnormal.
+#define __F64_IS_ORDINARY(x) ((__HIGH(x) << 1) - (575u << 21) < 896u << 21)
+#define __F64_ARE_ORDINARY(a, b) (!__is_software() && __F64_IS_ORDINARY(a) & __F64_IS_ORDINARY(b))
+
+// The 53-bit significand of a normal number, and its exponent.
+__attribute__((always_inline)) ulong __f64_normal(ulong x, int* exponent) {
+  *exponent = __HIGH(x) >> 20 & 0x7ff;
+  return x & 0xffffffffffffful | 1ul << 52;
+}
+
+__attribute__((always_inline)) ulong __f64_normal_result(ulong significand, int exponent, ulong sign) {
+  return __f64_round(significand, exponent, false, 0) | sign & __F64_SIGN;
+}
 
 ulong __f64_add(ulong a, ulong b) {
   bool swap = __F64_SIZE(a) < __F64_SIZE(b), subtract = (long)(a ^ b) < 0;
@@ -6,6 +24,10 @@ ulong __f64_add(ulong a, ulong b) {
   int exponent, smallExponent;
   ulong sum = __f64_fields(large, &exponent) << 10, addend = __f64_fields(small, &smallExponent) << 10;
   sum += __negate_if(__shift_sticky(addend, exponent - smallExponent), subtract);
+  if (!__is_software() && __HIGH(sum) != 0 & exponent - 32u < 0x7fe - 32) {
+    uint count = __word_zeros(__HIGH(sum));
+    return __f64_normal_result(__shift_up(sum, count), exponent - count + 1, large);
+  }
   // A sum that is subnormal is exact, so it is enough to stop normalising there.
   int zeros = min(__leading_zeros(sum), exponent);
   ulong size = __f64_round(sum << zeros, exponent - zeros + 1, false, 0);
@@ -31,12 +53,13 @@ __attribute__((always_inline)) ulong __significand_product(ulong a, ulong b, ulo
 // The exact product, with the exponent of its bit 127. Where an operand is zero or not finite, `special` is set and
 // `other` is the size of the result.
 __attribute__((always_inline)) ulong __f64_product(ulong a, ulong b, ulong* low, int* exponent, bool* special,
-    ulong* other) {
-  bool swap = __F64_SIZE(a) < __F64_SIZE(b);
+    ulong* other, bool ordinary) {
+  bool swap = !ordinary && __F64_SIZE(a) < __F64_SIZE(b);
   ulong large = __F64_SIZE(swap ? b : a), small = __F64_SIZE(swap ? a : b);
   int largeExponent, smallExponent;
   // The larger needs no normalising: if it is subnormal too, the product is far too small to matter.
-  ulong first = __f64_fields(large, &largeExponent), second = __f64_unpack(small, &smallExponent) >> 11;
+  ulong first = ordinary ? __f64_normal(large, &largeExponent) : __f64_fields(large, &largeExponent);
+  ulong second = ordinary ? __f64_normal(small, &smallExponent) : __f64_unpack(small, &smallExponent) >> 11;
   *exponent = largeExponent + smallExponent - 1021;
   bool finite = largeExponent < 0x7ff, zero = small == 0;
   *special = zero | !finite;
@@ -44,22 +67,31 @@ __attribute__((always_inline)) ulong __f64_product(ulong a, ulong b, ulong* low,
   return __significand_product(first, second, low);
 }
 
-ulong __f64_mul(ulong a, ulong b) {
+__attribute__((always_inline)) ulong __f64_multiply(ulong a, ulong b, bool ordinary) {
   ulong low, other;
   int exponent;
   bool special;
-  ulong high = __f64_product(a, b, &low, &exponent, &special, &other);
+  ulong high = __f64_product(a, b, &low, &exponent, &special, &other, ordinary);
   high |= low != 0;
   uint zeros = 2 - (__HIGH(high) >> 30);
   high = __JOIN(__HIGH(high) << zeros | (uint)high >> -zeros, (uint)high << zeros);
+  if (ordinary) return __f64_normal_result(high, exponent - zeros, a ^ b);
   return __f64_result(__f64_pack(high, exponent - zeros), special, other, a ^ b);
 }
 
-ulong __f64_fma(ulong a, ulong b, ulong c) {
+ulong __f64_mul(ulong a, ulong b) {
+  if (__F64_ARE_ORDINARY(a, b)) return __f64_multiply(a, b, true);
+  // Data is often full of zeros, and one item that takes the general form makes all its neighbours wait.
+  bool zero = __F64_SIZE(a) == 0 & __F64_IS_FINITE(b) | __F64_SIZE(b) == 0 & __F64_IS_FINITE(a);
+  if (!__is_software() && zero) return (a ^ b) & __F64_SIGN;
+  return __f64_multiply(a, b, false);
+}
+
+__attribute__((always_inline)) ulong __f64_fuse(ulong a, ulong b, ulong c, bool ordinary) {
   ulong productLow, other;
   int productExponent, addendExponent;
   bool special;
-  ulong product = __f64_product(a, b, &productLow, &productExponent, &special, &other);
+  ulong product = __f64_product(a, b, &productLow, &productExponent, &special, &other, ordinary);
   ulong addend = __f64_fields(c, &addendExponent) << 10;
   addendExponent++;
   bool subtract = (long)(a ^ b ^ c) < 0, swap = productExponent < addendExponent;
@@ -88,26 +120,43 @@ ulong __f64_fma(ulong a, ulong b, ulong c) {
   uint zeros = __leading_zeros(high);
   bool cancelled = high == 0;
   high = high << zeros | __shift_sticky(low, 64 - zeros);
-  ulong size = __f64_pack(high, exponent - zeros - (far ? 64 : 0));
-  size = __f64_result(size, cancelled, 0, cancelled ? 0 : swap != reversed ? c : a ^ b);
+  exponent -= far ? zeros + 64 : zeros;
+  ulong sign = swap != reversed ? c : a ^ b;
+  if (ordinary) return cancelled ? 0 : __f64_normal_result(high, exponent, sign);
+  ulong sum = __f64_result(__f64_pack(high, exponent), cancelled, 0, cancelled ? 0 : sign);
 
   // What is left is the sum of c and a product that is zero or not finite, or whose size is of no account.
   ulong addendSize = __F64_SIZE(c);
   bool tie = subtract & other == addendSize;
   ulong larger = other > addendSize ? other | (a ^ b) & __F64_SIGN : tie ? other : c;
   larger |= __F64_IS_NAN(larger) | tie & other != 0 ? __F64_QUIET : 0;
-  return special | !__F64_IS_FINITE(c) ? larger : size;
+  return special | !__F64_IS_FINITE(c) ? larger : sum;
 }
 
-ulong __f64_div(ulong a, ulong b) {
+ulong __f64_fma(ulong a, ulong b, ulong c) {
+  if (__F64_ARE_ORDINARY(a, b) && __F64_IS_FINITE(c)) return __f64_fuse(a, b, c, true);
+  return __f64_fuse(a, b, c, false);
+}
+
+__attribute__((always_inline)) ulong __f64_divide(ulong a, ulong b, bool ordinary) {
   int exponent, divisorExponent;
-  ulong quotient = __quotient(__f64_unpack(a, &exponent) >> 2, __f64_unpack(b, &divisorExponent) >> 2, true);
+  ulong dividend = ordinary ? __f64_normal(a, &exponent) << 9 : __f64_unpack(a, &exponent) >> 2;
+  ulong divisor = ordinary ? __f64_normal(b, &divisorExponent) << 9 : __f64_unpack(b, &divisorExponent) >> 2;
+  ulong quotient = __quotient(dividend, divisor, true);
   bool under = (long)quotient >= 0;
-  ulong size = __f64_pack(under ? quotient << 1 : quotient, exponent - divisorExponent + 1023 - under);
+  quotient = under ? quotient << 1 : quotient;
+  exponent += 1023 - divisorExponent - under;
+  if (ordinary) return __f64_normal_result(quotient, exponent, a ^ b);
   ulong top = __F64_SIZE(a), bottom = __F64_SIZE(b), large = max(top, bottom);
   bool special = top == 0 | bottom == 0 | !__F64_IS_FINITE(large);
   ulong other = top == bottom | large > __F64_INFINITY ? large | __F64_NAN : top > bottom ? __F64_INFINITY : 0;
-  return __f64_result(size, special, other, a ^ b);
+  return __f64_result(__f64_pack(quotient, exponent), special, other, a ^ b);
+}
+
+ulong __f64_div(ulong a, ulong b) {
+  if (__F64_ARE_ORDINARY(a, b)) return __f64_divide(a, b, true);
+  if (!__is_software() && __F64_SIZE(a) == 0 & __F64_IS_ORDINARY(b)) return a ^ b & __F64_SIGN;
+  return __f64_divide(a, b, false);
 }
 
 ulong __f64_sqrt(ulong a) {

@@ -37,12 +37,14 @@ __attribute__((always_inline)) ushort __f64_to_f16(ulong x, int mode) {
 }
 
 __attribute__((always_inline)) ushort __f32_to_f16(float x, int mode) {
+  if (__has_exact_halves() && mode == 0) return __pack_half(x);
   uint bits = as_uint(x), exponent = bits >> 23 & 255;
   uint size = __round_narrow(bits << 8 & 0x7fffffff | min(exponent, 1u) << 31, exponent - 112, (int)bits < 0, mode, 10);
   return (exponent < 255 ? size : __narrow_special(bits << 9, 10)) | bits >> 16 & 0x8000;
 }
 
 float __f16_to_f32(ushort x) {
+  if (__has_exact_halves()) return __unpack_half(x);
   uint size = x & 0x7fff;
   uint bits = size < 0x400 ? as_uint((float)size * 0x1p-24f) : (size << 13) + (size < 0x7c00 ? 112 << 23 : 224 << 23);
   return as_float(bits | (uint)(x & 0x8000) << 16);
@@ -51,14 +53,14 @@ float __f16_to_f32(ushort x) {
 ulong __f32_to_f64(float x) {
   uint size = as_uint(x) & 0x7fffffff;
   // Shifting a subnormal's leading one into the exponent field makes it look normal.
-  uint zeros = max(__wgsl_countLeadingZeros(size), 8u) - 8;
+  uint zeros = max(__word_zeros(size), 8u) - 8;
   uint bias = size == 0 ? 0 : size < 0x7f800000 ? 896 - zeros : 1792;
   uint high = (size << zeros >> 3) + (bias << 20) | (size > 0x7f800000 ? 0x80000 : 0);
   return __JOIN(high | as_uint(x) & 0x80000000u, size << zeros << 29);
 }
 
 ulong __u32_to_f64(uint x) {
-  uint zeros = __wgsl_countLeadingZeros(x), significand = x << zeros;
+  uint zeros = __word_zeros(x), significand = x << zeros;
   return __JOIN(x == 0 ? 0 : (significand >> 11) + (1053 - zeros << 20), significand << 21);
 }
 

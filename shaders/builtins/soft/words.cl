@@ -1,5 +1,5 @@
 // Steps on 64-bit integers that the emulated types share, shaped for a machine that has only 32-bit words and only the
-// low half of a product. Nothing in this folder branches: drivers inline every call, and branches slow their compilers.
+// low half of a product. None of them branches: drivers inline every call, and branches slow their compilers.
 
 #define __HIGH(x) ((uint)((x) >> 32))
 #define __JOIN(high, low) ((ulong)(uint)(high) << 32 | (uint)(low))
@@ -14,19 +14,29 @@ __attribute__((always_inline)) ulong __shift_sticky(ulong x, uint count) {
   return __JOIN(high >> part, high * up + (low >> part) | min(lost, 1u));
 }
 
-// Counts in one word only, since GPUs count at a quarter of their usual rate.
+// Chromium expands `countLeadingZeros` into some twenty operations, so this reads a float's exponent. With no two set
+// bits side by side, the conversion cannot round up to the next power of two.
+__attribute__((always_inline)) uint __word_zeros(uint x) {
+  return min(158 - (as_uint((float)(x & ~(x >> 1))) >> 23), 32u);
+}
+
 __attribute__((always_inline)) int __leading_zeros(ulong x) {
   bool far = __HIGH(x) == 0;
-  return __wgsl_countLeadingZeros(far ? (uint)x : __HIGH(x)) + (far ? 32 : 0);
+  return __word_zeros(far ? (uint)x : __HIGH(x)) + (far ? 32 : 0);
+}
+
+// For a count below 32.
+__attribute__((always_inline)) ulong __shift_up(ulong x, uint count) {
+  return __JOIN(__HIGH(x) << count | (uint)x >> 1 >> ~count, (uint)x << count);
 }
 
 // Moves the leading one to bit 63, and lowers the exponent to match. Zero stays zero.
 __attribute__((always_inline)) ulong __normalize_bits(ulong x, int* exponent) {
   bool far = __HIGH(x) == 0;
-  uint high = far ? (uint)x : __HIGH(x), low = far ? 0 : (uint)x;
-  uint count = __wgsl_countLeadingZeros(high);
+  x = far ? x << 32 : x;
+  uint count = __word_zeros(__HIGH(x));
   *exponent -= far ? count + 32 : count;
-  return __JOIN(high << count | low >> 1 >> ~count, low << count);
+  return __shift_up(x, count);
 }
 
 // The low 64 bits of a product with a digit below 2^16.

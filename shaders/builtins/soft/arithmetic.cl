@@ -24,7 +24,7 @@ ulong __f64_add(ulong a, ulong b) {
   int exponent, smallExponent;
   ulong sum = __f64_fields(large, &exponent) << 10, addend = __f64_fields(small, &smallExponent) << 10;
   sum += __negate_if(__shift_sticky(addend, exponent - smallExponent), subtract);
-  if (!__is_software() && __HIGH(sum) != 0 & exponent - 32u < 0x7fe - 32) {
+  if (!__is_software() && __HIGH(sum) != 0 & exponent >= 32 & exponent < 0x7fe) {
     uint count = __word_zeros(__HIGH(sum));
     return __f64_normal_result(__shift_up(sum, count), exponent - count + 1, large);
   }

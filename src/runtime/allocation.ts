@@ -75,7 +75,7 @@ export class Allocation extends Memory {
       const { STORAGE, COPY_SRC, COPY_DST, VERTEX, INDEX, INDIRECT, UNIFORM } = GPUBufferUsage;
       this.usage = STORAGE | COPY_SRC | COPY_DST | VERTEX | INDEX | INDIRECT | UNIFORM;
       // Whole 16-byte units let a shader use wide accesses up to the end.
-      this.size = roundUp(Math.max(source, 1), 16);
+      this.size = Math.min(roundUp(Math.max(source, 1), 16), engine.info.limits.maxBufferBytes);
       this.buffer = this.allocate(source, () => this.create(contents));
     } else {
       this.usage = source.usage;

@@ -3,7 +3,7 @@
 import { CLError } from "../compiler/errors.js";
 import { Allocation, Handle } from "./allocation.js";
 import type { BufferOptions, DeviceBuffer, TypedArray, TypedArrayConstructor } from "./api/memory.js";
-import { bytesOf, checkChoice, checkCount, describe, isTypedArray, typeOfArray } from "./checks.js";
+import { bytesOf, checkChoice, checkCount, checkObject, describe, isTypedArray, typeOfArray } from "./checks.js";
 import type { Engine } from "./engine.js";
 
 export const ACCESSES = ["read-write", "read-only", "write-only"] as const;
@@ -78,7 +78,8 @@ function checkType<T extends TypedArray>(type: TypedArrayConstructor<T>, command
   throw new CLError("CL_INVALID_VALUE", message);
 }
 
-function checkFlags({ access = "read-write", hostAccess = "read-write" }: BufferOptions = {}): Required<BufferOptions> {
+function checkFlags(options: BufferOptions = {}): Required<BufferOptions> {
+  const { access = "read-write", hostAccess = "read-write" } = checkObject(options, "A buffer's options");
   return {
     access: checkChoice(access, ACCESSES, "A buffer's access", "CL_INVALID_VALUE"),
     hostAccess: checkChoice(hostAccess, [...ACCESSES, "none"] as const, "A buffer's hostAccess", "CL_INVALID_VALUE"),

@@ -80,7 +80,7 @@ export function describeDevice({ limits, features, adapterInfo }: GPUDevice, tar
         limits.maxComputeWorkgroupSizeZ,
       ],
       localMemoryBytes: target.localMemoryBytes,
-      maxBufferBytes: maxBufferBytes - (maxBufferBytes % 16),
+      maxBufferBytes: maxBufferBytes - (maxBufferBytes % 4),
       printfBufferBytes: LOG_BYTES,
       maxImage2DSize: limits.maxTextureDimension2D,
       maxImage3DSize: limits.maxTextureDimension3D,

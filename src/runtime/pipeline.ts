@@ -31,6 +31,11 @@ export interface PipelinePlan {
   readonly paramSources: readonly number[];
 }
 
+export function compilerFault(kernelName: string, details: string, cause: unknown): CLError {
+  const message = `Compiler fault in kernel '${kernelName}'. Please report it, with the kernel's source. ${details}`;
+  return new CLError("CL_BUILD_PROGRAM_FAILURE", message, { cause });
+}
+
 const MOST_BIND_GROUPS = 256;
 
 export class Pipeline {
@@ -140,12 +145,7 @@ export class Pipeline {
 
   private fail(reason: string, consequence: string): CLError {
     const { name, code } = this.plan;
-    this.failure = new CLError(
-      "CL_BUILD_PROGRAM_FAILURE",
-      `Compiler fault: WebGPU refused the shader for kernel '${name}'. Please report this, with the kernel's ` +
-        `source.${consequence}\n${reason}\n\n${code}`,
-      { cause: reason },
-    );
+    this.failure = compilerFault(name, `WebGPU refused its shader.${consequence}\n${reason}\n\n${code}`, reason);
     this.engine.epoch++;
     return this.failure;
   }

@@ -44,8 +44,10 @@ export class Readback {
           this.recycle(buffer);
           return result;
         },
-        (cause) => {
+        async (cause) => {
           this.engine.discard(buffer);
+          // If the cause is a lost device, Firefox says so only once the queue is empty.
+          await this.engine.device.queue.onSubmittedWorkDone();
           const message = `Reading ${byteLength} bytes from the GPU failed (${cause}). Read less at a time.`;
           throw new CLError(cause instanceof RangeError ? "CL_OUT_OF_HOST_MEMORY" : "CL_MAP_FAILURE", message, {
             cause,

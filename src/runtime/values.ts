@@ -82,7 +82,7 @@ function packFields(view: DataView, at: number, type: RecordType, value: unknown
   }
 }
 
-function unpackValue(view: DataView, at: number, type: HostType): HostValue {
+function unpackValue(view: DataView, at: number, type: HostType, strings: boolean): HostValue {
   switch (type.kind) {
     case "scalar":
       return type.scalar === "bool" ? view.getUint8(at) !== 0 : readScalar(view, at, typeOf(type.scalar));
@@ -92,14 +92,15 @@ function unpackValue(view: DataView, at: number, type: HostType): HostValue {
     }
     case "array": {
       const { element, length } = type;
-      if (!isText(type)) return Array.from({ length }, (_, i) => unpackValue(view, at + i * element.size, element));
+      if (!strings || !isText(type))
+        return Array.from({ length }, (_, i) => unpackValue(view, at + i * element.size, element, strings));
       const bytes = new Uint8Array(view.buffer, view.byteOffset + at, length);
       return new TextDecoder().decode(bytes.slice(0, bytes.includes(0) ? bytes.indexOf(0) : length));
     }
     default:
       return Object.fromEntries(
         type.fields.flatMap(({ name, offset, type: fieldType }) => {
-          const value = unpackValue(view, at + offset, fieldType);
+          const value = unpackValue(view, at + offset, fieldType, strings);
           return name === "" ? Object.entries(value) : [[name, value]];
         }),
       );
@@ -121,12 +122,12 @@ export function structTypeOf<T extends object>(name: string, type: HostType): St
       for (let i = 0; i < values.length; i++) packValue(view, i * size, type, values[i], `values[${i}]`, refuse);
       return bytesOf(view);
     },
-    unpack(data) {
+    unpack(data, { strings = true } = {}) {
       if (!isTypedArray(data) || data.byteLength % size !== 0) {
         refuse("the data to unpack", `is ${describe(data)}. Pass a typed array with a multiple of ${size} bytes.`);
       }
       const view = new DataView(data.buffer, data.byteOffset, data.byteLength);
-      return Array.from({ length: data.byteLength / size }, (_, i) => unpackValue(view, i * size, type) as T);
+      return Array.from({ length: data.byteLength / size }, (_, i) => unpackValue(view, i * size, type, strings) as T);
     },
   };
 }

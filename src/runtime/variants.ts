@@ -9,7 +9,7 @@ import { wordIndex, wordStarts } from "./arguments.js";
 import { bytesOf } from "./checks.js";
 import type { Engine } from "./engine.js";
 import { textureSlot } from "./images/formats.js";
-import { Pipeline, READ_SLOT, type Resource, type Slot, UNIFORM_SLOT, WRITE_SLOT } from "./pipeline.js";
+import { compilerFault, Pipeline, READ_SLOT, type Resource, type Slot, UNIFORM_SLOT, WRITE_SLOT } from "./pipeline.js";
 import type { Specialisation } from "./specialiser.js";
 import { MOST_STAGED_BYTES } from "./staging.js";
 
@@ -51,8 +51,8 @@ export class Variant {
     private readonly family: Variants,
     readonly shape: LaunchShape,
   ) {
-    const { engine, program, kernel } = family;
-    this.shader = compileShader(program, kernel, shape, engine.target);
+    const { engine, kernel } = family;
+    this.shader = family.compile(shape);
     const { bindings, params, records } = this.shader;
     this.slots = bindings.map(slotOf);
     this.bound = bindings.filter(({ kind }) => kind !== "params");
@@ -97,7 +97,7 @@ export class Variants {
 
   constructor(
     readonly engine: Engine,
-    readonly program: CompiledProgram,
+    private readonly program: CompiledProgram,
     readonly kernel: KernelInfo,
   ) {}
 
@@ -119,6 +119,14 @@ export class Variants {
     const variant = new Variant(this, shape);
     if (this.entries.unshift({ signature: signature.slice(), variant }) > MOST_VARIANTS) this.entries.pop();
     return variant;
+  }
+
+  compile(shape: LaunchShape): Shader {
+    try {
+      return compileShader(this.program, this.kernel, shape, this.engine.target);
+    } catch (cause) {
+      throw cause instanceof CLError ? cause : compilerFault(this.kernel.name, String(cause), cause);
+    }
   }
 
   refuse(problem: string): never {

@@ -79,6 +79,11 @@ test.each([
   await expectFault(() => Body.pack([{ ...body, ...change }]), "CL_INVALID_VALUE", words);
 });
 
+test("a char array can hold numbers", () => {
+  const name = [-1, 0, 2, 0, 0, 127];
+  expect(Body.unpack(Body.pack([{ ...body, name }]), { strings: false })[0].name).toEqual(name);
+});
+
 test("an unknown type and a ragged array are refused", async () => {
   await expectFault(() => program.structType("Boddy"), "CL_INVALID_VALUE", "Body");
   await expectFault(() => Body.unpack(new Uint8Array(81)), "CL_INVALID_VALUE", "80");

@@ -58,7 +58,8 @@ export interface StructType<T extends object = HostStruct> {
   readonly byteLength: number;
   readonly fields: readonly { readonly name: string; readonly byteOffset: number; readonly byteLength: number }[];
   pack(values: readonly T[]): Uint8Array;
-  unpack(data: TypedArray): T[];
+  /** With `strings: false`, a `char` array becomes numbers. */
+  unpack(data: TypedArray, settings?: { strings?: boolean }): T[];
 }
 
 export interface Range {

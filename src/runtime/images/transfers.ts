@@ -27,8 +27,9 @@ class Region {
   constructor(
     readonly image: Image,
     readonly command: string,
-    { origin = 0, size }: ImageRegion = {},
+    region: ImageRegion = {},
   ) {
+    const { origin = 0, size } = checkObject(region, `${command}: the region`);
     const start = checkSize(origin, 0, `${command}: the origin`);
     const rest = image.size.map((extent, axis) => Math.max(extent - start[axis], 0));
     this.size = checkSize(size ?? rest, 1, `${command}: the size`);

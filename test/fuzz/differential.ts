@@ -27,6 +27,7 @@ const { values: flags, positionals: seeds } = parseArgs({
 /** Programs in one native build. */
 const BATCH = 20;
 const SECONDS_A_PROGRAM = 60;
+const deadline = Date.now() + 1000 * Number(flags.seconds);
 
 const startSubject = (): Child<Request, Reply> =>
   new Child([process.execPath, process.argv[1], "--worker"], SECONDS_A_PROGRAM);
@@ -34,7 +35,6 @@ const request = (program: Generated): Request => ({ seed: program.seed, source: 
 
 async function compare(): Promise<void> {
   const queue = seeds.length > 0 ? seeds.map(Number) : times(Number(flags.count), (i) => Number(flags.from) + i);
-  const deadline = Date.now() + 1000 * Number(flags.seconds);
   const counts = {
     "agree with PoCL": 0,
     "agree with Oclgrind where PoCL fails": 0,
@@ -110,7 +110,7 @@ async function shrinkToCase(seed: number, folder: string): Promise<void> {
 
   const original = await symptom();
   if (original) {
-    await shrink(program.tree, async () => (await symptom()) === original);
+    await shrink(program.tree, async () => Date.now() < deadline && (await symptom()) === original);
     const [expected] = await reference.run([program]);
     const about = `Seed ${seed}, in mode '${modeOf(seed).name}': ${original}`;
     const recording = { device: reference.name, inputs: encodedInputs(program), expected, printed: "" };

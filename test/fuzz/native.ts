@@ -26,7 +26,11 @@ export class Native {
   private readonly child: Child<unknown, { results: Results }>;
 
   constructor(readonly name: keyof typeof DRIVERS) {
-    this.child = new Child(["/usr/bin/python3", "-B", "scripts/oracle/serve.py"], 30, DRIVERS[name]);
+    this.child = new Child(
+      [process.env.PYTHON ?? "/usr/bin/python3", "-B", "scripts/oracle/serve.py"],
+      30,
+      DRIVERS[name],
+    );
   }
 
   /** A string is the reason that the driver gave no result. A build costs more than a kernel, so they share one. */

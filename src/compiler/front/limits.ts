@@ -25,7 +25,9 @@ export const LIMITS = {
   /** Values that ranges (`[a ... b] =`, `case a ... b`) and strings in initialisers stand for, together. */
   impliedValues: 500_000,
   /** IR instructions in a program, before inlining. */
-  instructions: 1_000_000,
+  instructions: 400_000,
+  /** IR instructions in one function, after inlining. */
+  inlinedInstructions: 150_000,
   /** Errors that one build reports before it stops. */
   errors: 20,
   /** Warnings that one build reports. */

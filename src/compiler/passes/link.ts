@@ -3,8 +3,9 @@
 
 import { costOfBody, costOfFunc } from "../analysis/cost.js";
 import { expandBuiltin, libraryFunction } from "../builtins/link.js";
+import { LIMITS } from "../front/limits.js";
 import type { Builder } from "../ir/builder.js";
-import type { Func, Instr, Value } from "../ir/nodes.js";
+import type { Body, Func, Instr, Value } from "../ir/nodes.js";
 import { rewrite } from "../ir/rewrite.js";
 import { isWide, type Type } from "../ir/types.js";
 import { contains, entry, hasEffect, isCollective, isCompound, isConstant, isExit, walk } from "../ir/walk.js";
@@ -16,9 +17,7 @@ import { optimize } from "./optimize.js";
 
 /** A function this cheap is clearer and folds better in place. */
 const TINY_COST = 4;
-/** The most instructions that a function may grow to by inlining. */
-const MOST_INSTRUCTIONS = 300_000;
-/** The most that it may cost once the driver has inlined the rest. */
+/** The most that a function may cost once the driver has inlined the rest. */
 const MOST_COST = 20_000_000;
 
 export class Linker {
@@ -30,14 +29,18 @@ export class Linker {
   link(func: Func, library = false): Func {
     return entry(this.linked, func, () => {
       let size = 0;
+      const grow = (body: Body): void => {
+        walk(body, () => size++);
+        if (size > LIMITS.inlinedInstructions) throw tooLarge(func);
+      };
+      grow(func.body);
       const expanded = rewrite(func, (b, instr, args) => {
         if (instr.op !== "call" && instr.op !== "builtin") return undefined;
         let value: Value | undefined;
         const emitted = b.collect(() => {
           value = this.replace(b, instr, args, library);
         });
-        walk(emitted, () => size++);
-        if (size > MOST_INSTRUCTIONS) throw tooLarge(func);
+        grow(emitted);
         for (const each of emitted) b.append(each);
         return value ?? null;
       });

@@ -40,6 +40,8 @@ export function generate(seed: number): Generated {
   return new KernelMaker(seed).make();
 }
 
+/** Later seeds give short programs, which build sooner and fit more of the optimisations' patterns. */
+const LAST_LONG_SEED = 100_000;
 const GROUP_SHAPES = [[1], [2], [4], [7], [8], [16], [32], [64], [96], [4, 2], [3, 5], [8, 8]];
 const FREE_SHAPES = [[1], [7], [16], [64], [64], [100], [128], [257], [5, 3], [16, 4], [4, 3, 2]];
 const LARGE_SHAPES = [[4096], [4100], [1024, 4]];
@@ -67,6 +69,7 @@ class KernelMaker {
     const random = new Random(seed);
     this.random = random;
     this.unit = new Unit(random, `_${seed}`);
+    if (seed > LAST_LONG_SEED) this.unit.budget = random.between(2, 7);
     if (this.unit.has("groups")) {
       this.local = random.pick(GROUP_SHAPES);
       this.global = this.local.map((size) => size * random.between(1, 3));

@@ -21,7 +21,11 @@ const library: UserConfig["build"] = {
   lib: { entry: ENTRIES, formats: ["es"] },
   rolldownOptions: {
     external: [/^wgsl_reflect/, "webgpu", "vite", /^node:/],
-    output: { postBanner: ({ name }) => (name === "command" ? "#!/usr/bin/env node" : "") },
+    output: {
+      // One file for all that `cleat` loads at once, since several would compress worse.
+      codeSplitting: { groups: [{ name: "core", test: /\/src\/index\.ts$/ }] },
+      postBanner: ({ name }) => (name === "command" ? "#!/usr/bin/env node" : ""),
+    },
   },
 };
 

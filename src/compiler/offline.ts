@@ -4,6 +4,7 @@ import { serializeProgram } from "./binary/index.js";
 import { CLError, type Diagnostic } from "./errors.js";
 import { suggestion } from "./front/diagnostics.js";
 import { type ArgumentShape, CORE_TARGET, type LaunchShape } from "./launch.js";
+import { installAllParts } from "./parts/all.js";
 import type { CompiledProgram, KernelInfo } from "./program.js";
 import { compileShader } from "./shader.js";
 
@@ -64,6 +65,7 @@ export function describe(program: CompiledProgram): OfflineProgram {
           `No kernel is named '${kernelName}'${suggestion(kernelName, names)}`,
         );
       }
+      installAllParts();
       return compileShader(program, kernel, plainLaunch(kernel, settings), CORE_TARGET).code;
     },
   };

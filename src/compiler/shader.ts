@@ -6,14 +6,14 @@ import { rewrite } from "./ir/rewrite.js";
 import { validateFunc } from "./ir/validate.js";
 import { contains, entry } from "./ir/walk.js";
 import type { LaunchShape, Shader, Target } from "./launch.js";
+import { imageSupport } from "./parts/installed.js";
 import { bindArguments } from "./passes/arguments.js";
 import { shortenBreaks } from "./passes/breaks.js";
 import { coarsen, ITEMS } from "./passes/coarsen.js";
 import { combineAccesses } from "./passes/combine.js";
 import { delayStores } from "./passes/delay-stores.js";
 import { widenDivisions } from "./passes/division.js";
-import { fenceCancellations, lowerFences } from "./passes/fences.js";
-import { lowerImages } from "./passes/images.js";
+import { fenceHazards, lowerFences } from "./passes/fences.js";
 import { Linker } from "./passes/link.js";
 import { lowerLongIntegers } from "./passes/long-integers.js";
 import { lowerMemory } from "./passes/memory/index.js";
@@ -50,7 +50,7 @@ class Backend {
   private readonly lowered = new WeakMap<Func, Func>();
   private readonly optimize: Pass = (func) => optimize(func, this.target);
   private readonly fence: Pass = (func) =>
-    func.library || this.options.unsafeMath ? func : widenDivisions(fenceCancellations(func));
+    func.library || this.options.unsafeMath ? func : widenDivisions(fenceHazards(func));
 
   constructor(
     private readonly target: Target,
@@ -66,7 +66,7 @@ class Backend {
       (func) => this.linker.link(func),
       (func) => bindArguments(func, kernel, launch),
       this.optimize,
-      (func) => (hasImages ? this.optimize(lowerImages(func, kernel, launch)) : func),
+      (func) => (hasImages ? this.optimize(imageSupport().lowerImages(func, kernel, launch)) : func),
       this.fence,
     ]);
     // A checked build reports each access as it was written.

@@ -5,7 +5,6 @@ import type { LogRecord } from "../compiler/launch.js";
 import type { KernelInfo } from "../compiler/program.js";
 import { Allocation } from "./allocation.js";
 import type { Engine } from "./engine.js";
-import { formatPrintf, recordWords } from "./printf.js";
 
 export const LOG_BYTES = 2 ** 22;
 /** Each holds a copy of the log, so a long run of batches shares one once there are this many. */
@@ -76,13 +75,14 @@ export class Log {
     );
     const delivered = Promise.allSettled([this.printed, contents]).then(async () => {
       this.pendingReads--;
-      this.deliver(await contents);
+      await this.deliver(await contents);
     });
     this.printed = delivered;
     this.engine.faults.watch(delivered);
   }
 
-  private deliver(words: Uint32Array): void {
+  private async deliver(words: Uint32Array): Promise<void> {
+    const { formatPrintf, recordWords } = await import("./printf.js");
     let text = "";
     let firstStray: string | undefined;
     let strays = 0;

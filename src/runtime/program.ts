@@ -3,6 +3,7 @@
 import { deserializeProgram, serializeProgram } from "../compiler/binary/index.js";
 import { CLError } from "../compiler/errors.js";
 import { compileProgram } from "../compiler/front/compile.js";
+import { loadPartsFor } from "../compiler/parts/index.js";
 import type { CompiledProgram, HostType } from "../compiler/program.js";
 import type { BuildSettings, Kernel, LoadSettings, Program, StructType } from "./api/program.js";
 import { describe } from "./checks.js";
@@ -42,7 +43,8 @@ export function programOf(engine: Engine, { kernels, types, buildLog, binary }: 
   };
 }
 
-function open(engine: Engine, compiled: CompiledProgram, settings: LoadSettings | undefined): Program {
+async function open(engine: Engine, compiled: CompiledProgram, settings: LoadSettings | undefined): Promise<Program> {
+  await loadPartsFor(compiled);
   const specialises = engine.specialises && settings?.specialize !== false;
   const kernels = compiled.kernels.map((kernel): [string, () => Kernel] => {
     const family = new Variants(engine, compiled, kernel);
@@ -57,7 +59,7 @@ export function checkSource(source: unknown, command: string): void {
   throw new CLError("CL_INVALID_VALUE", `${command} needs the source as a string, but was given ${describe(source)}.`);
 }
 
-export function buildProgram(engine: Engine, source: string, settings: BuildSettings | undefined): Program {
+export function buildProgram(engine: Engine, source: string, settings: BuildSettings | undefined): Promise<Program> {
   checkSource(source, "buildProgram");
   const { options = "", headers, fileName } = settings ?? {};
   if (typeof options !== "string") {
@@ -70,7 +72,7 @@ export function buildProgram(engine: Engine, source: string, settings: BuildSett
   );
 }
 
-export function loadProgram(engine: Engine, binary: Uint8Array, settings: LoadSettings | undefined): Program {
+export function loadProgram(engine: Engine, binary: Uint8Array, settings: LoadSettings | undefined): Promise<Program> {
   if (binary instanceof Uint8Array) return open(engine, deserializeProgram(binary), settings);
   throw new CLError(
     "CL_INVALID_BINARY",

@@ -12,6 +12,9 @@ import { VOID } from "../../src/compiler/ir/types.js";
 import { validateFunc } from "../../src/compiler/ir/validate.js";
 import { bodiesOf } from "../../src/compiler/ir/walk.js";
 import { CORE_TARGET } from "../../src/compiler/launch.js";
+import { installAllParts } from "../../src/compiler/parts/all.js";
+
+installAllParts();
 
 function linker(settings) {
   const seen = new Set();

@@ -11,7 +11,8 @@ import { I32, laneBytes, laneOf, type Type, typeOf } from "../ir/types.js";
 import { indexDefinitions } from "./definitions.js";
 import type { Site } from "./site.js";
 
-const FILES = import.meta.glob<string>("../../../shaders/builtins/**/*.cl", {
+/** The files that any program may need. The modules under ../parts/ add the rest. */
+const files = import.meta.glob<string>(["../../../shaders/builtins/**/*.cl", "!**/{float/*,double/*,images}.cl"], {
   query: "?raw",
   import: "default",
   eager: true,
@@ -28,8 +29,14 @@ let compiler: Library | undefined;
 const instances = new Map<string, Func>();
 const costs = new WeakMap<Func, number>();
 
+export function addToLibrary(more: Readonly<Record<string, string>>): void {
+  Object.assign(files, more);
+  index = undefined;
+  compiler = undefined;
+}
+
 function definitionsOf(name: string): readonly string[] {
-  index ??= indexDefinitions(Object.values(FILES));
+  index ??= indexDefinitions(Object.values(files));
   return index.get(name) ?? [];
 }
 

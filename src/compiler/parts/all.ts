@@ -1,0 +1,10 @@
+// Every part at once, for callers that cannot wait.
+
+import * as doubleMath from "./double-math.js";
+import * as floatMath from "./float-math.js";
+import * as images from "./images.js";
+import { install } from "./installed.js";
+
+export function installAllParts(): void {
+  for (const part of [floatMath, doubleMath, images]) install(part);
+}

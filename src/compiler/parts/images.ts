@@ -1,0 +1,8 @@
+// Everything that compiles a kernel's use of images.
+
+import source from "../../../shaders/builtins/images.cl?raw";
+import { expandImageBuiltin } from "../builtins/images.js";
+import { lowerImages } from "../passes/images.js";
+
+export const files = { source };
+export const imageSupport = { expandImageBuiltin, lowerImages };

@@ -1,0 +1,85 @@
+// The parts that are loaded for a program are enough for it, and no more than it needs.
+
+import { expect, test, vi } from "vitest";
+import { builtinNames } from "../../src/compiler/builtins/signatures.js";
+import { compileProgram } from "../../src/compiler/front/compile.js";
+
+const call = (name: string, args: string, type: string) =>
+  `kernel void k(global ${type}* x, global int* n, global uchar* out) {
+    __typeof__(${name}(${args})) result = ${name}(${args});
+    *(global __typeof__(result)*)out = result;
+  }`;
+const ARGUMENTS = ["*x", "*x, x[1]", "*x, x[1], x[2]", "*x, *n", "*x, n", "*x, x", "*x, x[1], n"];
+
+function builds(source: string) {
+  try {
+    compileProgram(source);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** A compiler with no part installed yet. */
+async function freshCompiler() {
+  vi.resetModules();
+  const { compileProgram } = await import("../../src/compiler/front/compile.js");
+  const { loadPartsFor } = await import("../../src/compiler/parts/index.js");
+  const { compileShader } = await import("../../src/compiler/shader.js");
+  const { CORE_TARGET } = await import("../../src/compiler/launch.js");
+  const { typeOf } = await import("../../src/compiler/ir/types.js");
+  const { overloadFor } = await import("../../src/compiler/builtins/library.js");
+  return {
+    loadedMath: () => ["f32", "f64"].filter((kind) => overloadFor("tgamma", typeOf(kind))),
+    async compile(source: string, options = "") {
+      const program = compileProgram(source, { options });
+      await loadPartsFor(program);
+      const args = program.kernels[0].args.map(({ kind }, binding) =>
+        kind === "image"
+          ? { kind, order: "RGBA", channelType: "FLOAT" }
+          : { kind, binding, atStart: true, alignment: 16, granule: 16 },
+      );
+      return compileShader(program, program.kernels[0], { args, workDim: 1, localSize: [1, 1, 1] }, CORE_TARGET).code;
+    },
+  };
+}
+
+test.each([
+  ["half", ["f32"]],
+  ["float", ["f32"]],
+  ["double2", ["f64"]],
+])("every built-in on %s links with the math of %j alone", async (type, expected) => {
+  const { compile, loadedMath } = await freshCompiler();
+  const names = builtinNames().filter((name) => !/^(as|convert)_|^v(load|store)|image|group|^atom|^get_/.test(name));
+  // Those that should load nothing come first, while nothing is loaded.
+  const needsNothing = /^(native_|half_|is|shuffle|select$|f?m(in|ax)$|clamp$|fabs$|dot$)/;
+  names.sort((a, b) => Number(needsNothing.test(b)) - Number(needsNothing.test(a)));
+  const sources = names.flatMap((name) => ARGUMENTS.map((args) => call(name, args, type)).find(builds) ?? []);
+  expect(sources.length).toBeGreaterThan(15);
+  for (const source of sources) expect(await compile(source), source).toContain("@compute");
+  expect(loadedMath()).toEqual(expected);
+});
+
+test("operators, conversions, atomics and copies load no part", async () => {
+  const { compile, loadedMath } = await freshCompiler();
+  await compile(`kernel void k(global double* d, global float* f, global half* h, global long* n) {
+    local float tile[4];
+    event_t copied = async_work_group_copy(tile, f, 4, 0);
+    wait_group_events(1, &copied);
+    d[0] = d[1] / d[2] * convert_double(n[0] / n[1]) + vload_half(0, h) + atomic_xchg(f, tile[0]);
+    n[0] = convert_long_sat(d[3]) + convert_int_sat(f[1]) + convert_uchar_sat(h[1] / h[2]);
+    n[1] = rotate(mul_hi(n[0], n[1]), mad_sat(n[2], n[3], clz(n[4])));
+    vstore_half_rtn(d[4], 1, h);
+    vstore2(convert_float2(vload2(0, d)), 1, f);
+  }`);
+  expect(loadedMath()).toEqual([]);
+});
+
+test.each([
+  ["kernel void k(global float* x) { *x /= x[1]; }", "-cl-fp32-correctly-rounded-divide-sqrt"],
+  ["kernel void k(global double* x) { *x = convert_long_rte(*x) + convert_float_rtp(x[1]); }", ""],
+  ["kernel void k(global uint* x) { x[0] = as_uint(nan(x[1])); }", ""],
+  ["kernel void k(write_only image2d_t image) { write_imagef(image, (int2)(0), (float4)(1)); }", ""],
+])("%s links with its parts", async (source, options) => {
+  expect(await (await freshCompiler()).compile(source, options)).toContain("@compute");
+});

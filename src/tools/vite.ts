@@ -26,8 +26,8 @@ export default function cleat({
   options = "",
   types = true,
 }: PluginOptions = {}): Plugin {
-  /** The paths that each file's last build looked at. Vite's own graph lacks those of a build that failed. */
-  const lookups = new Map<string, Set<string>>();
+  /** The paths that each failed build looked at. Vite itself watches only what a module that loaded depends on. */
+  const failures = new Map<string, Set<string>>();
   return {
     name: "cleat",
     enforce: "pre",
@@ -39,8 +39,8 @@ export default function cleat({
           ...includePaths.map((path) => buildOption("-I", normalizePath(resolve(this.environment.config.root, path)))),
           options,
         ];
-        const paths = new Set<string>();
-        lookups.set(id, paths);
+        const paths = new Set([id]);
+        failures.delete(id);
         let program: CompiledProgram;
         try {
           program = compileFile(source, id, words, (path, found) => {
@@ -48,6 +48,7 @@ export default function cleat({
             if (found) this.addWatchFile(resolve(path));
           });
         } catch (error) {
+          failures.set(id, paths);
           throw error instanceof BuildError ? forOverlay(error, id) : error;
         }
         if (program.buildLog) this.warn(program.buildLog);
@@ -57,9 +58,12 @@ export default function cleat({
         return { code, map: { mappings: "" }, moduleType: "js" };
       },
     },
-    hotUpdate({ file, modules }) {
-      const includers = [...lookups].filter(([, paths]) => paths.has(file));
-      return [...modules, ...includers.flatMap(([id]) => this.environment.moduleGraph.getModuleById(id) ?? [])];
+    hotUpdate({ file }) {
+      const { moduleGraph, hot } = this.environment;
+      const mended = [...failures].filter(([, paths]) => paths.has(file));
+      if (mended.length === 0) return;
+      for (const [id] of mended) moduleGraph.onFileChange(id);
+      hot.send({ type: "full-reload" });
     },
   };
 }

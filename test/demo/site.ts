@@ -27,7 +27,7 @@ export function useDemo(): (view: string, options?: VisitOptions) => Promise<Pag
   const openPage = useChromium();
   let server: PreviewServer;
   beforeAll(async () => {
-    await build({ mode: "demo", logLevel: "warn", build: { outDir, emptyOutDir: true } });
+    await build({ mode: "demo", logLevel: "error", build: { outDir, emptyOutDir: true } });
     server = await preview({ mode: "demo", build: { outDir }, preview: { host: "127.0.0.1", port: 0 } });
   });
   afterAll(async () => {

@@ -64,13 +64,13 @@ test("the solver stops itself sooner for a looser tolerance, and follows the hea
   const iterations = await shownNumber(page, "iterations");
   expect(await shownNumber(page, "skipped")).toBeGreaterThan(0);
   expect(await shown(page, "moved")).toBe("0 B");
-  expect(Math.floor(await decadesDrawn())).toBe(8);
+  expect(await decadesDrawn()).toBeCloseTo(-Math.log10(await residual()), 0);
   expect(isNear((await pixelsOf(plate)).at(0.3, 0.42), ACCENT, 70)).toBe(true);
 
   await page.getByRole("slider").fill("3");
   expect(await residual()).toBeGreaterThan(1e-4);
   expect(await shownNumber(page, "iterations")).toBeLessThan(iterations * 0.8);
-  expect(Math.floor(await decadesDrawn())).toBe(3);
+  expect(await decadesDrawn()).toBeCloseTo(-Math.log10(await residual()), 0);
 
   await plate.click(await placeOn(plate, 0.25, 0.7));
   expect(await residual()).toBeLessThanOrEqual(1e-3);

@@ -24,8 +24,11 @@ const PRIMITIVES: Expanders = {
   __has_fused_fma: ({ target }) => constant(BOOL, Number(target.fusedFma)),
   __has_exact_halves: ({ target }) => constant(BOOL, Number(target.exactHalves)),
   __has_close_exp2: ({ target }) => constant(BOOL, Number(target.closeExp2 ?? false)),
-  __pack_half: ({ b, type }, x) =>
-    b.convert(b.intrinsic("pack2x16float", [b.construct([x, constant(F32, 0)])], U32), type),
+  __pack_half({ b, type, call }, x) {
+    const packed = b.intrinsic("pack2x16float", [b.construct([x, constant(F32, 0)])], U32);
+    // A driver may otherwise cancel this against a later unpacking, and the rounding with it.
+    return b.convert(b.bitcast(call("__fence", [b.bitcast(packed, F32)]), U32), type);
+  },
   __unpack_half: ({ b }, x) => b.extract(b.intrinsic("unpack2x16float", [b.convert(x, U32)], typeOf("f32", 2)), 0),
 };
 

@@ -2,6 +2,7 @@
 
 import type { Position } from "./ir/nodes.js";
 import type { ScalarKind } from "./ir/types.js";
+import type { validateFunc } from "./ir/validate.js";
 import type { Triple } from "./program.js";
 
 /** What the device offers. Keep one object for each device: lowered functions are cached by its identity. */
@@ -15,14 +16,18 @@ export interface Target {
   readonly exactHalves: boolean;
   /** Whether `min` and `max` give the other operand when one is NaN. */
   readonly minIgnoresNan: boolean;
+  /** Whether WGSL's `exp2` keeps within about 2 ulp and has IEEE's special values. */
+  readonly closeExp2?: boolean;
   /** A software adapter, where the time to build a pipeline matters more than its speed. */
   readonly software: boolean;
   readonly localMemoryBytes: number;
+  /** Set by `compileShader` for a `hot` launch. */
+  readonly hot?: boolean;
   /** For tests of the slow paths: keep all memory as words, and predicate every barrier. */
   readonly wordMemory?: boolean;
   readonly forcePredication?: boolean;
-  /** For tests: validate the IR after every pass. */
-  readonly validate?: boolean;
+  /** For tests: checks the IR after every pass. It is passed in so that pages need not download it. */
+  readonly validate?: typeof validateFunc;
 }
 
 export const CORE_TARGET: Target = {
@@ -86,6 +91,8 @@ export interface LaunchShape {
   readonly indirect?: boolean;
   /** One invocation may run several work-items. Needs `!usesGroups`, no offset, and a width divisible by 4. */
   readonly coarsenable?: boolean;
+  /** The kernel runs often, so larger code that takes longer to build is worth it. */
+  readonly hot?: boolean;
 }
 
 /** One 32-bit word of a shader's parameters. */
@@ -146,6 +153,8 @@ export interface Shader {
   readonly records: readonly LogRecord[];
   /** Each group covers `localSize[0]` times this many work-items in x. Round the number of groups up. */
   readonly itemsPerInvocation: number;
+  /** Whether a `hot` launch might get a faster shader. */
+  readonly improvable: boolean;
   /** The arguments that the kernel may store through. */
   readonly writtenArguments: readonly number[];
   /** Buffer arguments whose bindings share one 32-bit address space, and so must total under 4 GiB. */

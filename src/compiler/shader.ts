@@ -2,8 +2,6 @@
 
 import { CLError } from "./errors.js";
 import type { Func } from "./ir/nodes.js";
-import { rewrite } from "./ir/rewrite.js";
-import { validateFunc } from "./ir/validate.js";
 import { contains, entry } from "./ir/walk.js";
 import type { LaunchShape, Shader, Target } from "./launch.js";
 import { imageSupport } from "./parts/installed.js";
@@ -18,11 +16,11 @@ import { Linker } from "./passes/link.js";
 import { lowerLongIntegers } from "./passes/long-integers.js";
 import { lowerMemory } from "./passes/memory/index.js";
 import { lowerNarrowIntegers } from "./passes/narrow-integers.js";
-import { splitElses } from "./passes/one-armed.js";
 import { optimize } from "./passes/optimize.js";
 import { unrollPartly } from "./passes/partial-unroll.js";
 import { predicate } from "./passes/predicate.js";
 import { lowerSoftFloats } from "./passes/soft-floats.js";
+import { easeSoftwareBuild } from "./passes/software.js";
 import { splitVectors } from "./passes/split-vectors.js";
 import { sweep } from "./passes/sweep.js";
 import { lowerWorkItems } from "./passes/work-items.js";
@@ -40,8 +38,10 @@ export function compileShader(
   target: Target,
 ): Shader {
   const { options } = program;
-  const byOptions = entry(backends, target, () => new Map<string, Backend>());
-  return entry(byOptions, JSON.stringify(options), () => new Backend(target, options)).compile(kernel, launch);
+  const { hot } = launch;
+  const bySettings = entry(backends, target, () => new Map<string, Backend>());
+  const backend = entry(bySettings, JSON.stringify([options, hot]), () => new Backend({ ...target, hot }, options));
+  return backend.compile(kernel, launch);
 }
 
 /** Keeps the functions that it has linked and lowered, since they are the same for every launch. */
@@ -49,6 +49,7 @@ class Backend {
   private readonly linker: Linker;
   private readonly lowered = new WeakMap<Func, Func>();
   private readonly optimize: Pass = (func) => optimize(func, this.target);
+  private readonly unroll: Pass = (func) => (this.target.software ? func : unrollPartly(func, this.target));
   private readonly fence: Pass = (func) =>
     func.library || this.options.unsafeMath ? func : widenDivisions(fenceHazards(func));
 
@@ -74,14 +75,19 @@ class Backend {
     const coarsened = launch.coarsenable && !checkBounds ? coarsen(specialised, launch) : undefined;
     const items = coarsened ? ITEMS : 1;
     const tuned = this.apply(coarsened ? this.optimize(coarsened) : specialised, [
-      (func) => (target.software ? func : unrollPartly(func)),
+      this.unroll,
       (func) => (checkBounds || target.wordMemory ? func : combineAccesses(func, launch)),
     ]);
     const memory = lowerMemory(tuned, { target, launch, checkBounds });
     const finished = this.legalise(
       this.apply(memory.func, [(func) => lowerWorkItems({ ...func, params: [] }, launch, items)]),
     );
-    const { workgroupBytes, ...module } = printModule(finished, launch.localSize, target);
+    const { workgroupBytes, ...module } = printModule(
+      finished,
+      (callee) => this.lowerCallee(callee),
+      launch.localSize,
+      target,
+    );
     if (workgroupBytes > target.localMemoryBytes) {
       throw new CLError(
         "CL_OUT_OF_RESOURCES",
@@ -90,19 +96,14 @@ class Backend {
       );
     }
     const { writtenArguments, addressedArguments } = memory;
-    return { ...module, itemsPerInvocation: items, writtenArguments, addressedArguments };
+    const improvable = contains(specialised.body, (instr) => instr.op === "loop" || instr.op === "call");
+    return { ...module, improvable, itemsPerInvocation: items, writtenArguments, addressedArguments };
   }
 
   private lowerCallee(callee: Func): Func {
     const settings = { target: this.target, checkBounds: false };
     return entry(this.lowered, callee, () =>
-      this.legalise(
-        this.apply(callee, [
-          this.fence,
-          (func) => (this.target.software ? func : unrollPartly(func)),
-          (func) => lowerMemory(func, settings).func,
-        ]),
-      ),
+      this.legalise(this.apply(callee, [this.fence, this.unroll, (func) => lowerMemory(func, settings).func])),
     );
   }
 
@@ -121,23 +122,15 @@ class Backend {
         const predicated = predicate(func, target.forcePredication && !func.library);
         return predicated === func ? func : sweep(predicated);
       },
-      (func) => (target.software ? splitElses(func) : func),
+      (func) => (target.software ? easeSoftwareBuild(func) : func),
       shortenBreaks,
-      (func) => this.lowerCallees(func),
     ]);
-  }
-
-  private lowerCallees(func: Func): Func {
-    if (!contains(func.body, (instr) => instr.op === "call")) return func;
-    return rewrite(func, (b, instr, args) =>
-      instr.op === "call" ? b.call(this.lowerCallee(instr.callee), args) : undefined,
-    );
   }
 
   private apply(start: Func, passes: readonly Pass[]): Func {
     return passes.reduce((func, pass) => {
       const result = pass(func);
-      if (this.target.validate) validateFunc(result, true);
+      this.target.validate?.(result, true);
       return result;
     }, start);
   }

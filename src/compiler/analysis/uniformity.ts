@@ -2,7 +2,7 @@
 // It is never cleverer than WGSL's own analysis, which has the last word on where a barrier may stand.
 
 import type { Body, Instr, Label, Local, Value } from "../ir/nodes.js";
-import { bodiesOf, entry, isCollective, isCompound, isExit } from "../ir/walk.js";
+import { bodiesOf, entry, isCollective, isCompound, isExit, isPlainExit } from "../ir/walk.js";
 
 /** Every work-item gets here together. */
 export const UNIFORM = 0;
@@ -27,9 +27,8 @@ function isSource(instr: Instr): boolean {
   return instr.op === "update" || instr.op === "texture" || isCollective(instr);
 }
 
-/** `if (c) break;` or `if (c) return;` */
-export const isPlainExit = (instr: Instr): boolean =>
-  instr.op === "if" && !instr.whenFalse.length && instr.whenTrue.length === 1 && isExit(instr.whenTrue[0]);
+/** A work-item that returns a value cannot run along, as a later `return` would replace its result. */
+const isGone = (exit: Instr): boolean => exit.op === "return" && !exit.args.length;
 
 /**
  * `open` holds the compound instructions that predication would take apart; it would guard any other as a whole.
@@ -81,7 +80,7 @@ export function analyseUniformity(body: Body, open: ReadonlySet<Instr>, forced: 
         for (const inner of bodiesOf(instr)) visit(inner, inside.get(instr) as number, open.has(instr));
         for (const exit of exitsOf(instr)) {
           if (diverges(exit) && escapes(exit, instr))
-            level = Math.max(level, exit.op === "return" && isOpen ? THINNED : DIVERGENT);
+            level = Math.max(level, isGone(exit) && isOpen ? THINNED : DIVERGENT);
         }
       } else if (
         level === DIVERGENT ||

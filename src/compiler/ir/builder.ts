@@ -22,6 +22,7 @@ import type {
 } from "./nodes.js";
 import { normalize } from "./scalars.js";
 import { BOOL, laneOf, pointerTo, type Type, typeOf, U32, VOID, withKind } from "./types.js";
+import { isExit } from "./walk.js";
 
 export const NO_ARGS: readonly Value[] = [];
 
@@ -52,7 +53,8 @@ export const addressOf = (variable: Variable): Value => ({
 
 export class Builder {
   /** The list being filled. */
-  protected list: Instr[] = [];
+  private list: Instr[] = [];
+  private closed = false;
 
   /** Every instruction passes through here. Gives the value to use for it, which folding may have replaced. */
   emit(instr: Instr): Value {
@@ -61,23 +63,26 @@ export class Builder {
 
   /** Adds an instruction as it is. */
   append(instr: Instr): Value {
-    if (!this.ended) this.list.push(instr);
+    if (this.closed) return instr;
+    this.list.push(instr);
+    this.closed = isExit(instr);
     return instr;
   }
 
   /** Whether the present list has ended in a `break` or `return`. Whatever is emitted then is dropped. */
   get ended(): boolean {
-    const op = this.list.at(-1)?.op;
-    return op === "break" || op === "return";
+    return this.closed;
   }
 
   /** Gives what `fill` emits as a list of its own. */
   collect(fill: () => unknown): Instr[] {
-    const outer = this.list;
+    const { list, closed } = this;
     const inner: Instr[] = [];
     this.list = inner;
+    this.closed = false;
     fill();
-    this.list = outer;
+    this.list = list;
+    this.closed = closed;
     return inner;
   }
 
@@ -92,7 +97,7 @@ export class Builder {
 
   /** A number on the right stands for a constant of the left's type. */
   binary(op: BinaryOp, left: Value, right: Value | Scalar): Value {
-    return this.emit({ op, type: left.type, args: [left, this.operand(left.type, right)] });
+    return this.emit({ op, type: left.type, args: [left, this.operand(left.type, right)], name: undefined });
   }
 
   compare(op: CompareOp, left: Value, right: Value | Scalar): Value {

@@ -9,6 +9,7 @@ import { accessBytes, BOOL, isFloat, isInteger, isUnsigned, laneBits, laneBytes,
 import { constantOf, fixedPlace, isConstant, sameValue } from "./walk.js";
 
 export const OPPOSITE = { eq: "ne", ne: "eq", lt: "ge", ge: "lt", gt: "le", le: "gt" } as const;
+const MIRRORED = { eq: "eq", ne: "ne", lt: "gt", gt: "lt", le: "ge", ge: "le" } as const;
 const COMMUTATIVE = new Set<BinaryOp>(["add", "mul", "and", "or", "xor"]);
 
 export const isCompare = (value: Value): value is InstrOf<CompareOp> => value.op in OPPOSITE;
@@ -112,6 +113,9 @@ function foldIntegerIdentity(b: Builder, op: BinaryOp, left: Value, right: Value
       : b.binary("and", left, BigInt(known) - 1n);
   }
   if (op === "and" && laneBits(type) <= 32 && !(amount & (amount + 1)) && upperBound(left) <= amount) return left;
+  if (op === "sub" && left.op === "add" && isConstant(left.args[1])) {
+    return b.binary("add", left.args[0], b.binary("sub", left.args[1], right));
+  }
   if (left.op === op && COMMUTATIVE.has(op) && isConstant(left.args[1])) {
     return b.binary(op, left.args[0], b.binary(op, left.args[1], right));
   }
@@ -122,7 +126,8 @@ function foldTest(b: Builder, op: CompareOp, left: Value, right: Value, type: Ty
   if (isFloat(left.type)) return undefined;
   if (sameValue(left, right)) return b.constant(type, Number(foldCompare(op, 0, 0)));
   const known = constantOf(right);
-  if (known === undefined) return undefined;
+  if (known === undefined)
+    return isConstant(left) && !isConstant(right) ? b.compare(MIRRORED[op], right, left) : undefined;
   if (isUnsigned(left.type) && Number(known) === 0 && (op === "lt" || op === "ge")) {
     return b.constant(type, Number(op === "ge"));
   }
@@ -153,7 +158,7 @@ function foldSelect(b: Builder, condition: Value, whenTrue: Value, whenFalse: Va
 }
 
 /** What a `bool` is known to be, given that `condition` is `outcome`. */
-function valueWhen(value: Value, condition: Value, outcome: number): Scalar | undefined {
+export function valueWhen(value: Value, condition: Value, outcome: number): Scalar | undefined {
   if (value === condition) return outcome;
   const isOpposite =
     value.op === "not"

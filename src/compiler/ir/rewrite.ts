@@ -2,10 +2,20 @@
 
 import { Builder } from "./builder.js";
 import type { Body, Func, Instr, Label, Local, Value } from "./nodes.js";
+import { VOID } from "./types.js";
 import { entry, isFree, withBodies } from "./walk.js";
 
+const FIELDLESS = new Set<Instr["op"]>([
+  ...(["add", "sub", "mul", "div", "and", "or", "xor", "shl", "shr", "eq", "ne", "lt", "le", "gt", "ge"] as const),
+  ...(["not", "select", "convert", "bitcast", "construct", "extract"] as const),
+]);
+export const isFieldless = ({ op }: Instr): boolean => FIELDLESS.has(op);
+
 export class Rewriter extends Builder {
-  protected values = new Map<Value, Value>();
+  /** Whether every instruction is made anew. Otherwise one that has not changed is shared with the old function. */
+  protected cloning = false;
+  private hasCloned = false;
+  private readonly values = new Map<Value, Value>();
   private readonly labels = new Map<Label, Label>();
 
   /** Emits what replaces `instr`, whose arguments have become `args`, and gives its value if it has one. */
@@ -26,12 +36,33 @@ export class Rewriter extends Builder {
   inline(body: Body): void {
     for (const instr of body) {
       if (this.ended) return;
-      const args = instr.args.length ? instr.args.map((arg) => this.valueFor(arg)) : instr.args;
-      const value = this.visit(instr, args);
-      if (!value || instr.type.kind === "void") continue;
+      this.rewriteOne(instr);
+    }
+  }
+
+  /** The same, for code that will stand in the new function more than once. */
+  duplicate(body: Body): void {
+    const { cloning } = this;
+    this.cloning = true;
+    this.hasCloned = true;
+    this.inline(body);
+    this.cloning = cloning;
+  }
+
+  protected rewriteOne(instr: Instr): void {
+    let args = instr.args;
+    for (let index = 0; index < args.length; index++) {
+      const value = this.valueFor(args[index]);
+      if (value === args[index]) continue;
+      if (args === instr.args) args = args.slice();
+      (args as Value[])[index] = value;
+    }
+    const value = this.visit(instr, args);
+    if (!value || instr.type === VOID) return;
+    if (value !== instr) {
       if (instr.name && !isFree(value)) value.name ??= instr.name;
       this.values.set(instr, value);
-    }
+    } else if (this.hasCloned) this.values.delete(instr);
   }
 
   rewriteBody(body: Body): Instr[] {
@@ -42,9 +73,9 @@ export class Rewriter extends Builder {
     return { ...func, body: this.rewriteBody(func.body) };
   }
 
-  /** Gives a copy of a block or loop a label of its own. */
+  /** The label for what a block or loop becomes. A clone needs one of its own. */
   protected relabel(old: Label): Label {
-    const label = { name: old.name };
+    const label = this.cloning ? { name: old.name } : old;
     this.labels.set(old, label);
     return label;
   }
@@ -77,13 +108,21 @@ export class Rewriter extends Builder {
       case "break":
         return this.emit({ ...instr, target: this.labelFor(instr.target) });
       default:
-        return this.emit({ ...instr, args });
+        return args === instr.args && !this.cloning ? this.append(instr) : this.emit(withArgs(instr, args));
     }
   }
 }
 
+/** Spelling out the commonest shapes is several times faster than a spread. */
+function withArgs(instr: Instr, args: readonly Value[]): Instr {
+  const { op, type, name } = instr;
+  if (instr.op === "get" || instr.op === "set") return { op: instr.op, type, args, local: instr.local };
+  return isFieldless(instr) ? ({ op, type, args, name } as Instr) : { ...instr, args };
+}
+
 /** Makes a copy of some code, with locals of its own, for another builder. */
 export class Copier extends Rewriter {
+  protected override cloning = true;
   private readonly locals = new Map<Local, Local>();
 
   emitInto(b: Builder, body: Body): void {
@@ -92,7 +131,8 @@ export class Copier extends Rewriter {
 
   protected override visit(instr: Instr, args: readonly Value[]): Value | undefined {
     if (instr.op !== "get" && instr.op !== "set") return this.copy(instr, args);
-    return this.emit({ ...instr, args, local: entry(this.locals, instr.local, () => ({ ...instr.local })) });
+    const local = entry(this.locals, instr.local, () => ({ ...instr.local }));
+    return this.append({ op: instr.op, type: instr.type, args, local });
   }
 }
 
@@ -103,7 +143,7 @@ export function rewrite(func: Func, visitor: Visitor): Func {
   return new VisitorRewriter(visitor).run(func);
 }
 
-class VisitorRewriter extends Rewriter {
+export class VisitorRewriter extends Rewriter {
   constructor(private readonly visitor: Visitor) {
     super();
   }

@@ -1,6 +1,6 @@
 // Questions about the shape of the IR that many passes ask.
 
-import type { Atomic, Body, Instr, Label, Load, Local, Scalar, Store, Value, Variable } from "./nodes.js";
+import type { Atomic, Body, If, Instr, Label, Load, Local, Scalar, Store, Value, Variable } from "./nodes.js";
 import type { Type } from "./types.js";
 
 const NO_BODIES: readonly Body[] = [];
@@ -39,6 +39,9 @@ export function withBodies(instr: Instr, replace: (body: Body) => Body): Instr {
 
 export const isCompound = ({ op }: Instr): boolean => op === "if" || op === "block" || op === "loop" || op === "switch";
 export const isExit = (instr: Instr | undefined): boolean => instr?.op === "break" || instr?.op === "return";
+/** `if (c) break;` or `if (c) return;` */
+export const isPlainExit = (instr: Instr): instr is If =>
+  instr.op === "if" && !instr.whenFalse.length && instr.whenTrue.length === 1 && isExit(instr.whenTrue[0]);
 /** Whether a value stands in no list. */
 export const isFree = ({ op }: Value): boolean => op === "const" || op === "param" || op === "address";
 

@@ -1,10 +1,11 @@
 // Keeps drivers from simplifying float arithmetic in ways that IEEE 754 does not allow.
 
 import type { Builder } from "../ir/builder.js";
+import { isCompare } from "../ir/fold.js";
 import type { Func, Instr, Local, Value } from "../ir/nodes.js";
 import { rewrite } from "../ir/rewrite.js";
 import { U32, withKind } from "../ir/types.js";
-import { addTo, contains, isConstant, walk } from "../ir/walk.js";
+import { addTo, contains, isConstant, sameValue, walk } from "../ir/walk.js";
 
 const SEARCH_DEPTH = 4;
 const PLUS = 1;
@@ -15,8 +16,8 @@ type Terms = Map<Value | Local | "constant", number>;
 
 const isSum = ({ op }: Value): boolean => op === "add" || op === "sub";
 
-/** Fences the operands of each addition in which terms could cancel, as in `(a + b) - a`. */
-export function fenceCancellations(func: Func): Func {
+/** Fences what drivers are known to rewrite, above all sums in which terms could cancel, as in `(a + b) - a`. */
+export function fenceHazards(func: Func): Func {
   const assignments = new Map<Local, Value[]>();
   walk(func.body, (instr) => {
     if (instr.op === "set" && instr.local.type.kind === "f32") addTo(assignments, instr.local, instr.args[0]);
@@ -64,6 +65,12 @@ export function fenceCancellations(func: Func): Func {
   }
 
   return rewrite(func, (b, instr, args) => {
+    if (instr.op === "select" && looksLikeMinimum(instr)) {
+      const [test, whenTrue, whenFalse] = args;
+      const hidden = test.args.find(isConstant) ?? test.args[0];
+      const operands = test.args.map((arg) => (arg === hidden ? fence(b, arg) : arg));
+      return b.select(b.emit({ ...test, args: operands }), whenTrue, whenFalse);
+    }
     const fenced = isSum(instr) || instr.op === "call" ? hazards(instr) : [];
     // `x * 0` is NaN for an infinite x, which drivers forget.
     if (instr.op === "mul" && instr.type.kind === "f32") fenced.push(...instr.args.filter(hasZeroLane));
@@ -71,11 +78,20 @@ export function fenceCancellations(func: Func): Func {
     // Of two equal operands only the first is fenced, or they would be equal still.
     const isFenced = (index: number): boolean =>
       fenced.includes(instr.args[index]) && instr.args.indexOf(instr.args[index]) === index;
-    const operands = args.map((arg, index) =>
-      isFenced(index) ? b.emit({ op: "fence", type: arg.type, args: [arg] }) : arg,
-    );
+    const operands = args.map((arg, index) => (isFenced(index) ? fence(b, arg) : arg));
     return b.copy(instr, operands);
   });
+}
+
+const fence = (b: Builder, value: Value): Value => b.emit({ op: "fence", type: value.type, args: [value] });
+
+/** Drivers turn `x > c ? c : x` into `min`, which loses a NaN. That is harmless only if NaN chooses a constant. */
+function looksLikeMinimum({ type, args: [test, whenTrue, whenFalse] }: Instr): boolean {
+  if (type.kind !== "f32" || !isCompare(test) || test.op === "eq" || test.op === "ne" || isConstant(whenFalse))
+    return false;
+  const isOperand = (arm: Value): boolean =>
+    test.args.some((arg) => sameValue(arg, arm) || (isConstant(arg) && isConstant(arm)));
+  return isOperand(whenTrue) && isOperand(whenFalse);
 }
 
 const hasZeroLane = (value: Value): boolean =>

@@ -6,7 +6,7 @@ import { expandBuiltin, libraryFunction } from "../builtins/link.js";
 import { LIMITS } from "../front/limits.js";
 import type { Builder } from "../ir/builder.js";
 import type { Body, Func, Instr, Value } from "../ir/nodes.js";
-import { rewrite } from "../ir/rewrite.js";
+import { rewrite, VisitorRewriter } from "../ir/rewrite.js";
 import { isWide, type Type } from "../ir/types.js";
 import { contains, entry, hasEffect, isCollective, isCompound, isConstant, isExit, walk } from "../ir/walk.js";
 import type { Target } from "../launch.js";
@@ -22,9 +22,14 @@ const MOST_COST = 20_000_000;
 
 export class Linker {
   private readonly linked = new WeakMap<Func, Func>();
+  private readonly callees = new WeakMap<Func, Func>();
   private readonly mustInline = new WeakMap<Func, boolean>();
 
   constructor(readonly settings: { readonly target: Target; readonly options: CodeOptions }) {}
+
+  private linkCallee(func: Func, library: boolean): Func {
+    return entry(this.callees, func, () => optimize(this.link(func, library), this.settings.target));
+  }
 
   link(func: Func, library = false): Func {
     return entry(this.linked, func, () => {
@@ -45,32 +50,29 @@ export class Linker {
         return value ?? null;
       });
       if (costOfBody(expanded.body) > MOST_COST) throw tooLarge(func);
-      return optimize({ ...expanded, library }, this.settings.target);
+      return { ...expanded, library };
     });
   }
 
   /** Calls a function of the built-in library by name. */
   callLibrary(b: Builder, name: string, args: readonly Value[]): Value {
-    return this.call(b, this.link(libraryFunction(name), true), args) as Value;
+    return this.call(b, this.linkCallee(libraryFunction(name), true), args) as Value;
   }
 
   private replace(b: Builder, instr: Instr, args: readonly Value[], library: boolean): Value | undefined {
-    if (instr.op === "call") return this.call(b, this.link(instr.callee, library), args);
+    if (instr.op === "call") return this.call(b, this.linkCallee(instr.callee, library), args);
     if (instr.op !== "builtin") return undefined;
     // The expansion may call library functions, which are linked in turn.
     const body = b.collect(() => {
       const value = expandBuiltin(b, instr, [...args], this.settings);
       b.return(instr.type.kind === "void" ? undefined : value);
     });
-    let result: Value | undefined;
-    const expansion = rewrite({ name: instr.fn, params: [], result: instr.type, body }, (inner, each, operands) => {
-      if (each.op === "call" || each.op === "builtin") return this.replace(inner, each, operands, true) ?? null;
-      if (each !== body.at(-1)) return undefined;
-      [result] = operands;
-      return null;
-    });
-    for (const each of expansion.body) b.append(each);
-    return result;
+    const end = body.pop() as Instr;
+    const expander = new VisitorRewriter((inner, each, operands) =>
+      each.op === "call" || each.op === "builtin" ? (this.replace(inner, each, operands, true) ?? null) : undefined,
+    );
+    for (const each of expander.rewriteBody(body)) b.append(each);
+    return end.args[0] && expander.valueFor(end.args[0]);
   }
 
   private call(b: Builder, callee: Func, args: readonly Value[]): Value | undefined {

@@ -6,28 +6,43 @@ import { u32 } from "../ir/builder.js";
 import type { Body, Func, Instr, Local, Loop, Value } from "../ir/nodes.js";
 import { type Rewriter, rewrite } from "../ir/rewrite.js";
 import { I32, U32 } from "../ir/types.js";
-import { contains, hasEffect, isCollective, isExit, isPure, walk } from "../ir/walk.js";
+import { constantOf, contains, hasEffect, isCollective, isExit, isPure, walk } from "../ir/walk.js";
+import type { Target } from "../launch.js";
 
 /** `for (; counter < bound; counter += step)`, or with `<=`. */
 interface Counted {
   /** What computes the test, and the rest without the test. */
   readonly head: Body;
   readonly trip: Body;
+  readonly local: Local;
   readonly counter: Value;
   readonly bound: Value;
   readonly step: Value;
 }
 
-export function unrollPartly(func: Func): Func {
+export function unrollPartly(func: Func, target: Target): Func {
   if (!contains(func.body, (instr) => instr.op === "loop")) return func;
   const constants = new Map<Local, boolean>();
   return rewrite(func, (b, instr, args) => {
     if (instr.op === "set") constants.set(instr.local, args[0].op === "const");
     const factor = instr.op === "loop" ? factorFor(instr) : 1;
-    const counted = instr.op === "loop" && factor > 1 ? recognise(instr, constants) : undefined;
-    if (counted) emitMainLoop(b, counted, factor);
+    if (instr.op !== "loop" || factor < 2) return undefined;
+    const counted = recognise(instr);
+    if (!counted) return target.hot ? repeatBody(b, instr, Math.ceil(factor / 2)) : undefined;
+    const { step, bound, local } = counted;
+    const driverWill = constantOf(step) === 1 && bound.op === "const" && constants.get(local);
+    if (!driverWill) emitMainLoop(b, counted, factor);
     return undefined;
   });
+}
+
+/** Any other loop keeps all its tests, but pays for Tint's guard against endless loops less often. */
+function repeatBody(b: Rewriter, loop: Loop, copies: number): null {
+  const body = b.collect(() => {
+    for (let copy = 0; copy < copies; copy++) b.duplicate(loop.body);
+  });
+  b.append({ ...loop, body, unroll: 1 });
+  return null;
 }
 
 function factorFor({ body, unroll }: Loop): number {
@@ -43,7 +58,7 @@ const isWord = ({ type }: Value): boolean => type === I32 || type === U32;
 const withoutCasts = (value: Value): Value =>
   value.op === "convert" && isWord(value) && isWord(value.args[0]) ? withoutCasts(value.args[0]) : value;
 
-function recognise({ body, label }: Loop, startsConstant: ReadonlyMap<Local, boolean>): Counted | undefined {
+function recognise({ body, label }: Loop): Counted | undefined {
   const testAt = body.findIndex(hasEffect);
   const test = body[testAt];
   const [leave] = test?.op === "if" && !test.whenFalse.length ? test.whenTrue : [];
@@ -79,14 +94,11 @@ function recognise({ body, label }: Loop, startsConstant: ReadonlyMap<Local, boo
   const step = withoutCasts(next.args[1]);
   const isFixed = (value: Value): boolean => !inside.has(value) || value.op === "workItem";
   if (inside.has(bound) || !isFixed(step)) return undefined;
-  const driverWill =
-    step.op === "const" && step.value === 1 && bound.op === "const" && startsConstant.get(current.local);
-  if (driverWill) return undefined;
-  return { head, trip, counter, bound, step };
+  return { head, trip, local: current.local, counter, bound, step };
 }
 
 function emitMainLoop(b: Rewriter, { head, trip, counter, bound, step }: Counted, factor: number): void {
-  b.inline(step.op === "workItem" ? [...head, step] : head);
+  b.duplicate(step.op === "workItem" ? [...head, step] : head);
   const [start, end] = [b.valueFor(counter), b.valueFor(bound)];
   // Read as unsigned, a negative step is too large for even one round.
   const distance = b.binary("div", b.convert(b.binary("sub", end, start), U32), factor);
@@ -98,7 +110,7 @@ function emitMainLoop(b: Rewriter, { head, trip, counter, bound, step }: Counted
   b.repeat(
     rounds,
     () => {
-      for (let copy = 0; copy < factor; copy++) b.inline(trip);
+      for (let copy = 0; copy < factor; copy++) b.duplicate(trip);
     },
     1,
   );

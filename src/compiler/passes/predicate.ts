@@ -2,12 +2,12 @@
 // uniform, and where nesting is too deep. `if (c) { A; barrier; B }` becomes `if (active) A; barrier; if (active) B`,
 // and a loop around a barrier runs while any work-item is still active. Everything else stays as it was written.
 
-import { analyseUniformity, DIVERGENT, isPlainExit, UNIFORM, type Uniformity } from "../analysis/uniformity.js";
+import { analyseUniformity, DIVERGENT, UNIFORM, type Uniformity } from "../analysis/uniformity.js";
 import { Builder, FALSE, TRUE, u32 } from "../ir/builder.js";
 import type { Body, Func, If, Instr, Label, Local, Storage, Value } from "../ir/nodes.js";
 import { rewrite } from "../ir/rewrite.js";
 import { BOOL, U32, VOID } from "../ir/types.js";
-import { bodiesOf, contains, entry, hasEffect, isCompound, isExit, withBodies } from "../ir/walk.js";
+import { bodiesOf, contains, entry, hasEffect, isCompound, isExit, isPlainExit, withBodies } from "../ir/walk.js";
 import { refusal } from "../refusal.js";
 import { write } from "./memory/access.js";
 import { repairScopes } from "./scopes.js";

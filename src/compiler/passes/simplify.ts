@@ -5,7 +5,7 @@ import { costOf } from "../analysis/cost.js";
 import { ScopedMap } from "../analysis/scoped-map.js";
 import { tripCount } from "../analysis/trip-count.js";
 import type { Body, Func, If, Instr, Label, Local, Loop, Value } from "../ir/nodes.js";
-import { Rewriter } from "../ir/rewrite.js";
+import { isFieldless, Rewriter } from "../ir/rewrite.js";
 import { VOID } from "../ir/types.js";
 import {
   assignedLocals,
@@ -21,6 +21,7 @@ import {
 } from "../ir/walk.js";
 import type { Target } from "../launch.js";
 import { withoutBreaks } from "./tail-breaks.js";
+import { exitWhenSkipped } from "./threading.js";
 import { unrollLimit } from "./unroll-policy.js";
 
 /** How many earlier users of a value are searched for an equal one. */
@@ -67,6 +68,22 @@ class Simplifier extends Rewriter {
       this.users.set(key, { instr, earlier });
     }
     return super.append(instr);
+  }
+
+  /** Makes `if (a && b) {} else break` two tests, so that the first can be seen to bound a loop. */
+  override inline(body: Body): void {
+    for (let at = 0; at < body.length && !this.ended; at++) {
+      const instr = body[at];
+      const condition = instr.op === "if" && !instr.whenFalse.length ? this.valueFor(instr.args[0]) : undefined;
+      const exit = condition && exitWhenSkipped(body, at, condition, (local) => this.known.get(local));
+      if (!exit) {
+        this.rewriteOne(instr);
+        continue;
+      }
+      const test = { ...(instr as If), whenTrue: [{ ...exit }] };
+      this.visit(test, [this.not(condition)]);
+      this.inline((instr as If).whenTrue);
+    }
   }
 
   protected override visit(instr: Instr, args: readonly Value[]): Value | undefined {
@@ -178,14 +195,14 @@ class Simplifier extends Rewriter {
     }
     const label = this.relabel(old.label);
     const loop = { ...old, label, body: this.branch(old.body) };
-    const trips = tripCount(loop.body, start, unrollLimit(loop, this.target));
+    const trips = tripCount(loop.body, start, unrollLimit(loop, start, this.target));
     if (trips === undefined) {
       this.appendAsFor(loop, start);
       return;
     }
     restore();
     this.visitBlock(label, () => {
-      for (let trip = 0; trip < trips; trip++) this.inline(loop.body);
+      for (let trip = 0; trip < trips; trip++) this.duplicate(loop.body);
     });
   }
 
@@ -214,7 +231,7 @@ class Simplifier extends Rewriter {
     for (const instr of body) {
       if (isCompound(instr)) return;
       const fixed = instr.op === "get" ? !assigned.has(instr.local) : isPure(instr);
-      if (fixed && !instr.args.some((arg) => varying.has(arg))) this.inline([instr]);
+      if (fixed && !instr.args.some((arg) => varying.has(arg))) this.duplicate([instr]);
       else varying.add(instr);
     }
   }
@@ -223,6 +240,7 @@ class Simplifier extends Rewriter {
 function sameComputation(a: Instr, b: Instr): boolean {
   if (a.op !== b.op || a.type !== b.type || a.args.length !== b.args.length) return false;
   if (!a.args.every((arg, index) => sameValue(arg, b.args[index]))) return false;
+  if (isFieldless(b)) return true;
   for (const key in b) {
     if (key !== "args" && key !== "name" && key !== "at" && a[key as keyof Instr] !== b[key as keyof Instr])
       return false;

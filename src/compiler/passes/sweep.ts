@@ -66,6 +66,7 @@ export function sweep(func: Func): Func {
 
 class Sweeper extends Rewriter {
   private readonly locals = new Map<Web, Local>();
+  private readonly claimed = new Set<Local>();
 
   constructor(
     private readonly live: ReadonlySet<Instr>,
@@ -74,8 +75,8 @@ class Sweeper extends Rewriter {
     super();
   }
 
-  override inline(body: Body): void {
-    super.inline(body.filter((instr) => this.live.has(instr)));
+  protected override rewriteOne(instr: Instr): void {
+    if (this.live.has(instr)) super.rewriteOne(instr);
   }
 
   // Folding here could leave fresh dead code behind.
@@ -85,7 +86,13 @@ class Sweeper extends Rewriter {
 
   protected override visit(instr: Instr, args: readonly Instr[]): Instr | undefined {
     if (instr.op !== "get" && instr.op !== "set") return this.copy(instr, args);
-    const local = entry(this.locals, rootOf(this.webs.get(instr) as Web), () => ({ ...instr.local }));
-    return this.append({ ...instr, args, local });
+    const local = entry(this.locals, rootOf(this.webs.get(instr) as Web), () => {
+      const isFirst = !this.claimed.has(instr.local);
+      this.claimed.add(instr.local);
+      return isFirst ? instr.local : { ...instr.local };
+    });
+    return local === instr.local
+      ? this.copy(instr, args)
+      : this.append({ op: instr.op, type: instr.type, args, local });
   }
 }

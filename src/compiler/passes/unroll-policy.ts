@@ -1,28 +1,34 @@
 // Decides how far a loop with a constant trip count is worth unrolling.
 
 import { costOfBody } from "../analysis/cost.js";
-import type { Loop } from "../ir/nodes.js";
-import { baseOf, contains, fixedPlace } from "../ir/walk.js";
+import type { Local, Loop, Value } from "../ir/nodes.js";
+import { contains, isPure } from "../ir/walk.js";
 import type { Target } from "../launch.js";
 
-/** The most trips for which to unroll `loop` whole. */
-export function unrollLimit(loop: Loop, target: Target): number {
+/** The most trips for which to unroll `loop` whole. `start` holds what is known of the locals that it changes. */
+export function unrollLimit(loop: Loop, start: ReadonlyMap<Local, Value>, target: Target): number {
   if (loop.unroll === 1) return 1;
   const cost = costOfBody(loop.body) + 1;
   // The last trip only tests the condition.
   const tripsWithin = (budget: number, most: number): number => Math.min(Math.floor(budget / cost), most) + 1;
-  if (target.software) return tripsWithin(indexesPrivateMemory(loop) ? 400 : 100, 16);
+  const freesMemory = countsThroughPrivateMemory(loop, start);
+  if (target.software) return tripsWithin(freesMemory ? 400 : 100, 16);
   // Constant indices let a private array live in registers, which is worth a great deal of code.
-  if (loop.unroll !== undefined || indexesPrivateMemory(loop)) return tripsWithin(12_000, 128);
+  if (loop.unroll !== undefined || freesMemory) return target.hot ? tripsWithin(12_000, 128) : tripsWithin(500, 16);
   // Drivers unroll a unit-step `for` by themselves, but not a loop that halves its counter.
   return contains(loop.body, (instr) => instr.op === "barrier") ? tripsWithin(400, 12) : tripsWithin(200, 8);
 }
 
-function indexesPrivateMemory(loop: Loop): boolean {
+/** Whether a private array or a vector is indexed by something that the loop counts. */
+function countsThroughPrivateMemory(loop: Loop, start: ReadonlyMap<Local, Value>): boolean {
+  const counted = new Set<Local | Value>([...start].flatMap(([local, value]) => (value.op === "const" ? [local] : [])));
   return contains(loop.body, (instr) => {
-    if (instr.op === "extract" || instr.op === "insert") return instr.args[1].op !== "const";
-    if (instr.op !== "load" && instr.op !== "store") return false;
-    const [pointer] = instr.args;
-    return pointer.type.space === "private" && !fixedPlace(pointer) && baseOf(pointer).op !== "select";
+    const { op, args } = instr;
+    if ((op === "extract" || op === "insert") && counted.has(args[1])) return true;
+    if ((op === "load" || op === "store") && args[0].type.space === "private") return counted.has(args[0]);
+    if (instr.op === "set" && counted.has(args[0])) counted.add(instr.local);
+    else if (instr.op === "get" ? counted.has(instr.local) : isPure(instr) && args.some((arg) => counted.has(arg)))
+      counted.add(instr);
+    return false;
   });
 }

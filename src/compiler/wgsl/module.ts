@@ -14,13 +14,20 @@ export type PrintedModule = Pick<Shader, "code" | "entryPoint" | "bindings" | "p
   readonly workgroupBytes: number;
 };
 
-export function printModule(kernel: Func, localSize: Triple, target: Target): PrintedModule {
-  const functions = new Set([kernel]);
+/** `lowered` gives the same for each function that it calls. */
+export function printModule(
+  kernel: Func,
+  lowered: (callee: Func) => Func,
+  localSize: Triple,
+  target: Target,
+): PrintedModule {
+  /** By the function that calls name. */
+  const functions = new Map([[kernel, kernel]]);
   const namer = new Namer();
   let usesSubgroups = false;
-  for (const func of functions) {
+  for (const func of functions.values()) {
     walk(func.body, (instr) => {
-      if (instr.op === "call") functions.add(instr.callee);
+      if (instr.op === "call") functions.set(instr.callee, lowered(instr.callee));
       if (instr.op === "intrinsic") namer.reserve(instr.fn);
       usesSubgroups ||= isCollective(instr) || (instr.op === "input" && instr.builtin.startsWith("subgroup"));
     });
@@ -33,11 +40,11 @@ export function printModule(kernel: Func, localSize: Triple, target: Target): Pr
   walk(kernel.body, (instr) => {
     if ("storage" in instr && instr.storage.kind !== "function") resources.array(instr.storage);
   });
-  const texts = [...functions].map((func) => {
+  const texts = [...functions].map(([called, func]) => {
     const { params, lines } = printFunction(func, resources, namer.forFunction());
     const result = func.result === VOID ? "" : ` -> ${typeName(func.result)}`;
     const attributes = func === kernel ? `@compute @workgroup_size(${localSize.join(", ")})\n` : "";
-    const head = `fn ${resources.functionName(func)}(${(func === kernel ? resources.inputs : params).join(", ")})${result}`;
+    const head = `fn ${resources.functionName(called)}(${(func === kernel ? resources.inputs : params).join(", ")})${result}`;
     return [`${attributes}${head} {`, ...lines, "}"].join("\n");
   });
 

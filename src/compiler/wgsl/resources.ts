@@ -141,15 +141,17 @@ export class Resources {
     const array = this.array(storage).name;
     const type = typeName(storage.element);
     return this.once(`exchange ${array}`, `compare_exchange_${array}`, (name) => {
-      const [index, expected, value, result] = ["index", "expected", "value", "result"].map((each) =>
+      const [index, expected, value, result, old] = ["index", "expected", "value", "result", "old"].map((each) =>
         each === array ? `${each}_` : each,
       );
       this.helpers.push(`fn ${name}(${index}: u32, ${expected}: ${type}, ${value}: ${type}) -> ${type} {
+  var ${old} = ${expected};
   loop {
     let ${result} = atomicCompareExchangeWeak(&${array}[${index}], ${expected}, ${value});
-    if (${result}.exchanged || ${result}.old_value != ${expected}) { return ${result}.old_value; }
+    ${old} = ${result}.old_value;
+    if (${result}.exchanged || ${old} != ${expected}) { break; }
   }
-  return ${expected};
+  return ${old};
 }`);
     });
   }

@@ -1,6 +1,6 @@
 // The entry point `cleat/compiler`: source to binaries and WGSL, with no GPU and no DOM.
 
-import { deserializeProgram } from "./binary/index.js";
+import { deserializeProgram } from "./binary/read.js";
 import { compileProgram } from "./front/compile.js";
 import { describe, type OfflineProgram } from "./offline.js";
 

@@ -1,6 +1,6 @@
 // Programs in OpenCL C, built from source or loaded from a binary.
 
-import { deserializeProgram, serializeProgram } from "../compiler/binary/index.js";
+import { serializeProgram } from "../compiler/binary/index.js";
 import { CLError } from "../compiler/errors.js";
 import { compileProgram } from "../compiler/front/compile.js";
 import { loadPartsFor } from "../compiler/parts/index.js";
@@ -72,8 +72,15 @@ export function buildProgram(engine: Engine, source: string, settings: BuildSett
   );
 }
 
-export function loadProgram(engine: Engine, binary: Uint8Array, settings: LoadSettings | undefined): Promise<Program> {
-  if (binary instanceof Uint8Array) return open(engine, deserializeProgram(binary), settings);
+export async function loadProgram(
+  engine: Engine,
+  binary: Uint8Array,
+  settings: LoadSettings | undefined,
+): Promise<Program> {
+  if (binary instanceof Uint8Array) {
+    const { deserializeProgram } = await import("../compiler/binary/read.js");
+    return open(engine, deserializeProgram(binary), settings);
+  }
   throw new CLError(
     "CL_INVALID_BINARY",
     `loadProgram was given ${describe(binary)}. Pass the Uint8Array from binary().`,

@@ -2,7 +2,8 @@
 
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { deserializeProgram, seal, serializeProgram, unseal } from "../../src/compiler/binary/index.js";
+import { seal, serializeProgram } from "../../src/compiler/binary/index.js";
+import { deserializeProgram, unseal } from "../../src/compiler/binary/read.js";
 import { crc32 } from "../../src/compiler/binary/stream.js";
 import { compileProgram } from "../../src/compiler/front/compile.js";
 import { describe as offline } from "../../src/compiler/offline.js";

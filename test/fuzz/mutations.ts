@@ -1,6 +1,7 @@
 // Damages sources and binaries, each in the way that a seed chooses.
 
-import { seal, unseal } from "../../src/compiler/binary/index.js";
+import { seal } from "../../src/compiler/binary/index.js";
+import { unseal } from "../../src/compiler/binary/read.js";
 import type { Random } from "./random.js";
 
 const PIECE = /\/\*[\s\S]*?\*\/|\/\/.*|"(?:\\.|[^"\n])*"|\d[\w.]*|\w+|[-+*/%&|^<>=!]+|\s+|[\s\S]/g;

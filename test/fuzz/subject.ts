@@ -1,5 +1,6 @@
 // Runs a generated program through the library, on a target and a buffer layout that its seed chooses.
 
+import { validateFunc } from "../../src/compiler/ir/validate.js";
 import type { Target } from "../../src/compiler/launch.js";
 import { BuildError, type Context, createContext, type KernelArg, localMemory } from "../../src/index.js";
 import { overrides } from "../../src/runtime/testing.js";
@@ -49,7 +50,7 @@ const contexts = new Map<Mode, Opened>();
 
 async function open(mode: Mode): Promise<Opened> {
   Object.assign(overrides, {
-    target: { ...mode.target, validate: true },
+    target: { ...mode.target, validate: validateFunc },
     specialise: mode.hot ?? false,
     everyLaunchIsLarge: mode.hot,
   });

@@ -3,6 +3,7 @@
 import { expect, test, vi } from "vitest";
 import { builtinNames } from "../../src/compiler/builtins/signatures.js";
 import { compileProgram } from "../../src/compiler/front/compile.js";
+import { RARE, WITHOUT_MATH } from "../../src/compiler/parts/index.js";
 
 const call = (name: string, args: string, type: string) =>
   `kernel void k(global ${type}* x, global int* n, global uchar* out) {
@@ -51,9 +52,9 @@ test.each([
 ])("every built-in on %s links with the math of %j alone", async (type, expected) => {
   const { compile, loadedMath } = await freshCompiler();
   const names = builtinNames().filter((name) => !/^(as|convert)_|^v(load|store)|image|group|^atom|^get_/.test(name));
-  // Those that should load nothing come first, while nothing is loaded.
-  const needsNothing = /^(native_|half_|is|shuffle|select$|f?m(in|ax)$|clamp$|fabs$|dot$)/;
-  names.sort((a, b) => Number(needsNothing.test(b)) - Number(needsNothing.test(a)));
+  // Those that load least come first, so that a later part cannot cover for them.
+  const rank = (name) => (WITHOUT_MATH.test(name) ? 0 : RARE.test(name) ? 2 : 1);
+  names.sort((a, b) => rank(a) - rank(b));
   const sources = names.flatMap((name) => ARGUMENTS.map((args) => call(name, args, type)).find(builds) ?? []);
   expect(sources.length).toBeGreaterThan(15);
   for (const source of sources) expect(await compile(source), source).toContain("@compute");

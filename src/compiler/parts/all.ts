@@ -4,7 +4,8 @@ import * as doubleMath from "./double-math.js";
 import * as floatMath from "./float-math.js";
 import * as images from "./images.js";
 import { install } from "./installed.js";
+import * as rareFloatMath from "./rare-float-math.js";
 
 export function installAllParts(): void {
-  for (const part of [floatMath, doubleMath, images]) install(part);
+  for (const part of [floatMath, rareFloatMath, doubleMath, images]) install(part);
 }

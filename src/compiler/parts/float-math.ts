@@ -1,7 +1,10 @@
-// The math functions of `float`, which serve `half` too.
+// The common math functions of `float`, which serve `half` too.
 
-export const files = import.meta.glob<string>("../../../shaders/builtins/float/*.cl", {
-  query: "?raw",
-  import: "default",
-  eager: true,
-});
+export const files = import.meta.glob<string>(
+  ["../../../shaders/builtins/float/*.cl", "!**/{hyperbolic,inverse,remainder,special}.cl"],
+  {
+    query: "?raw",
+    import: "default",
+    eager: true,
+  },
+);

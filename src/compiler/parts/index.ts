@@ -6,8 +6,9 @@ import type { CompiledProgram } from "../program.js";
 import { install, type Part } from "./installed.js";
 
 /** Built-ins that take floating-point values and need none of the math library. Any other is assumed to. */
-const WITHOUT_MATH =
+export const WITHOUT_MATH =
   /^(as_|convert_(?!.*_rt)|v(load|store)|atom|async_|native_|half_|sub_group_|write_image|is|shuffle|select$|f?m(in|ax)$|clamp$|fabs$|dot$)/;
+export const RARE = /^(a(sin|cos|tan)|(sin|cos|tan)h|fmod|rem|erf|[lt]gamma)/;
 
 function builtinCalls(program: CompiledProgram): BuiltinCall[] {
   const calls: BuiltinCall[] = [];
@@ -24,10 +25,13 @@ function builtinCalls(program: CompiledProgram): BuiltinCall[] {
 /** Must finish before `compileShader` is given this program, unless `installAllParts` has been called. */
 export async function loadPartsFor(program: CompiledProgram): Promise<void> {
   const math = builtinCalls(program).filter(({ fn }) => !WITHOUT_MATH.test(fn));
-  const kinds = new Set(math.flatMap(({ type, args }) => [type.kind, args[0]?.type.kind]));
+  const on = (kind: RegExp): BuiltinCall[] =>
+    math.filter((call) => [call, ...call.args].some(({ type }) => kind.test(type.kind)));
+  const onFloats = on(/f16|f32/);
   const loads: Promise<Part>[] = [];
-  if (kinds.has("f16") || kinds.has("f32") || program.options.exactDivideSqrt) loads.push(import("./float-math.js"));
-  if (kinds.has("f64")) loads.push(import("./double-math.js"));
+  if (onFloats.length > 0 || program.options.exactDivideSqrt) loads.push(import("./float-math.js"));
+  if (onFloats.some(({ fn }) => RARE.test(fn))) loads.push(import("./rare-float-math.js"));
+  if (on(/f64/).length > 0) loads.push(import("./double-math.js"));
   if (program.kernels.some(({ args }) => args.some(({ kind }) => kind === "image"))) loads.push(import("./images.js"));
   for (const part of await Promise.all(loads)) install(part);
 }

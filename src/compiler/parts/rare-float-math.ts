@@ -1,0 +1,10 @@
+// The less common math functions of `float`. They build on the common ones.
+
+export const files = import.meta.glob<string>(
+  "../../../shaders/builtins/float/{hyperbolic,inverse,remainder,special}.cl",
+  {
+    query: "?raw",
+    import: "default",
+    eager: true,
+  },
+);

@@ -19,6 +19,7 @@ await build({
   root,
   configFile: false,
   logLevel: "error",
+  resolve: { tsconfigPaths: true },
   ssr: { noExternal: true, external: Object.keys(devDependencies).filter((name) => !bundled.includes(name)) },
   build: {
     ssr: entry,

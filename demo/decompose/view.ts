@@ -55,10 +55,13 @@ export async function start(root: HTMLElement): Promise<void> {
   find(root, ".switch").addEventListener("change", askForCheck);
 
   const rates = new Map<string, number>();
+  const batchSizes = new Map<string, number>();
   let totalBytes = 0;
   let lastReport = 0;
+  /** The quickest batch so far, which is mostly the wait to hear from the GPU. */
+  let latency = Number.POSITIVE_INFINITY;
   async function runBatch(mode: string): Promise<void> {
-    const steps = Math.min(MAX_BATCH, Math.ceil(((rates.get(mode) ?? 1) * BATCH_MILLISECONDS) / 1000));
+    const steps = batchSizes.get(mode) ?? 1;
     const traffic = meter(context);
     for (let i = 0; i < steps; i++) {
       decomposer.step(performance.now() / 1000);
@@ -66,6 +69,9 @@ export async function start(root: HTMLElement): Promise<void> {
     }
     await context.queue.finish();
     const { uploaded, downloaded, milliseconds } = traffic();
+    latency = Math.min(latency, milliseconds);
+    const hasRoom = milliseconds < BATCH_MILLISECONDS + 1.5 * latency;
+    batchSizes.set(mode, hasRoom ? Math.min(MAX_BATCH, Math.ceil(1.3 * steps)) : Math.max(1, Math.floor(0.8 * steps)));
     const rate = (steps * 1000) / Math.max(0.1, milliseconds);
     rates.set(mode, 0.8 * (rates.get(mode) ?? rate) + 0.2 * rate);
     totalBytes += uploaded + downloaded;

@@ -80,13 +80,14 @@ export async function start(root: HTMLElement): Promise<void> {
     });
     if (tool !== "search") return [disc("accent", across * BRUSH_RADIUS, 0.25), disc("accent", 4)];
     const k = slider.valueAsNumber;
+    const dot = Math.min(6.5, Math.max(4, across / 170));
     return [
       disc("ink", across * LENS_RADIUS + 15, 0.7),
       disc("panel", across * LENS_RADIUS + 12),
-      { points: dots, join: "dots", colour: colour("teal"), width: 4 },
+      { points: dots, join: "dots", colour: colour("teal"), width: 0.6 * dot },
       { points: spokes, join: "pairs", count: 2 * k, colour: colour("accent", 0.7), width: 1.2 },
-      { points: dots, join: "dots", count: k, colour: colour("accent"), width: 6.5 },
-      disc("ink", 6),
+      { points: dots, join: "dots", count: k, colour: colour("accent"), width: dot },
+      disc("ink", dot),
     ];
   }
 

@@ -1,7 +1,7 @@
 // Makes the controls for a kernel's arguments from its signature, and reads arguments back from them.
 
 import { type Context, type DeviceBuffer, type DeviceImage, type KernelArg, localMemory } from "cleat";
-import type { ArgumentDescription } from "cleat/compiler";
+import type { ArgumentDescription, KernelDescription, WgslSettings } from "cleat/compiler";
 import { element } from "../ui/dom.js";
 import { type ElementType, elementType, FILLS, filled, SCALARS, testPattern } from "./elements.js";
 
@@ -10,6 +10,7 @@ export type Setup = Map<string, string>;
 
 /** Keeps a slip of the finger from exhausting the tab's memory. */
 const MAX_ELEMENTS = 2 ** 24;
+const DEFAULT_LOCAL_BYTES = 1024;
 
 export type Memory =
   | { readonly buffer: DeviceBuffer; readonly element: ElementType }
@@ -34,7 +35,7 @@ export function argumentRow({ name, type, addressSpace }: ArgumentDescription, s
   function controls(): HTMLElement[] {
     if (type === "sampler_t") return [menu("filter", ["LINEAR", "NEAREST"])];
     if (type.startsWith("image")) return [text("size", "as the global size")];
-    if (addressSpace === "local") return [text("bytes", "1024 bytes")];
+    if (addressSpace === "local") return [text("bytes", `${DEFAULT_LOCAL_BYTES} bytes`)];
     if (addressSpace === "private") return [text("value", defaultValue(type) || "zeros, or JSON")];
     return [
       text("length", "one per work-item"),
@@ -42,7 +43,7 @@ export function argumentRow({ name, type, addressSpace }: ArgumentDescription, s
       menu("fill", FILLS),
     ];
   }
-  const label = element("code", {}, name, element("small", {}, type));
+  const label = element("code", {}, name, element("small", {}, addressSpace === "local" ? `local ${type}` : type));
   return element("div", { className: "field" }, label, element("span", {}, ...controls()));
 }
 
@@ -53,6 +54,23 @@ export function parseSizes(text: string, label: string): number[] {
     .map(Number);
   if (sizes.length > 0 && sizes.length <= 3 && sizes.every((size) => Number.isInteger(size) && size > 0)) return sizes;
   throw new Error(`${label} must be one to three positive whole numbers, not "${text}".`);
+}
+
+/** The sizes in a control, unless it is empty. */
+export function givenSizes(form: FormData, control: string, label: string): number[] | undefined {
+  const text = String(form.get(control) ?? "").trim();
+  return text ? parseSizes(text, label) : undefined;
+}
+
+const localBytes = (form: FormData, name: string): number =>
+  givenSizes(form, `${name}.bytes`, `The bytes of ${name}`)?.[0] ?? DEFAULT_LOCAL_BYTES;
+
+export function wgslSettings({ args }: KernelDescription, form: FormData): WgslSettings {
+  const locals = args.filter(({ addressSpace }) => addressSpace === "local");
+  return {
+    local: givenSizes(form, "local", "The local size"),
+    localBytes: Object.fromEntries(locals.map(({ name }) => [name, localBytes(form, name)])),
+  };
 }
 
 function elementCount(sizes: readonly number[], name: string): number {
@@ -84,17 +102,17 @@ export function createArgument(
 ): KernelArg {
   const { name, type, addressSpace } = arg;
   const part = (key: string): string => String(form.get(`${name}.${key}`) ?? "").trim();
-  const sizes = (key: string, otherwise: readonly number[]): readonly number[] =>
-    part(key) ? parseSizes(part(key), `The ${key} of ${name}`) : otherwise;
+  const sizes = (key: string): readonly number[] =>
+    givenSizes(form, `${name}.${key}`, `The ${key} of ${name}`) ?? global;
   if (type === "sampler_t") {
     const filter = part("filter") === "LINEAR" ? "LINEAR" : "NEAREST";
     return context.createSampler({ normalizedCoords: false, addressing: "CLAMP_TO_EDGE", filter });
   }
-  if (addressSpace === "local") return localMemory(sizes("bytes", [1024])[0]);
+  if (addressSpace === "local") return localMemory(localBytes(form, name));
   if (addressSpace === "private") return parseValue(arg, part("value"));
   if (type.startsWith("image")) {
     if (type !== "image2d_t") throw new Error(`The playground makes only 2D images, and ${name} is an ${type}.`);
-    const [width, height = 1] = sizes("size", global);
+    const [width, height = 1] = sizes("size");
     elementCount([width, height], name);
     const format = { order: "RGBA", type: "FLOAT", width, height } as const;
     const image = context.createImage(format, arg.readOnly ? testPattern(width, height) : undefined);
@@ -102,7 +120,7 @@ export function createArgument(
     return image;
   }
   const element = (elementType(type) ?? elementType(part("type"))) as ElementType;
-  const buffer = context.createBuffer(filled(element, elementCount(sizes("length", global), name), part("fill")));
+  const buffer = context.createBuffer(filled(element, elementCount(sizes("length"), name), part("fill")));
   memories.set(name, { buffer, element });
   return buffer;
 }

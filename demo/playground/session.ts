@@ -4,7 +4,7 @@ import type { Context, DeviceBuffer } from "cleat";
 import type { KernelDescription } from "cleat/compiler";
 import { openContext } from "../gpu.js";
 import { formatTime } from "../ui/format.js";
-import { createArgument, type Memory, parseSizes } from "./controls.js";
+import { createArgument, givenSizes, type Memory, parseSizes } from "./controls.js";
 import type { ElementType } from "./elements.js";
 
 export interface Output {
@@ -38,8 +38,7 @@ export class Session {
   async run(binary: Uint8Array, description: KernelDescription, form: FormData): Promise<Run> {
     const context = await this.open();
     const global = parseSizes(String(form.get("global")), "The global size");
-    const localText = String(form.get("local")).trim();
-    const range = { global, local: localText ? parseSizes(localText, "The local size") : undefined };
+    const range = { global, local: givenSizes(form, "local", "The local size") };
     const kernel = (await context.loadProgram(binary)).createKernel(description.name);
     const memories = new Map<string, Memory>();
     kernel.setArgs(...description.args.map((arg) => createArgument(context, arg, form, global, memories)));

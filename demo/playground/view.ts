@@ -4,7 +4,7 @@ import { BuildError, compile, type KernelDescription, type OfflineProgram } from
 import { createEditor, READ_ONLY, setText } from "../ui/code.js";
 import { find, messageOf, oneAtATime, show } from "../ui/dom.js";
 import { formatTime } from "../ui/format.js";
-import { parseSizes, type Setup } from "./controls.js";
+import { type Setup, wgslSettings } from "./controls.js";
 import { Display } from "./display.js";
 import { createSourceEditor, FILE_NAME, underline } from "./editor.js";
 import { EXAMPLES } from "./examples.js";
@@ -86,8 +86,7 @@ class Playground {
       const kernel = this.form.offer(program.kernels);
       if (!kernel) throw new Error("The source has no kernel.");
       built = { program, kernel };
-      const local = this.form.get("local").trim();
-      setText(this.wgsl, program.wgsl(kernel.name, { local: local ? parseSizes(local, "The local size") : undefined }));
+      setText(this.wgsl, program.wgsl(kernel.name, wgslSettings(kernel, this.form.data)));
       this.log("build", program.buildLog);
       show(this.root, { translated: `translated in ${formatTime(performance.now() - start)}` });
     } catch (error) {

@@ -36,12 +36,14 @@ function shortenLocals(definition: string): string {
   });
 }
 
-/** Keeps only the spaces that part two words or two operators, and the line ends around directives. */
+/** Keeps only the spaces that part words, operators, or `0xfe` from a sign, and the line ends around directives. */
 function squeeze(source: string): string {
   const tight = (code: string): string =>
     code
       .replace(/\s+/g, " ")
-      .replace(/(?<=\w) (?=\w)|(?<=[-+&|/]) (?=[-+&|*])|(?<=\d[ep]) |( )/gi, (space, spare) => (spare ? "" : space));
+      .replace(/(?<=\w) (?=\w)|(?<=[-+&|/]) (?=[-+&|*])|(?<=\b\d[\w.]*[ep]) |( )/gi, (space, spare) =>
+        spare ? "" : space,
+      );
   return source
     .split(/\s*^ ?(#.*)\n/m)
     .map((part, index) =>

@@ -59,6 +59,19 @@ test("a Vite app runs the README's example, minified and within the download bud
   }
 });
 
+test("a page with float math and double arithmetic is within the download budget", async () => {
+  const kernel = "results[i] += values[i] * keys[i] + sin((float)i * 0) + pow((float)i, 0.0f) - exp((float)i * 0);";
+  const code = decompose.code
+    .replace("sqrt(values[i])", "sqrt((float)values[i])")
+    .replace(/results\[i\] \+= .*/, kernel);
+  const folder = writeFiles(join(app, "float"), { "index.html": pageFor("/main.ts"), "main.ts": code });
+  await run(folder, "npx", "--no", "vite", "build");
+  const { line, bytes } = await visit(join(folder, "dist"));
+  console.log(`The page with float math downloads ${bytes} bytes, gzipped.`);
+  for (const [i, value] of line.split(" ").entries()) expect(Number(value)).toBeCloseTo(1000 * 2 ** i, 1);
+  expect(bytes).toBeLessThanOrEqual(MAX_DOWNLOAD_BYTES);
+});
+
 test("a plain module script runs the README's example within the download budget", async () => {
   writeFiles(join(app, "plain"), {
     "index.html": pageFor("main.js"),

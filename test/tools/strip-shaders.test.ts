@@ -19,9 +19,9 @@ test("what looks like a comment inside a literal stays", () => {
 
 test("locals and macros get short names, and operators do not run together", () => {
   const source =
-    "#define __ONE (1)\nint __f(int2 low, int high)\n{\n#pragma unroll 1\n  return low.x - -high + 0x1e + __ONE;\n}\n";
+    "#define __ONE (1)\nint __f(int2 low, int high)\n{\n#pragma unroll 1\n  return low.x - -high + 0xfe + __ONE;\n}\n";
   expect(minifyLibrary(source, ["__ONE"])).toBe(
-    "#define _0 (1)\nint __f(int2 x,int y){\n#pragma unroll 1\nreturn x.x- -y+0x1e +_0;}\n",
+    "#define _0 (1)\nint __f(int2 x,int y){\n#pragma unroll 1\nreturn x.x- -y+0xfe +_0;}\n",
   );
 });
 

@@ -5,7 +5,7 @@ import "../test/support/dawn.js";
 import { execFileSync } from "node:child_process";
 import { parseArgs } from "node:util";
 import { createKdTree, createReduction, createScan, createSort, type KdTree } from "../src/algorithms/index.js";
-import { createContext, type DeviceBuffer } from "../src/index.js";
+import { type CommandQueue, type Context, createContext, type DeviceBuffer } from "../src/index.js";
 import { BruteForce, filled, seeded } from "../test/algorithms/support.js";
 
 const QUERIES = 1_000_000;
@@ -16,8 +16,9 @@ const { values, positionals } = parseArgs({ options: { "no-peers": { type: "bool
 const peers: Record<string, number> = values["no-peers"]
   ? {}
   : JSON.parse(execFileSync("python3", ["bench/algorithms.py"], { encoding: "utf8" }));
-const context = await createContext({ powerPreference: "high-performance" });
-const { queue } = context;
+// Each job has a context of its own, so that it does not pay for collecting the last one's buffers.
+let context: Context;
+let queue: CommandQueue;
 const random = seeded(1);
 const uniform = (length: number): Float32Array => filled(new Float32Array(length), random);
 
@@ -62,7 +63,7 @@ async function sum(): Promise<void> {
   const [input, total] = manyFloats();
   const output = context.createBuffer(Float32Array, 1);
   const reduction = await createReduction(context, { type: "float", op: "sum" });
-  report("sum of 2^26 floats", await time(200, () => reduction.enqueue(input, output)), peers.sum);
+  report("sum of 2^26 floats", await time(1000, () => reduction.enqueue(input, output)), peers.sum);
   check(Math.abs((await queue.readBuffer(output))[0] / total - 1) < 1e-5, "the sum");
 }
 
@@ -70,7 +71,7 @@ async function scan(): Promise<void> {
   const [input, total] = manyFloats();
   const output = context.createBuffer(Float32Array, input.length);
   const prefixSum = await createScan(context, { type: "float", op: "sum" });
-  report("scan of 2^26 floats", await time(200, () => prefixSum.enqueue(input, output)), peers.scan);
+  report("scan of 2^26 floats", await time(1000, () => prefixSum.enqueue(input, output)), peers.scan);
   check(Math.abs((await queue.readBuffer(output, input.length - 1, 1))[0] / total - 1) < 1e-5, "the scan");
 }
 
@@ -141,30 +142,30 @@ async function treeOf(size: number, treePeers: Record<string, number>): Promise<
   report("1M queries, k = 1", fresh[0], treePeers.nearest1);
   report("1M queries, k = 8", fresh[1], treePeers.nearest8);
 
-  const timeRounds = async (): Promise<number> => {
-    const changes = Array.from({ length: ROUNDS }, () => ({
-      added: uniform(3 * CHANGE),
-      removed: filled(new Uint32Array(CHANGE), () => random() * size),
-    }));
-    const ms = await timeOnce(ROUNDS, (round) => {
-      tree.insert(changes[round].added);
-      tree.remove(changes[round].removed);
-    });
-    for (const { added, removed } of changes) {
-      model.insert(added);
-      model.remove(removed);
-    }
-    return ms;
-  };
-  for (const pass of ["first", "second", "third"]) {
-    report(`insert 100 and remove 100, ${pass} 1,000`, await timeRounds(), rebuild, "rebuild");
-    report("1M queries afterwards, k = 1", await timeQueries(tree, model, queries, 1), fresh[0], "before");
-    report("1M queries afterwards, k = 8", await timeQueries(tree, model, queries, 8), fresh[1], "before");
+  const changes = Array.from({ length: ROUNDS }, () => ({
+    added: uniform(3 * CHANGE),
+    removed: filled(new Uint32Array(CHANGE), () => random() * size),
+  }));
+  const round = await timeOnce(ROUNDS, (index) => {
+    tree.insert(changes[index].added);
+    tree.remove(changes[index].removed);
+  });
+  for (const { added, removed } of changes) {
+    model.insert(added);
+    model.remove(removed);
   }
+  report("insert 100 and remove 100", round, rebuild, "rebuild");
+  report("1M queries afterwards, k = 1", await timeQueries(tree, model, queries, 1), fresh[0], "before");
+  report("1M queries afterwards, k = 8", await timeQueries(tree, model, queries, 8), fresh[1], "before");
   tree.release();
 }
 
 const jobs = { sum, scan, sort, tree: () => treeOf(1_000_000, peers), "large-tree": () => treeOf(10_000_000, {}) };
-console.log(context.info.name);
-for (const [name, job] of Object.entries(jobs)) if (positionals.length === 0 || positionals.includes(name)) await job();
-context.release();
+for (const [name, job] of Object.entries(jobs)) {
+  if (positionals.length > 0 && !positionals.includes(name)) continue;
+  context = await createContext({ powerPreference: "high-performance" });
+  queue = context.queue;
+  console.log(`${name}, on ${context.info.name}`);
+  await job();
+  context.release();
+}

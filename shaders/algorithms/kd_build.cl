@@ -73,14 +73,16 @@ __kernel void measure_nodes(DECLARE_LEVEL, __global uint* extents) {
   barrier(CLK_LOCAL_MEM_FENCE);
   grow_extent(extent, own);
   barrier(CLK_LOCAL_MEM_FENCE);
-  if (item < EXTENT_WORDS) atomic_max(&extents[(first_node + (first >> node_bits)) * EXTENT_WORDS + item], extent[item]);
+  uint node = first_node + (first >> node_bits);
+  if (item < EXTENT_WORDS) atomic_max(&extents[node * EXTENT_WORDS + item], extent[item]);
 }
 
 __kernel void write_keys(DECLARE_LEVEL, __global const uint* extents, __global uint* keys) {
   uint position = kd_item();
   if (position >= count) return;
+  uint node = first_node + (position >> node_bits);
   uint extent[EXTENT_WORDS];
-  for (uint w = 0; w < EXTENT_WORDS; w++) extent[w] = extents[(first_node + (position >> node_bits)) * EXTENT_WORDS + w];
+  for (uint w = 0; w < EXTENT_WORDS; w++) extent[w] = extents[node * EXTENT_WORDS + w];
   KdPoint point = member_point(points, order[position]);
   keys[position] = point.id == KD_NONE ? UINT_MAX : key_along(point, widest_axis(extent));
 }

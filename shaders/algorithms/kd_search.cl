@@ -13,19 +13,30 @@ KdPoint own_query(__global const float* queries) {
   return query;
 }
 
-// Keeps `k` neighbours in registers, and stores the first `limit`.
+void set_entry(__global uint* ids, __global float* distances, uint index, KdRank entry) {
+  distances[index] = as_float(entry.x);
+  ids[index] = entry.y;
+}
+
+// Keeps `k` neighbours in registers. A longer list takes several searches, each going on from the last one's end, which
+// is quicker than keeping the list in memory.
+void list_nearest(DECLARE_SEARCH, uint k, KdHit* hits) {
+  if (kd_item() >= count) return;
+  KdPoint query = own_query(queries);
+  KdRank last = 0;
+  for (uint done = 0; done < limit; done += k) {
+    kd_nearest_after(tree, query.at, k, hits, done > 0, last);
+    last = kd_rank(hits[k - 1]);
+    for (uint j = 0; j < k; j++) {
+      if (done + j < limit) set_entry(ids, distances, query.id * limit + done + j, kd_rank(hits[j]));
+    }
+  }
+}
+
 #define NEAREST_KERNEL(k)                                                                                       \
   __kernel void nearest_##k(DECLARE_SEARCH) {                                                                   \
-    if (kd_item() >= count) return;                                                                             \
-    KdPoint query = own_query(queries);                                                                         \
     KdHit hits[k];                                                                                              \
-    kd_nearest(tree, query.at, k, hits);                                                                        \
-    for (uint j = 0; j < k; j++) {                                                                              \
-      if (j < limit) {                                                                                          \
-        ids[query.id * limit + j] = hits[j].id;                                                                 \
-        distances[query.id * limit + j] = hits[j].distance_squared;                                             \
-      }                                                                                                         \
-    }                                                                                                           \
+    list_nearest(tree, queries, count, limit, ids, distances, k, hits);                                         \
   }
 
 NEAREST_KERNEL(1)
@@ -33,60 +44,43 @@ NEAREST_KERNEL(4)
 NEAREST_KERNEL(8)
 NEAREST_KERNEL(16)
 
-// A longer list is a heap with the furthest point on top. It is kept in local memory where it fits, since the results
-// of neighbouring queries lie too far apart for the caches. Otherwise it is kept in the results themselves.
-typedef struct {
-  bool is_local;
-  __local KdRank* column;
-  __global uint* ids;
-  __global float* distances;
-} Heap;
+// A radius search's list is a heap in the query's own part of the results, with the furthest point on top.
 
-void set_result(Heap heap, uint index, KdRank entry) {
-  heap.distances[index] = as_float(entry.x);
-  heap.ids[index] = entry.y;
+KdRank entry_at(__global const uint* ids, __global const float* distances, uint index) {
+  return (KdRank)(as_uint(distances[index]), ids[index]);
 }
 
-KdRank entry_at(Heap heap, uint index) {
-  if (heap.is_local) return heap.column[index * get_local_size(0)];
-  return (KdRank)(as_uint(heap.distances[index]), heap.ids[index]);
-}
-
-void set_entry(Heap heap, uint index, KdRank entry) {
-  if (heap.is_local) heap.column[index * get_local_size(0)] = entry;
-  else set_result(heap, index, entry);
-}
-
-void push_entry(Heap heap, uint size, KdRank entry) {
+void push_entry(__global uint* ids, __global float* distances, uint size, KdRank entry) {
   uint hole = size;
   while (hole > 0) {
-    KdRank parent = entry_at(heap, (hole - 1) / 2);
+    KdRank parent = entry_at(ids, distances, (hole - 1) / 2);
     if (kd_precedes(entry, parent)) break;
-    set_entry(heap, hole, parent);
+    set_entry(ids, distances, hole, parent);
     hole = (hole - 1) / 2;
   }
-  set_entry(heap, hole, entry);
+  set_entry(ids, distances, hole, entry);
 }
 
-void replace_top(Heap heap, uint size, KdRank entry) {
+void replace_top(__global uint* ids, __global float* distances, uint size, KdRank entry) {
   uint hole = 0;
   while (2 * hole + 1 < size) {
     uint left = 2 * hole + 1, right = min(left + 1, size - 1);
-    KdRank left_entry = entry_at(heap, left), right_entry = entry_at(heap, right);
+    KdRank left_entry = entry_at(ids, distances, left), right_entry = entry_at(ids, distances, right);
     bool go_right = kd_precedes(left_entry, right_entry);
     KdRank child = go_right ? right_entry : left_entry;
     if (kd_precedes(child, entry)) break;
-    set_entry(heap, hole, child);
+    set_entry(ids, distances, hole, child);
     hole = go_right ? right : left;
   }
-  set_entry(heap, hole, entry);
+  set_entry(ids, distances, hole, entry);
 }
 
-// Stores the nearest `limit` points within `radius`. Given `counts`, it also counts all of those within it.
-void search_with_heap(DECLARE_SEARCH, float radius, __global uint* counts, bool is_local, __local KdRank* heaps) {
+// Stores the nearest `limit` points within `radius`. It also counts all of those within it.
+__kernel void nearest_within(DECLARE_SEARCH, float radius, __global uint* counts) {
   if (kd_item() >= count) return;
   KdPoint query = own_query(queries);
-  Heap heap = {is_local, heaps + get_local_id(0), ids + query.id * limit, distances + query.id * limit};
+  ids += query.id * limit;
+  distances += query.id * limit;
 
   uint found = 0;
   KdRank top = 0;
@@ -96,29 +90,18 @@ void search_with_heap(DECLARE_SEARCH, float radius, __global uint* counts, bool 
       KdHit hit;
       if (!kd_take(tree, &search, &hit)) continue;
       found++;
-      if (found <= limit) push_entry(heap, found - 1, kd_rank(hit));
-      else if (kd_precedes(kd_rank(hit), top)) replace_top(heap, limit, kd_rank(hit));
+      if (found <= limit) push_entry(ids, distances, found - 1, kd_rank(hit));
+      else if (kd_precedes(kd_rank(hit), top)) replace_top(ids, distances, limit, kd_rank(hit));
       else continue;
-      if (found >= limit) {
-        top = entry_at(heap, 0);
-        if (!counts) search.bound = top;
-      }
+      if (found >= limit) top = entry_at(ids, distances, 0);
     }
   }
 
-  if (counts) counts[query.id] = found;
-  for (uint size = min(found, limit); size > 0; size--) {
-    KdRank furthest = entry_at(heap, 0);
-    replace_top(heap, size - 1, entry_at(heap, size - 1));
-    set_result(heap, size - 1, furthest);
+  counts[query.id] = found;
+  for (uint size = min(found, limit); size > 1; size--) {
+    KdRank last = entry_at(ids, distances, size - 1);
+    set_entry(ids, distances, size - 1, entry_at(ids, distances, 0));
+    replace_top(ids, distances, size - 1, last);
   }
-  for (uint j = found; j < limit; j++) set_result(heap, j, (KdRank)(as_uint(INFINITY), KD_NONE));
-}
-
-__kernel void heap_in_local(DECLARE_SEARCH, float radius, __global uint* counts, __local KdRank* heaps) {
-  search_with_heap(tree, queries, count, limit, ids, distances, radius, counts, true, heaps);
-}
-
-__kernel void heap_in_results(DECLARE_SEARCH, float radius, __global uint* counts) {
-  search_with_heap(tree, queries, count, limit, ids, distances, radius, counts, false, 0);
+  for (uint j = found; j < limit; j++) set_entry(ids, distances, j, (KdRank)(as_uint(INFINITY), KD_NONE));
 }

@@ -149,15 +149,15 @@ bool kd_next(__global const KdTree* tree, KdSearch* search, KdHit* hit) {
   return false;
 }
 
-// Fills hits[0] to hits[k - 1], nearest first. With a small constant k, they stay in registers.
-void kd_nearest(__global const KdTree* tree, const float* at, uint k, KdHit* hits) {
+// When it `resumes`, it leaves out the points up to the rank `last`.
+void kd_nearest_after(__global const KdTree* tree, const float* at, uint k, KdHit* hits, bool resumes, KdRank last) {
   const KdHit missing = {INFINITY, KD_NONE, KD_NONE};
   for (uint j = 0; j < k; j++) hits[j] = missing;
   KdSearch search = kd_within(tree, at, INFINITY);
   while (k > 0 && kd_next_leaf(tree, &search)) {
     while (search.slot < search.end) {
       KdHit hit;
-      if (!kd_take(tree, &search, &hit)) continue;
+      if (!kd_take(tree, &search, &hit) || (resumes && !kd_precedes(last, kd_rank(hit)))) continue;
       for (uint j = 0; j < k; j++) {
         KdHit held = hits[j];
         bool nearer = kd_precedes(kd_rank(hit), kd_rank(held));
@@ -167,4 +167,9 @@ void kd_nearest(__global const KdTree* tree, const float* at, uint k, KdHit* hit
       search.bound = kd_rank(hits[k - 1]);
     }
   }
+}
+
+// Fills hits[0] to hits[k - 1], nearest first. With a small constant k, they stay in registers.
+void kd_nearest(__global const KdTree* tree, const float* at, uint k, KdHit* hits) {
+  kd_nearest_after(tree, at, k, hits, false, 0);
 }

@@ -31,7 +31,8 @@ export function build(
   macros: Macros,
   headers: Record<string, string>,
 ): Promise<Program> {
-  const settings = { fileName, headers: { ...headers, "settings.h": defineMacros(macros) } };
+  // These kernels gain nothing from constant sizes, so more shaders would only cost build time.
+  const settings = { fileName, specialize: false, headers: { ...headers, "settings.h": defineMacros(macros) } };
   const key = JSON.stringify(settings);
   const kept = keptPrograms.get(context) ?? new Map<string, Promise<Program>>();
   const program = kept.get(key) ?? context.buildProgram(source, settings);

@@ -1,7 +1,7 @@
 // Checks and launches a k-d tree's searches.
 
 import text from "../../shaders/algorithms/kd_search.cl?raw";
-import { type Context, type DeviceBuffer, type Kernel, type KernelArg, localMemory, type Program } from "../index.js";
+import type { Context, DeviceBuffer, Kernel, Program } from "../index.js";
 import { Algorithm } from "./algorithm.js";
 import type { CountedNeighbours, Neighbours } from "./api.js";
 import { build } from "./build.js";
@@ -9,13 +9,10 @@ import { checkApart, checkElements, checkWhole, FLOAT, invalid, UINT } from "./c
 import { treeHeaders } from "./kd-layout.js";
 
 const MOST_NEIGHBOURS = 64;
-/** The lengths of list that have a kernel which keeps them in registers. */
+/** The lengths of list that have a kernel which keeps them in registers. The last also makes longer ones. */
 const REGISTER_LISTS = [1, 4, 8, 16];
 /** A group lasts as long as its slowest query, so small groups waste less. */
-const SEARCH_ITEMS = 32;
-/** The lengths of heap that local memory holds. The longest takes the 16 KiB that every device has. */
-const LOCAL_HEAPS = [16, 32, 64];
-const HEAP_ENTRY_BYTES = 8;
+const SEARCH_ITEMS = 64;
 
 export interface Queries {
   readonly buffer: DeviceBuffer<Float32Array>;
@@ -24,8 +21,7 @@ export interface Queries {
 
 export class TreeSearcher extends Algorithm {
   private readonly inRegisters: Kernel[];
-  private readonly heapInLocal: Kernel;
-  private readonly heapInResults: Kernel;
+  private readonly inHeap: Kernel;
 
   static async create(context: Context, dimensions: number): Promise<TreeSearcher> {
     return new TreeSearcher(context, await build(context, "kd_search.cl", text, {}, treeHeaders(dimensions)));
@@ -34,8 +30,7 @@ export class TreeSearcher extends Algorithm {
   private constructor(context: Context, program: Program) {
     super(context);
     this.inRegisters = REGISTER_LISTS.map((length) => program.createKernel(`nearest_${length}`));
-    this.heapInLocal = program.createKernel("heap_in_local");
-    this.heapInResults = program.createKernel("heap_in_results");
+    this.inHeap = program.createKernel("nearest_within");
   }
 
   nearest(tree: DeviceBuffer, queries: Queries, k: number, into?: Neighbours): Neighbours {
@@ -43,9 +38,9 @@ export class TreeSearcher extends Algorithm {
     if (into) this.checkLists(into, queries, k, "nearest");
     const hits = into ?? this.createLists(queries.count * k);
     const args = [tree, queries.buffer, queries.count, k, hits.ids, hits.distancesSquared];
-    const kernel = this.inRegisters[REGISTER_LISTS.findIndex((length) => length >= k)];
-    if (kernel) this.launchItems(kernel, queries.count, args, SEARCH_ITEMS);
-    else this.launchHeaps(queries.count, k, [...args, Number.POSITIVE_INFINITY, null]);
+    const kernel =
+      this.inRegisters.find((_, index) => REGISTER_LISTS[index] >= k) ?? this.inRegisters[REGISTER_LISTS.length - 1];
+    this.launchItems(kernel, queries.count, args, SEARCH_ITEMS);
     return hits;
   }
 
@@ -69,20 +64,8 @@ export class TreeSearcher extends Algorithm {
       counts: this.context.createBuffer(Uint32Array, queries.count),
     };
     const args = [tree, queries.buffer, queries.count, limit, hits.ids, hits.distancesSquared, radius, hits.counts];
-    this.launchHeaps(queries.count, limit, args);
+    this.launchItems(this.inHeap, queries.count, args, SEARCH_ITEMS);
     return hits;
-  }
-
-  private launchHeaps(count: number, limit: number, args: KernelArg[]): void {
-    const length = LOCAL_HEAPS.find((each) => each >= limit);
-    if (length === undefined) this.launchItems(this.heapInResults, count, args, SEARCH_ITEMS);
-    else
-      this.launchItems(
-        this.heapInLocal,
-        count,
-        [...args, localMemory(length * SEARCH_ITEMS * HEAP_ENTRY_BYTES)],
-        SEARCH_ITEMS,
-      );
   }
 
   private createLists(entries: number): Neighbours {

@@ -8,7 +8,7 @@ import { checkElements, checkSettings } from "./checks.js";
 import { buildOperator, checkInputs, type Operator, planSpans } from "./operator.js";
 
 /** About as many groups as a large GPU runs at once. */
-const MOST_REDUCED_SPANS = 1024;
+const MOST_REDUCED_SPANS = 512;
 
 class SpanReduction extends Algorithm implements Reduction {
   private readonly totals = this.scratch(Uint8Array);

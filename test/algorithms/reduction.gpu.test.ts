@@ -3,6 +3,7 @@
 import { describe, expect, test } from "vitest";
 import { createReduction } from "../../src/algorithms/index.js";
 import { createContext } from "../../src/index.js";
+import { ARRAYS } from "../cases/values.js";
 import { sharedContext } from "../support/gpu.js";
 import { filled, NONE, seeded, sizesAround, take } from "./support.js";
 
@@ -16,18 +17,9 @@ async function reduce(reduction, inputs, Output, length = 1, ...parameters) {
   return [...(await take(context, output))];
 }
 
-const INTEGERS = {
-  char: Int8Array,
-  uchar: Uint8Array,
-  short: Int16Array,
-  ushort: Uint16Array,
-  int: Int32Array,
-  uint: Uint32Array,
-  long: BigInt64Array,
-  ulong: BigUint64Array,
-};
+const INTEGERS = Object.entries(ARRAYS).filter(([type]) => /char|short|int|long/.test(type));
 
-describe.each(Object.entries(INTEGERS))("%s", (type, Type) => {
+describe.each(INTEGERS)("%s", (type, Type) => {
   const bits = 8 * Type.BYTES_PER_ELEMENT;
   const wrap = (value) => (type[0] === "u" ? BigInt.asUintN(bits, value) : BigInt.asIntN(bits, value));
   const lowest = wrap(type[0] === "u" ? 0n : 1n << BigInt(bits - 1));

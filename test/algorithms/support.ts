@@ -51,48 +51,50 @@ export interface Lists {
 
 /** A set of points that is searched by looking at every one. */
 export class BruteForce {
-  private readonly coordinates: number[] = [];
-  private readonly alive: boolean[] = [];
+  nextId = 0;
+  /** A removed point's first coordinate is NaN. */
+  private coordinates = new Float32Array(0);
 
   constructor(private readonly dimensions: number) {}
 
-  get nextId(): number {
-    return this.alive.length;
-  }
-
   get count(): number {
-    return this.alive.filter(Boolean).length;
+    return this.search(new Float32Array(this.dimensions), 0).counts[0];
   }
 
   insert(points: Float32Array): number {
     const firstId = this.nextId;
-    for (const coordinate of points) this.coordinates.push(coordinate);
-    for (let at = 0; at < points.length; at += this.dimensions) {
-      this.alive.push(points.subarray(at, at + this.dimensions).every(Number.isFinite));
+    const start = firstId * this.dimensions;
+    if (start + points.length > this.coordinates.length) {
+      const grown = new Float32Array(2 * start + points.length);
+      grown.set(this.coordinates);
+      this.coordinates = grown;
     }
+    this.coordinates.set(points, start);
+    this.nextId += points.length / this.dimensions;
     return firstId;
   }
 
   remove(ids: Uint32Array): void {
-    for (const id of ids) if (id < this.nextId) this.alive[id] = false;
+    for (const id of ids) if (id < this.nextId) this.coordinates[id * this.dimensions] = Number.NaN;
   }
 
   /** Each query's nearest `limit` points within `radius`, with ties in the order of ids. */
   search(queries: Float32Array, limit: number, radius = Number.POSITIVE_INFINITY): Lists {
-    const { dimensions, coordinates, alive } = this;
+    const { dimensions, coordinates, nextId } = this;
     const lists: Lists = { ids: [], distancesSquared: [], counts: [] };
     for (let at = 0; at < queries.length; at += dimensions) {
       const ids = new Array<number>(limit).fill(NONE);
       const distances = new Array<number>(limit).fill(Number.POSITIVE_INFINITY);
-      const end = queries.subarray(at, at + dimensions).every(Number.isFinite) ? alive.length : 0;
       let count = 0;
-      for (let id = 0; id < end; id++) {
-        if (!alive[id]) continue;
+      for (let id = 0; id < nextId; id++) {
         let distance = 0;
-        for (let d = 0; d < dimensions; d++) distance += (queries[at + d] - coordinates[id * dimensions + d]) ** 2;
-        if (distance > radius * radius) continue;
+        for (let d = 0; d < dimensions; d++) {
+          const step = queries[at + d] - coordinates[id * dimensions + d];
+          distance += step * step;
+        }
+        if (!Number.isFinite(distance) || distance > radius * radius) continue;
         count++;
-        if (!(distance < distances[limit - 1])) continue;
+        if (limit === 0 || distance >= distances[limit - 1]) continue;
         const place = distances.findIndex((held) => distance < held);
         ids.splice(place, 0, id);
         distances.splice(place, 0, distance);

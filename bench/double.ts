@@ -9,17 +9,17 @@ const SAMPLES = 5;
 const SAMPLE_MS = 25;
 const MOST_STEPS = 2 ** 18;
 
-// Operands lie within 2^-14 of 1, so that the longest chain stays finite.
+// Operands lie within 2^-14 of 1, so that chains stay finite. Drivers would cancel a chain of plain `y/x` in pairs.
 const OPERATIONS: Record<string, (x: number, y: number) => number> = {
   "x+y": (x, y) => x + y,
   "x*y": (x, y) => x * y,
   "fma(x,y,y)": (x, y) => x * y + y,
-  "y/x": (x, y) => y / x,
+  "y/(x+y)": (x, y) => y / (x + y),
   "sqrt(x)": Math.sqrt,
   "exp(-x)": (x) => Math.exp(-x),
   "fabs(log(x))": (x) => Math.abs(Math.log(x)),
   "sin(x)": Math.sin,
-  "pow(y,x)": (x, y) => y ** x,
+  "pow(x,y)": (x, y) => x ** y,
 };
 
 const context = await createContext();

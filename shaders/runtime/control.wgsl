@@ -1,26 +1,24 @@
-// Decides on the GPU how many groups later dispatches get. src/runtime/control.ts describes the scheme.
+// Decides on the GPU whether later dispatches run, and on how many groups. src/runtime/control.ts has the scheme.
 
 struct Params {
-  // The byte offset of the word or words to read from `input`.
-  offset: u32,
-  // How many loops enclose the commands.
-  depth: u32,
-  // How many words to read.
-  count: u32,
-  // gate: the entry that holds the end of the entries after it.
-  // size_launch: the most groups in a dimension of the folded grid, or 0 to leave the grid as it is.
-  bound: u32,
   local_size: vec3u,
   // Whether the launch is rounded up to whole groups.
   whole_groups: u32,
+  // The most groups in a dimension of the folded grid, or 0 to leave the grid as it is.
+  fold_at: u32,
+  // How many loops enclose the commands.
+  depth: u32,
+  // The byte offset and the number of the words to read from `input`.
+  offset: u32,
+  count: u32,
 }
 
 struct Control {
-  global_size: vec4u,
+  global_size: vec3u,
+  skip: u32,
   groups: vec4u,
   // Whether the present iteration is skipped, for each depth. Depth 0 is outside all loops.
-  skipped: array<u32, 56>,
-  entries: array<vec4u>,
+  skipped: array<u32>,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;
@@ -34,16 +32,13 @@ fn input_word(index: u32) -> u32 {
   return (input[at] >> shift) | (input[at + 1u] << (32u - shift));
 }
 
-// Starts an iteration if `count` is 1, and carries on with the present one if it is 0.
+// Starts an iteration if `count` is 1, and returns to the enclosing one if it is 0.
 @compute @workgroup_size(1)
 fn gate() {
   if (params.count == 1u) {
     control.skipped[params.depth] = control.skipped[params.depth - 1u] | input_word(0u);
   }
-  if (control.skipped[params.depth] == 0u) { return; }
-  for (var entry = params.bound + 1u; entry < control.entries[params.bound].x; entry++) {
-    control.entries[entry] = vec4u(0u);
-  }
+  control.skip = control.skipped[params.depth];
 }
 
 fn divide_up(value: u32, divisor: u32) -> u32 {
@@ -60,13 +55,13 @@ fn size_launch() {
   }
   if (params.whole_groups != 0u) { size = groups * params.local_size; }
   if (control.skipped[params.depth] != 0u) { groups.x = 0u; }
-  control.global_size = vec4u(size, 0u);
+  control.global_size = size;
   control.groups = vec4u(groups, 0u);
-  if (params.bound == 0u) { return; }
+  if (params.fold_at == 0u) { return; }
 
   let total = groups.x * groups.y * groups.z;
-  let rows = max(divide_up(total, params.bound), 1u);
-  let slices = divide_up(rows, params.bound);
+  let rows = max(divide_up(total, params.fold_at), 1u);
+  let slices = divide_up(rows, params.fold_at);
   let height = divide_up(rows, slices);
   control.groups = vec4u(divide_up(total, height * slices), height, slices, 0u);
 }

@@ -14,11 +14,14 @@ struct Params {
   total_words: u32,
   // The source repeats after this many words, which makes the copy a fill.
   period: u32,
+  in_loop: u32,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;
 @group(0) @binding(1) var<storage, read> source: array<u32>;
 @group(0) @binding(2) var<storage, read_write> destination: array<atomic<u32>>;
+// Its last word is set in an iteration that a loop skips.
+@group(0) @binding(3) var<uniform> control: vec4u;
 
 // An index outside the buffer only ever supplies bytes that are masked off.
 fn source_word(index: u32) -> u32 {
@@ -28,7 +31,7 @@ fn source_word(index: u32) -> u32 {
 @compute @workgroup_size(128)
 fn move_bytes(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
   let item = id.x + id.y * groups.x * 128u;
-  if (item >= params.total_words) { return; }
+  if (item >= params.total_words || (params.in_loop != 0u && control.w != 0u)) { return; }
   let word = item % params.row_words;
   let row = (item / params.row_words) % params.rows;
   let slice = (item / params.row_words) / params.rows;

@@ -71,6 +71,7 @@ export class CompiledKernel extends KernelBase {
     for (let i = 0; i < bound.length; i++) resources[i] = this.resourceFor(bound[i], variant, shared);
     this.group = variant.pipeline.bindGroup(resources);
     this.logs = shader.records.length > 0;
+    this.gated = variant.readsRange;
     this.values.words[LOG_TAG] = variant.logTag;
     this.range.fit(shader.itemsPerInvocation);
   }

@@ -1,12 +1,11 @@
-// Dispatches whose size the GPU decides: those inside `enqueueLoop`, and launches sized by a buffer.
+// Dispatches that the GPU decides on: those inside `enqueueLoop`, and launches sized by a buffer.
 //
-// Inside a loop, each dispatch reads its group counts from an entry in a table. A gate runs before each run of
-// entries, and zeroes them if the iteration is skipped. A run ends at a submit, and where a nested loop starts or ends.
+// A gate starts each iteration, and sets a word if it is to be skipped. A small dispatch reads that word and returns.
+// Any other is indirect, with its groups worked out on the GPU, which costs the host far more but starts no group.
 
 import controlSource from "../../shaders/runtime/control.wgsl?raw";
 import { CLError } from "../compiler/errors.js";
 import { Allocation } from "./allocation.js";
-import { LARGEST_BATCH } from "./batch.js";
 import type { BufferView } from "./buffer.js";
 import type { Engine } from "./engine.js";
 import { helperPipeline, type Pipeline, READ_SLOT, type Resource, WRITE_SLOT } from "./pipeline.js";
@@ -14,20 +13,16 @@ import type { Grouping } from "./range.js";
 
 // The layout of `Control` in the shader.
 const GROUPS_OFFSET = 16;
-const TABLE_OFFSET = 256;
-const ENTRY_BYTES = 16;
-const DEEPEST_LOOP = 55;
+const SKIPPED_OFFSET = 32;
+const DEEPEST_LOOP = 63;
+/** The most invocations that are cheaper to start and end at once than an indirect dispatch is. */
+const MOST_GATED = { hardware: 2 ** 22, software: 2 ** 14 };
 
 export class Control {
   private depth = 0;
   private memory: Allocation | undefined;
-  private readonly pipelines: { gate?: Pipeline; size_launch?: Pipeline } = {};
+  private pipelines: readonly [gate: Pipeline, sizeLaunch: Pipeline] | undefined;
   private readonly words = new Uint32Array(8);
-  /** A command takes one entry and may open a gate, which takes another. */
-  private readonly table = new Uint32Array(4 * 2 * LARGEST_BATCH);
-  private entries = 0;
-  /** The entry that holds the end of the open run, or -1. */
-  private run = -1;
 
   constructor(private readonly engine: Engine) {}
 
@@ -35,85 +30,81 @@ export class Control {
     return this.depth > 0;
   }
 
-  /** Starts with the global size of the last launch that `sizeLaunch` prepared. */
+  /** A shader's `range` binding: the global size that `sizeLaunch` last found, and in a loop whether to skip. */
   get state(): Allocation {
-    this.memory ??= new Allocation(this.engine, TABLE_OFFSET + this.table.byteLength);
+    this.memory ??= new Allocation(this.engine, SKIPPED_OFFSET + 4 * (DEEPEST_LOOP + 1));
     return this.memory;
   }
 
+  /** Whether a dispatch of this many invocations should skip itself. */
+  gates(invocations: number): boolean {
+    return this.depth > 0 && invocations <= MOST_GATED[this.engine.target.software ? "software" : "hardware"];
+  }
+
   loop(iterations: number, until: BufferView, body: (iteration: number) => void): void {
+    const { engine } = this;
     if (this.depth === DEEPEST_LOOP) {
       throw new CLError("CL_OUT_OF_RESOURCES", `enqueueLoop can be nested at most ${DEEPEST_LOOP} deep.`);
     }
     until.memory.use();
+    const [gate] = this.shaders();
+    const pass = (input: Resource, offset: number, count: number): void => {
+      this.run(gate, input, offset, count);
+      engine.batch.commit();
+    };
     this.depth++;
+    engine.epoch++;
     try {
       for (let iteration = 0; iteration < iterations; iteration++) {
-        until.check(this.engine, "enqueueLoop: until");
-        this.openRun(until.memory, until.byteOffset, 1);
-        this.engine.batch.commit();
+        until.check(engine, "enqueueLoop: until");
+        pass(until.memory, until.byteOffset, 1);
         body(iteration);
       }
     } finally {
       this.depth--;
-      this.run = -1;
+      engine.epoch++;
+      if (this.inLoop) pass(engine.batch.staging, 0, 0);
     }
   }
 
-  /** Encodes a dispatch, which the enclosing loops can skip. */
-  dispatch(pipeline: Pipeline, group: GPUBindGroup, words: Uint32Array, x: number, y: number, z: number): void {
+  /** Encodes a dispatch that the enclosing loops can skip. `gated` says that its shader sees to that. */
+  dispatch(
+    pipeline: Pipeline,
+    group: GPUBindGroup,
+    words: Uint32Array,
+    groups: readonly number[],
+    gated: boolean,
+  ): void {
     const { batch } = this.engine;
-    if (this.depth === 0) {
-      const pass = batch.bind(pipeline, group, words);
-      // Each argument adds to the cost of the call.
-      if (y * z === 1) pass.dispatchWorkgroups(x);
-      else pass.dispatchWorkgroups(x, y, z);
+    if (this.depth === 0 || gated) {
+      batch.bind(pipeline, group, words).dispatchWorkgroups(groups[0], groups[1], groups[2]);
       return;
     }
-    const { table } = this;
-    if (this.run < 0) this.openRun(batch.staging, 0, 0);
-    const entry = this.entries++;
-    table[4 * entry] = x;
-    table[4 * entry + 1] = y;
-    table[4 * entry + 2] = z;
-    table[4 * this.run] = this.entries;
-    const offset = TABLE_OFFSET + ENTRY_BYTES * entry;
-    batch.bind(pipeline, group, words).dispatchWorkgroupsIndirect(this.state.buffer, offset);
+    this.words.set([1, 1, 1, 0, 0]);
+    this.run(this.shaders()[1], batch.staging, batch.staging.add(Uint32Array.from(groups)), 3);
+    this.dispatchSized(pipeline, group, words);
   }
 
   /** Works out the next `dispatchSized` from the work-item counts in `sizes`. */
   sizeLaunch(sizes: BufferView, localSize: readonly number[], { usesGroups, plainGrid }: Grouping): void {
-    const pipeline = this.pipeline("size_launch");
-    const foldAt = plainGrid ? 0 : this.engine.maxGroups;
-    this.words.set([sizes.byteOffset, this.depth, sizes.length, foldAt, ...localSize, Number(usesGroups)]);
-    this.runAlone(pipeline, sizes.memory);
+    this.words.set([...localSize, Number(usesGroups), plainGrid ? 0 : this.engine.maxGroups]);
+    this.run(this.shaders()[1], sizes.memory, sizes.byteOffset, sizes.length);
   }
 
   dispatchSized(pipeline: Pipeline, group: GPUBindGroup, words: Uint32Array): void {
     this.engine.batch.bind(pipeline, group, words).dispatchWorkgroupsIndirect(this.state.buffer, GROUPS_OFFSET);
   }
 
-  private openRun(input: Resource, offset: number, count: number): void {
-    const pipeline = this.pipeline("gate");
-    if (this.entries === 0) this.engine.batch.beforeSubmit(() => this.upload());
-    this.run = this.entries++;
-    this.table[4 * this.run] = this.entries;
-    this.words.set([offset, this.depth, count, this.run]);
-    this.runAlone(pipeline, input);
-  }
-
-  private runAlone(pipeline: Pipeline, input: Resource): void {
+  private run(pipeline: Pipeline, input: Resource, offset: number, count: number): void {
+    this.words.set([this.depth, offset, count], 5);
     this.engine.batch.bind(pipeline, pipeline.bindGroup([input, this.state]), this.words).dispatchWorkgroups(1);
   }
 
-  private pipeline(name: "gate" | "size_launch"): Pipeline {
-    this.pipelines[name] ??= helperPipeline(this.engine, name, controlSource, 8, [READ_SLOT, WRITE_SLOT]);
-    return this.pipelines[name];
-  }
-
-  private upload(): void {
-    this.engine.device.queue.writeBuffer(this.state.buffer, TABLE_OFFSET, this.table, 0, 4 * this.entries);
-    this.entries = 0;
-    this.run = -1;
+  /** Both are built together, since a build submits, which `dispatch` must not. */
+  private shaders(): readonly [Pipeline, Pipeline] {
+    const build = (name: string): Pipeline =>
+      helperPipeline(this.engine, name, controlSource, this.words.length, [READ_SLOT, WRITE_SLOT]);
+    this.pipelines ??= [build("gate"), build("size_launch")];
+    return this.pipelines;
   }
 }

@@ -19,10 +19,11 @@ export abstract class KernelBase implements Kernel, ArgumentListener {
   readonly requiredLocalSize: readonly number[] | undefined;
   protected readonly values: Arguments;
   protected readonly range: LaunchRange;
-  /** `bind` fills these three. A launch with detours is bound afresh each time, since their memory is shared. */
+  /** `bind` fills these four. A launch with detours is bound afresh each time, since their memory is shared. */
   protected group: GPUBindGroup | undefined;
   protected readonly detours: Detour[] = [];
   protected logs = false;
+  protected gated = false;
   private pipeline: Pipeline | undefined;
   /** The engine's epoch when the last launch was bound, or -1 if something has changed since. */
   private boundAt = -1;
@@ -82,7 +83,7 @@ export abstract class KernelBase implements Kernel, ArgumentListener {
     if (this.logs) engine.log.touch();
     profiler?.begin();
     if (sizes) control.dispatchSized(pipeline, group, this.values.words);
-    else control.dispatch(pipeline, group, this.values.words, groups[0], groups[1], groups[2]);
+    else control.dispatch(pipeline, group, this.values.words, groups, this.gated);
     if (profiler) batch.endPass();
     batch.commit();
     for (let i = 0; i < detours.length; i++) detours[i].leave();

@@ -10,7 +10,7 @@ import { Allocation } from "./allocation.js";
 import { roundUp } from "./checks.js";
 import type { Engine } from "./engine.js";
 import type { Verdict } from "./faults.js";
-import { helperPipeline, type Pipeline, READ_SLOT, type Resource, WRITE_SLOT } from "./pipeline.js";
+import { helperPipeline, type Pipeline, READ_SLOT, type Resource, UNIFORM_SLOT, WRITE_SLOT } from "./pipeline.js";
 import { MOST_STAGED_BYTES } from "./staging.js";
 
 /** Where a box starts, and how far apart its rows and slices are, in bytes. */
@@ -41,7 +41,7 @@ const LARGEST_KEPT_SCRATCH = 2 ** 24;
 export class Mover {
   private pipeline: Pipeline | undefined;
   private spare: Allocation | undefined;
-  private readonly words = new Uint32Array(11);
+  private readonly words = new Uint32Array(12);
 
   constructor(private readonly engine: Engine) {}
 
@@ -172,7 +172,11 @@ export class Mover {
   }
 
   private shader(): Pipeline {
-    this.pipeline ??= helperPipeline(this.engine, "move_bytes", moveSource, this.words.length, [READ_SLOT, WRITE_SLOT]);
+    this.pipeline ??= helperPipeline(this.engine, "move_bytes", moveSource, this.words.length, [
+      READ_SLOT,
+      WRITE_SLOT,
+      UNIFORM_SLOT,
+    ]);
     return this.pipeline;
   }
 
@@ -191,10 +195,11 @@ export class Mover {
     const totalWords = rowWords * rows * slices;
     const { words } = this;
     words.set([from.offset, from.rowPitch, from.slicePitch, to.offset, to.rowPitch, to.slicePitch]);
-    words.set([rowBytes, rows, rowWords, totalWords, period], 6);
+    words.set([rowBytes, rows, rowWords, totalWords, period, Number(control.inLoop)], 6);
     const groups = Math.ceil(totalWords / GROUP_SIZE);
     const height = Math.ceil(groups / maxGroups);
-    control.dispatch(pipeline, pipeline.bindGroup([source, destination]), words, Math.ceil(groups / height), height, 1);
+    const group = pipeline.bindGroup([source, destination, control.state]);
+    control.dispatch(pipeline, group, words, [Math.ceil(groups / height), height, 1], control.gates(totalWords));
     batch.commit();
   }
 }

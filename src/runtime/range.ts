@@ -145,13 +145,19 @@ export class LaunchRange {
 
   /** Everything in `shape()` but the local size, as one number. */
   get flags(): number {
-    const { workDim, hasOffset, ragged, folded, coarsenable, sizes } = this;
-    return workDim | (+hasOffset << 2) | (+ragged << 3) | (+folded << 4) | (+coarsenable << 5) | (sizes ? 64 : 0);
+    const { workDim, hasOffset, ragged, folded, coarsenable, sizes, gated } = this;
+    const switches = +hasOffset | (+ragged << 1) | (+folded << 2) | (+coarsenable << 3) | (sizes ? 16 : +gated << 5);
+    return 4 * switches + workDim;
+  }
+
+  private get gated(): boolean {
+    return !this.sizes && this.engine.control.gates(this.items);
   }
 
   shape(): Omit<LaunchShape, "args"> {
-    const { workDim, hasOffset, ragged, folded, coarsenable } = this;
-    return { workDim, localSize: [...this.local], hasOffset, ragged, folded, coarsenable, indirect: !!this.sizes };
+    const { workDim, hasOffset, ragged, folded, coarsenable, gated } = this;
+    const shape = { workDim, hasOffset, ragged, folded, coarsenable, gated, indirect: !!this.sizes };
+    return { ...shape, localSize: [...this.local] };
   }
 
   /** Sets `groups` for a shader that runs this many work-items in each invocation. */

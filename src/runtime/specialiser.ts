@@ -49,7 +49,7 @@ export class Specialiser {
     const { specialisations } = general;
     for (let i = 0; i < specialisations.length; i++) {
       const candidate = specialisations[i];
-      if (candidate.variant && candidate.inputs.length > (best?.inputs.length ?? 0) && this.fits(candidate))
+      if (candidate.variant && candidate.inputs.length > (best?.inputs.length ?? -1) && this.fits(candidate))
         best = candidate;
     }
     this.active = best;
@@ -99,7 +99,8 @@ export class Specialiser {
     const known = specialisations.find(
       (each) => steady.every((input) => each.inputs.includes(input)) && this.fits(each),
     );
-    if (!known && steady.length > 0 && specialisations.length < MOST_SPECIALISATIONS) this.request(general, steady);
+    const worthwhile = steady.length > 0 || general.shader.improvable;
+    if (!known && worthwhile && specialisations.length < MOST_SPECIALISATIONS) this.request(general, steady);
     return known?.variant !== undefined && known !== this.active;
   }
 
@@ -127,6 +128,7 @@ export class Specialiser {
     const [x, y, z] = words.subarray(GLOBAL_SIZE);
     const shape: LaunchShape = {
       ...general.shape,
+      hot: true,
       args: general.shape.args.map((arg, index) =>
         inputs.includes(index) ? { kind: "value", constant: values.valueBytes(index) } : arg,
       ),

@@ -42,6 +42,7 @@ export class Variant {
   readonly bound: readonly Binding[];
   readonly resources: Resource[] = [];
   readonly logTag: number;
+  readonly readsRange: boolean;
   readonly specialisations: Specialisation[] = [];
   private readonly slots: readonly Slot[];
   private built: Pipeline | undefined;
@@ -56,6 +57,7 @@ export class Variant {
     const { bindings, params, records } = this.shader;
     this.slots = bindings.map(slotOf);
     this.bound = bindings.filter(({ kind }) => kind !== "params");
+    this.readsRange = bindings.some(({ kind }) => kind === "range");
     const buffers = this.slots.filter((slot) => slot === READ_SLOT || slot === WRITE_SLOT).length;
     this.excessBuffers = buffers - engine.device.limits.maxStorageBuffersPerShaderStage;
     const images = this.slots.filter((slot) => slot !== "params" && slot.texture).length;

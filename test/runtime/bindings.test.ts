@@ -13,9 +13,10 @@ const sources = import.meta.glob<string>("../cases/{mission,launch}/*.cl", {
   eager: true,
 });
 
-function shapeOf({ kind }: { kind: string }, binding: number): ArgumentShape {
+function shapeOf(source: string, { kind, name }: { kind: string; name: string }, binding: number): ArgumentShape {
+  const channelType = source.includes(`_imageui(${name}`) ? "UNSIGNED_INT8" : "FLOAT";
   if (kind === "buffer") return { kind, binding, atStart: binding % 2 === 0, alignment: 16, granule: 16 };
-  if (kind === "image") return { kind, order: "RGBA", channelType: "FLOAT" };
+  if (kind === "image") return { kind, order: "RGBA", channelType };
   if (kind === "local") return { kind, bytes: 1024 };
   return kind === "sampler" ? { kind, bits: 0x12 } : { kind: "value" };
 }
@@ -34,7 +35,8 @@ test.each(Object.entries(sources))("wgsl_reflect agrees with the compiler's bind
   for (const kernel of program.kernels) {
     for (const indirect of [false, true]) {
       const localSize = kernel.requiredLocalSize ?? [8, 2, 1];
-      const launch = { args: kernel.args.map(shapeOf), workDim: 2, localSize, indirect, folded: indirect };
+      const args = kernel.args.map((arg, index) => shapeOf(source, arg, index));
+      const launch = { args, workDim: 2, localSize, indirect, folded: indirect };
       const shader = compileShader(program, kernel, launch, CORE_TARGET);
       const reflection = new WgslReflect(shader.code);
       const [group = [], ...others] = reflection.getBindGroups();

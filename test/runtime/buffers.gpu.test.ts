@@ -166,14 +166,20 @@ describe("events", () => {
 
   test("profiling gives each launch its own times, in order", async () => {
     const own = await createContext({ profiling: true });
-    const kernel = await kernelOf(own, "kernel void add(global int* x) { x[get_global_id(0)]++; }");
-    const x = own.createBuffer(Int32Array, 2 ** 20);
-    kernel.setArgs(x);
-    const events = sequence(600).map((i) => own.queue.enqueueKernel(kernel, { global: i === 590 ? 2 ** 20 : 1 }));
+    const kernel = await kernelOf(
+      own,
+      "kernel void spin(global uint* x, int n) { x[0]++; while (n--) x[1] += x[1] >> 3 ^ n; }",
+    );
+    const x = own.createBuffer(Uint32Array, 2);
+    const events = sequence(600).map((i) => {
+      // Timestamps may be rounded to 0.1 ms, so one launch takes far longer.
+      kernel.setArgs(x, i === 590 ? 500000 : 0);
+      return own.queue.enqueueKernel(kernel, { global: 1 });
+    });
     const times = await Promise.all([0, 590, 599].map((i) => events[i].profile()));
     expect(times[0].end <= times[1].start && times[1].end <= times[2].start).toBe(true);
     expect(times[1].milliseconds).toBeGreaterThan(0);
-    expect([...(await own.queue.readBuffer(x, 0, 2))]).toEqual([600, 1]);
+    expect([...(await own.queue.readBuffer(x, 0, 1))]).toEqual([600]);
     own.release();
   });
 });

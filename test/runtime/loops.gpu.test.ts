@@ -67,6 +67,27 @@ test("a launch sized by a buffer is skipped too", async () => {
   expect([...(await queue.readBuffer(x))]).toEqual([2, 2, 2, 0]);
 });
 
+test("large launches and fills, and hand-written WGSL, are skipped too", async () => {
+  const { stop, tick } = await counter(2);
+  const length = context.info.software ? 2 ** 15 : 2 ** 23;
+  const [x, marks] = [context.createBuffer(Int32Array, length), context.createBuffer(Int32Array, length)];
+  const add = await kernelOf(context, "kernel void add(global int* x) { x[get_global_id(0)]++; }");
+  const shader = await context.buildWgslProgram(`
+    @group(0) @binding(0) var<storage, read_write> x: array<i32>;
+    @compute @workgroup_size(1) fn twice() { x[0] *= 2; }`);
+  const twice = shader.createKernel("twice");
+  add.setArgs(x);
+  twice.setArgs(x);
+  queue.enqueueLoop({ maxIterations: 4, until: stop }, (iteration) => {
+    tick();
+    queue.enqueueKernel(add, { global: length });
+    queue.enqueueKernel(twice, { global: 1 });
+    queue.fillBuffer(marks, 10 + iteration);
+  });
+  const at = async (buffer, index) => (await queue.readBuffer(buffer, index, 1))[0];
+  expect([await at(x, 0), await at(x, length - 1), await at(marks, length - 1)]).toEqual([6, 2, 11]);
+});
+
 test("host transfers in the body throw, and the queue carries on", async () => {
   const { stop, tick, total } = await counter(100);
   const bodies = [

@@ -21,7 +21,7 @@ export interface Target {
   /** A software adapter, where the time to build a pipeline matters more than its speed. */
   readonly software: boolean;
   readonly localMemoryBytes: number;
-  /** Set by `compileShader` for a `hot` launch. */
+  /** Treats every launch as `hot`. */
   readonly hot?: boolean;
   /** For tests of the slow paths: keep all memory as words, and predicate every barrier. */
   readonly wordMemory?: boolean;
@@ -89,6 +89,8 @@ export interface LaunchShape {
   readonly folded?: boolean;
   /** The global size is the first three words of the `range` binding. Needs `folded`. */
   readonly indirect?: boolean;
+  /** Does nothing if the fourth word of the `range` binding is not 0. Rules out `indirect`. */
+  readonly gated?: boolean;
   /** One invocation may run several work-items. Needs `!usesGroups`, no offset, and a width divisible by 4. */
   readonly coarsenable?: boolean;
   /** The kernel runs often, so larger code that takes longer to build is worth it. */
@@ -112,7 +114,7 @@ export type ParamWord =
 export type Binding =
   // A uniform buffer holding `params`.
   | { readonly kind: "params" }
-  // A uniform buffer of 16 bytes, for an `indirect` launch.
+  // A uniform buffer of 16 bytes, for an `indirect` or `gated` launch.
   | { readonly kind: "range" }
   // A storage buffer for the arguments of one `BufferShape.binding` that are used, or for one image.
   | { readonly kind: "buffer"; readonly arguments: readonly number[]; readonly writable: boolean }

@@ -19,6 +19,7 @@ import { lowerNarrowIntegers } from "./passes/narrow-integers.js";
 import { optimize } from "./passes/optimize.js";
 import { unrollPartly } from "./passes/partial-unroll.js";
 import { predicate } from "./passes/predicate.js";
+import { placePrivateArrays } from "./passes/private-arrays.js";
 import { lowerSoftFloats } from "./passes/soft-floats.js";
 import { easeSoftwareBuild } from "./passes/software.js";
 import { splitVectors } from "./passes/split-vectors.js";
@@ -38,7 +39,7 @@ export function compileShader(
   target: Target,
 ): Shader {
   const { options } = program;
-  const { hot } = launch;
+  const hot = launch.hot ?? target.hot;
   const bySettings = entry(backends, target, () => new Map<string, Backend>());
   const backend = entry(bySettings, JSON.stringify([options, hot]), () => new Backend({ ...target, hot }, options));
   return backend.compile(kernel, launch);
@@ -80,7 +81,11 @@ class Backend {
     ]);
     const memory = lowerMemory(tuned, { target, launch, checkBounds });
     const finished = this.legalise(
-      this.apply(memory.func, [(func) => lowerWorkItems({ ...func, params: [] }, launch, items)]),
+      this.apply(memory.func, [
+        (func) => lowerWorkItems({ ...func, params: [] }, launch, items),
+        // Until a kernel is hot, the loops that would make its indices constant are left for the driver to unroll.
+        (func) => (target.hot && !target.software ? placePrivateArrays(func, launch, target) : func),
+      ]),
     );
     const { workgroupBytes, ...module } = printModule(
       finished,
@@ -96,7 +101,10 @@ class Backend {
       );
     }
     const { writtenArguments, addressedArguments } = memory;
-    const improvable = contains(specialised.body, (instr) => instr.op === "loop" || instr.op === "call");
+    const improvable = contains(
+      specialised.body,
+      (instr) => instr.op === "loop" || instr.op === "call" || instr.type.space === "private",
+    );
     return { ...module, improvable, itemsPerInvocation: items, writtenArguments, addressedArguments };
   }
 

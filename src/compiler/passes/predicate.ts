@@ -11,6 +11,7 @@ import { bodiesOf, contains, entry, hasEffect, isCompound, isExit, isPlainExit, 
 import { refusal } from "../refusal.js";
 import { write } from "./memory/access.js";
 import { repairScopes } from "./scopes.js";
+import { withoutBreaks } from "./tail-breaks.js";
 
 /** WGSL allows about 60 levels. Code up to this height is left alone, and the rest is for loops around it. */
 const TALLEST = 20;
@@ -78,7 +79,7 @@ function expandSwitches(func: Func, open: ReadonlySet<Instr>): Func {
 
 /** Moves the old instructions without copying them, so values need no mapping. */
 class Predicator extends Builder {
-  private readonly active: Local = { name: "active", type: BOOL };
+  private readonly active: Local = { name: "running", type: BOOL };
   /** Counts the votes, so that an old one is never mistaken for a new one. */
   private readonly round: Local = { name: "round", type: U32 };
   /** For an open block or loop: whether this work-item has left it early. */
@@ -142,21 +143,22 @@ class Predicator extends Builder {
       for (const instr of body) this.append(instr);
       return;
     }
-    this.block("guarded", (end) => {
-      const copy = (list: Body): void => {
-        for (const instr of list) {
-          if (!leavesOpenCode(instr)) {
-            this.append(withBodies(instr, (inner) => this.collect(() => copy(inner))));
-            continue;
-          }
-          if (instr.op === "break") this.set(this.left.get(instr.target) as Local, TRUE);
-          else if (this.result) this.set(this.result, instr.args[0]);
-          this.set(this.active, FALSE);
-          this.break(end);
+    const end = { name: "guarded" };
+    const copy = (list: Body): void => {
+      for (const instr of list) {
+        if (!leavesOpenCode(instr)) {
+          this.append(withBodies(instr, (inner) => this.collect(() => copy(inner))));
+          continue;
         }
-      };
-      copy(body);
-    });
+        if (instr.op === "break") this.set(this.left.get(instr.target) as Local, TRUE);
+        else if (this.result) this.set(this.result, instr.args[0]);
+        this.set(this.active, FALSE);
+        this.break(end);
+      }
+    };
+    const marked = this.collect(() => copy(body));
+    const plain = withoutBreaks(marked, end) ?? [{ op: "block", type: VOID, args: [], label: end, body: marked }];
+    for (const instr of plain) this.append(instr);
   }
 
   private openCompound(instr: Instr): void {

@@ -45,6 +45,7 @@ function prologue(b: Builder, launch: LaunchShape, items: number): Answers[] {
   const groupsFor = (size: Value, width: number): Value =>
     b.binary("add", b.binary("div", size, width), b.convert(b.compare("ne", b.binary("rem", size, width), 0), U32));
 
+  if (launch.gated) leaveIf(b.compare("ne", b.extract(input(b, "range", typeOf("u32", 4)), 3), 0));
   const range = launch.indirect ? inputs("range") : undefined;
   const asked = each((dimension) => {
     if (dimension >= workDim) return u32(1);

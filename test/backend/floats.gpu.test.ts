@@ -1,0 +1,39 @@
+// Float expressions that drivers are known to rewrite, against IEEE 754 as JavaScript computes it.
+
+import { expect, test } from "vitest";
+import { runKernel } from "../support/gpu.js";
+
+const { fround } = Math;
+const INFINITY = Number.POSITIVE_INFINITY;
+const PAIRS = [
+  [1e8, 1],
+  [2.5, 0.1],
+  [Number.NaN, 1],
+  [1, Number.NaN],
+  [INFINITY, 2],
+  [2 ** 127, 2 ** 127],
+].map((pair) => pair.map(fround));
+
+const EXPRESSIONS = {
+  "(a + b) - a": (a, b) => fround(a + b) - a,
+  "(b - a) + a": (a, b) => fround(b - a) + a,
+  "(a + 12582912.0f) - 12582912.0f": (a) => fround(a + 12582912) - 12582912,
+  "a - a": (a) => a - a,
+  "a * 0.0f": (a) => a * 0,
+  "a != b": (a, b) => Number(a !== b),
+  "a != a": (a) => Number(Number.isNaN(a)),
+  "!(a < b)": (a, b) => Number(!(a < b)),
+  "a > 3.0f ? 3.0f : a": (a) => Math.min(a, 3),
+  "a < b ? a : b": (a, b) => (a < b ? fround(a) : b),
+  "rint(a / b)": (a, b) => Math.round(a / b),
+};
+
+test.each(Object.entries(EXPRESSIONS))("%s", async (expression, reference) => {
+  const source = `kernel void k(global const float2* pairs, global float* out) {
+    float a = pairs[get_global_id(0)].x, b = pairs[get_global_id(0)].y;
+    out[get_global_id(0)] = ${expression};
+  }`;
+  const args = [Float32Array.from(PAIRS.flat()), new Float32Array(PAIRS.length)];
+  const [, out] = await runKernel(source, args, { global: PAIRS.length });
+  expect([...out]).toEqual(PAIRS.map(([a, b]) => fround(reference(a, b))));
+});

@@ -15,6 +15,17 @@ const ROWS = [
   [1, Number.NaN, 0],
   ...HARD_FOR_HALF.map((x) => [x, 0, 0]),
 ];
+/** Spread by the golden ratio over [-1, 1] and over the whole range. */
+const EXP2_SAMPLES = Array.from({ length: 128 }, (_, k) => Math.fround((((k * 1.236068) % 2) - 1) * (k % 2 ? 1 : 126)));
+const EXP2_EXACT = [Number.NaN, 1 / 0, -1 / 0, 200, -200, 0, 1, -10];
+const EXP2_OPERANDS = [...EXP2_EXACT, ...EXP2_SAMPLES];
+/** `exp` adds up to 0.7 ulp to this, and OpenCL allows it 3. */
+const EXP2_ULPS = 2.25;
+
+const isCloseExp2 = (x: number, result: number): boolean =>
+  EXP2_EXACT.includes(x)
+    ? Object.is(result, Math.fround(2 ** x))
+    : Math.abs(result - 2 ** x) <= EXP2_ULPS * 2 ** (Math.floor(x) - 23);
 
 async function run(device: GPUDevice, operands: Float32Array<ArrayBuffer>): Promise<Float32Array> {
   const { STORAGE, COPY_SRC, COPY_DST, MAP_READ } = GPUBufferUsage;
@@ -29,7 +40,7 @@ async function run(device: GPUDevice, operands: Float32Array<ArrayBuffer>): Prom
   const pass = encoder.beginComputePass();
   pass.setPipeline(pipeline);
   pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
-  pass.dispatchWorkgroups(ROWS.length);
+  pass.dispatchWorkgroups(operands.length / ROW_LENGTH);
   pass.end();
   encoder.copyBufferToBuffer(rows, 0, results, 0, size);
   device.queue.submit([encoder.finish()]);
@@ -46,11 +57,14 @@ async function run(device: GPUDevice, operands: Float32Array<ArrayBuffer>): Prom
 
 export async function probeArithmetic(
   device: GPUDevice,
-): Promise<Pick<Target, "fusedFma" | "exactHalves" | "minIgnoresNan">> {
-  const results = await run(device, Float32Array.from(ROWS.flatMap((row) => [...row, 0])));
+): Promise<Pick<Target, "fusedFma" | "exactHalves" | "minIgnoresNan" | "closeExp2">> {
+  const rows = [...ROWS.map((row) => [...row, 0]), ...EXP2_OPERANDS.map((x) => [x, 0, 0, 1])];
+  const results = await run(device, Float32Array.from(rows.flat()));
   const result = (row: number, column: number): number => results[ROW_LENGTH * row + column];
+  const fusedFma = result(0, 0) === 2 ** -24;
   return {
-    fusedFma: result(0, 0) === 2 ** -24,
+    fusedFma,
+    closeExp2: fusedFma && EXP2_OPERANDS.every((x, k) => isCloseExp2(x, result(ROWS.length + k, 0))),
     exactHalves: ROWS.every(([x], row) => Object.is(result(row, 1), halfFromBits(halfToBits(x)))),
     minIgnoresNan: [1, 2].every((row) => result(row, 2) === 1 && result(row, 3) === 1),
   };

@@ -21,7 +21,7 @@ test("a loop stops on a kernel's flag with no readback, across many batches", as
   const { stop, tick, total } = await counter(700);
   const calls = recordCalls(context.device, () => queue.enqueueLoop({ maxIterations: 900, until: stop }, tick));
   expect(named(calls, "submit").length).toBeGreaterThan(2);
-  expect(named(calls, "copyBufferToBuffer")).toEqual([]);
+  expect(calls.filter(({ name }) => /^copy|Indirect$/.test(name))).toEqual([]);
   expect(await total()).toBe(700);
 });
 
@@ -42,6 +42,27 @@ test("a loop whose flag is already set does nothing, and later commands run", as
   queue.enqueueLoop({ maxIterations: 3, until: stop }, tick);
   tick();
   expect(await total()).toBe(1);
+});
+
+test("a kernel with barriers is skipped as a whole", async () => {
+  const { stop, tick } = await counter(1);
+  const kernel = await kernelOf(
+    context,
+    `kernel void rotate_left(global int* x) {
+      int next = x[(get_local_id(0) + 1) % 3];
+      barrier(CLK_GLOBAL_MEM_FENCE);
+      x[get_local_id(0)] = next;
+    }`,
+  );
+  const x = context.createBuffer(Int32Array.of(1, 2, 3));
+  const rotate = () => queue.enqueueKernel(kernel, { global: 3, local: 3 });
+  kernel.setArgs(x);
+  queue.enqueueLoop({ maxIterations: 2, until: stop }, () => {
+    tick();
+    rotate();
+  });
+  rotate();
+  expect([...(await queue.readBuffer(x))]).toEqual([3, 1, 2]);
 });
 
 test("loops nest", async () => {

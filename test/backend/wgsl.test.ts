@@ -179,6 +179,12 @@ describe("refusals", () => {
     );
   });
 
+  test("a list linked by an earlier launch", () => {
+    const source = `typedef struct Node { global struct Node* next; int value; } Node;
+      kernel void k(global Node* head, global int* out) { for (global Node* n = head; n; n = n->next) *out += n->value; }`;
+    expect(() => shaderFor(source)).toThrow("this pointer is read from a buffer");
+  });
+
   test("too much local memory", () => {
     const source = "kernel void k(global int* x) { local int big[8192]; big[x[0]] = 1; x[1] = big[x[2]]; }";
     expect(() => shaderFor(source)).toThrow(

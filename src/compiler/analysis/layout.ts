@@ -49,13 +49,12 @@ export function chooseLayout(body: Body, rootsOf: PointsTo, launch: LaunchShape 
     if (!isAccess(instr)) return;
     const roots = [...rootsOf(instr.args[0])].filter((root) => root !== null);
     for (const root of roots) addTo(accesses, keyOf(root), instr);
-    // The source's promise is believed up to a word, unless it is plainly false. Wider accesses need proof.
-    const promised = Math.min(instr.op === "atomic" ? 4 : instr.align, 4, ...roots.map(startAlignment));
     const known = proven(instr.args[0]);
-    congruences.set(
-      instr,
-      known.modulus < promised && known.remainder === 0 ? { modulus: promised, remainder: 0 } : known,
-    );
+    // Casts that break the rules of alignment work on CPUs, so they work here. Only where nothing can be proved,
+    // behind a pointer with several roots, is the source's promise believed, and then only up to a word.
+    const promised = instr.op === "atomic" ? 4 : Math.min(instr.align, 4, ...roots.map(startAlignment));
+    const believed = (instr.op === "atomic" || roots.length > 1) && known.modulus < promised && known.remainder === 0;
+    congruences.set(instr, believed ? { modulus: promised, remainder: 0 } : known);
   });
   for (const variable of variables) for (const pointer of variable.pointers ?? []) variables.add(pointer.target);
 

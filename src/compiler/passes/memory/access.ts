@@ -6,7 +6,7 @@ import { type Builder, u32 } from "../../ir/builder.js";
 import type { AtomicOp, Storage, Value } from "../../ir/nodes.js";
 import { accessBytes, laneOf, type Type, U32, VOID } from "../../ir/types.js";
 import { entry } from "../../ir/walk.js";
-import { inBytes, inUnits, type Offset, plusBytes } from "./offsets.js";
+import { inBytes, inUnits, type Offset, plus, plusBytes } from "./offsets.js";
 
 export interface Place {
   readonly storage: Storage;
@@ -66,7 +66,34 @@ export function loadFrom(b: Builder, { storage, offset, known }: Place, type: Ty
   return fromWords(b, aligned, type);
 }
 
-export function storeTo(b: Builder, { storage, offset, known }: Place, value: Value): void {
+/** `promised` is the alignment that the source claims. Where that is not proved, it is tested as the kernel runs. */
+export function storeTo(b: Builder, place: Place, value: Value, promised: number): void {
+  const { modulus, remainder } = place.known;
+  const likely = Math.min(promised, 4);
+  if (modulus >= likely || remainder) {
+    storeAsKnown(b, place, value);
+    return;
+  }
+  b.if(
+    b.compare("eq", b.binary("and", inBytes(b, place.offset), likely - 1), 0),
+    () => storeAsKnown(b, { ...place, known: { modulus: likely, remainder: 0 } }, value),
+    () => storeByteByByte(b, place, value),
+  );
+}
+
+/** In a loop, to keep this rare path short. */
+function storeByteByByte(b: Builder, { storage, offset }: Place, value: Value): void {
+  const words = toWords(b, value);
+  const storeByte = (byte: Value): void => {
+    const word = words.reduce((chosen, each, index) => b.select(b.compare("ge", byte, 4 * index), each, chosen));
+    const bits = b.binary("and", b.binary("shr", word, b.binary("shl", byte, 3)), 0xff);
+    const at = plus(offset, byte);
+    storePart(b, storage, inUnits(b, at, 4), bits, 1, bitInWord(b, at));
+  };
+  b.repeat(accessBytes(value.type), storeByte, 1);
+}
+
+function storeAsKnown(b: Builder, { storage, offset, known }: Place, value: Value): void {
   const bytes = accessBytes(value.type);
   const words = toWords(b, value);
   /** `count` bytes of the value from `start` on, in the low end of a word. */

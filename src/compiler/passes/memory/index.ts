@@ -8,11 +8,11 @@ import { isCompare } from "../../ir/fold.js";
 import type { CompareOp, Func, Instr, InstrOf, Local, Storage, Value, Variable } from "../../ir/nodes.js";
 import { Rewriter } from "../../ir/rewrite.js";
 import { accessBytes, I32, type ScalarKind, U32 } from "../../ir/types.js";
-import { accessedType, addTo, baseOf, contains, entry, isAccess, walk } from "../../ir/walk.js";
+import { accessedType, addTo, contains, entry, isAccess, walk } from "../../ir/walk.js";
 import type { LaunchShape, LogRecord, Target } from "../../launch.js";
-import { refusal } from "../../refusal.js";
 import { atomicOn, loadFrom, storeTo } from "./access.js";
 import { type Extent, fixedAddress, placeVariables } from "./address-space.js";
+import { refuseForeignPointers } from "./foreign-pointers.js";
 import { appendRecord } from "./log.js";
 import { inBytes, type Offset, plus, ZERO } from "./offsets.js";
 
@@ -34,6 +34,7 @@ export function lowerMemory(func: Func, settings: MemorySettings): LoweredMemory
     return { func, writtenArguments: [], addressedArguments: [] };
   }
   const rootsOf = analysePointers(func.body);
+  refuseForeignPointers(func.body);
   const layout = chooseLayout(func.body, rootsOf, settings.launch, settings.target);
   const written = new Set<Variable>();
   const addressed = new Set<Variable>();
@@ -161,7 +162,7 @@ class MemoryLowering extends Rewriter {
       const place = { storage, offset, known };
       if (instr.op === "load") return loadFrom(this, place, type);
       if (instr.op === "atomic") return atomicOn(this, place, instr.fn, operands);
-      storeTo(this, place, operands[0]);
+      storeTo(this, place, operands[0], instr.align);
       return undefined;
     };
 
@@ -175,7 +176,6 @@ class MemoryLowering extends Rewriter {
 
     const candidates = new Map<Storage, Variable[]>();
     for (const root of roots) if (root) addTo(candidates, this.extentOf(root).storage, root);
-    if (!candidates.size) refuseForeignPointer(instr);
     const result = instr.op === "store" ? undefined : this.local("loaded", this.constant(type, 0));
     const position = inBytes(this, offset);
     const relativeTo = (root: Variable): Value =>
@@ -272,15 +272,4 @@ class MemoryLowering extends Rewriter {
     });
     return this.select(appendRecord(this, record, values), this.constant(I32, 0), -1);
   }
-}
-
-/** Addresses mean nothing outside their launch, so such an access would silently do nothing. */
-function refuseForeignPointer({ args, at }: Access): void {
-  const source = baseOf(args[0]);
-  if (source.op !== "load" || source.args[0].type.space !== "global") return;
-  throw refusal(
-    at,
-    "this pointer is read from a buffer, but this kernel stores none there, and an address lasts for one launch only; " +
-      "store an index into the buffer in its place",
-  );
 }

@@ -32,6 +32,7 @@ test.each([
   ["step(float, float3)", "float3(float3,float3)"],
   ["rotate(uchar, int)", "uchar(uchar,uchar)"],
   ["mul_hi(uint, ulong)", "ulong(ulong,ulong)"],
+  ["mad24(float, int, float)", "int(int,int,int)"],
   ["abs(bool)", "uint(int)"],
   ["upsample(short2, ushort2)", "int2(short2,ushort2)"],
   ["isnan(double)", "int(double)"],

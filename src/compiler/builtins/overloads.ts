@@ -107,7 +107,8 @@ export function chooseOverload(
       const [result, ...texts] = shape.split(/[(,)]/).filter(Boolean);
       if (texts.length !== args.length) continue;
       // Truncating a float to make a call such as `abs(x)` fit would hide a mistake.
-      const needsFloat = !shape.includes("*") && args.some((arg, i) => texts[i] === "T" && !isIntegral(arg));
+      const deciding = args.filter((_, i) => texts[i] === "T");
+      const needsFloat = !shape.includes("*") && deciding.length > 0 && !deciding.some(isIntegral);
       for (const generic of scalars.flatMap((scalar) => lanes.map((count) => numeric(scalar, count)))) {
         if (needsFloat && isIntegral(generic)) continue;
         const params: CType[] = [];

@@ -188,14 +188,10 @@ test("patterns that work only on some devices get a warning", () => {
       "  for (int step = 16; step; step /= 2) sums[id] += sums[id + step];",
       "  mem_fence(CLK_GLOBAL_MEM_FENCE);",
       "  while (atomic_cmpxchg(out, 0, 1)) {}",
-      "  out[id] = (id * 2654435761u + 1) >> 8;",
       "}",
     ]),
   ).toMatchInlineSnapshot(`
     "
-    a.cl:6:31: warning: 'size_t' has 32 bits here, so this can overflow; cast it to 'ulong' for the result of a 64-bit driver, or to 'uint' if it is meant to wrap
-      out[id] = (id * 2654435761u + 1) >> 8;
-                                  ^
     a.cl:4:3: warning: 'mem_fence' does not order memory between work-groups on WebGPU; pass the data through atomics, or read it in a later launch
       mem_fence(CLK_GLOBAL_MEM_FENCE);
       ^

@@ -83,8 +83,8 @@ interface Update {
 
 /** An expression whose `left` operand is evaluated first. Source can chain any number of these. */
 export type Chained =
-  // `fenced` keeps a product from being contracted.
-  | Typed<"binary", { op: BinaryOp; left: Expr; right: Expr; fenced?: boolean }>
+  // `fenced` keeps a product from being contracted. `wide` is the same arithmetic on `size_t`, in 64 bits.
+  | Typed<"binary", { op: BinaryOp; left: Expr; right: Expr; fenced?: boolean; wide?: Expr }>
   | Typed<"compare", { op: CompareOp; left: Expr; right: Expr }>
   | Typed<"logical", { op: "and" | "or"; left: Expr; right: Expr }>
   // A pointer moved by `right` elements.

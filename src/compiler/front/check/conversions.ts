@@ -100,6 +100,8 @@ export function convert(expr: Expr, type: CType, at: Token = expr.at): Expr {
     return constantOf(type, type === C_BOOL ? Number(isTrue(value)) : value, at);
   }
   if (from === type) return expr;
+  if (expr.kind === "binary" && expr.wide && isIntegral(type) && laneBytes((type as NumericType).ir) === 8)
+    return convert(expr.wide, type, at);
   if (from.kind === "pointer" && type.kind === "pointer" && from.align === type.align && sameType(from, type))
     return expr;
   // The usual `offsetof` macro.

@@ -22,6 +22,7 @@ import {
   pointer,
   sameType,
   sizeOf,
+  UINT,
 } from "../types.js";
 import type { Unit } from "../unit.js";
 import { constantOf, fixedAddress, isNull, isTrue } from "./constants.js";
@@ -41,6 +42,7 @@ import {
   similar,
 } from "./conversions.js";
 import { checkWritable } from "./places.js";
+import { hasLargeFactor, wideSize } from "./size-type.js";
 
 const ARITHMETIC: Record<string, BinaryOp> = { "+": "add", "-": "sub", "*": "mul", "/": "div" };
 const INTEGRAL: Record<string, BinaryOp> = { "%": "rem", "&": "and", "|": "or", "^": "xor", "<<": "shl", ">>": "shr" };
@@ -78,7 +80,8 @@ export function binary(unit: Unit, symbol: string, left: Expr, right: Expr, at: 
   const op = ARITHMETIC[symbol] ?? INTEGRAL[symbol];
   if (left.type.kind === "pointer" || right.type.kind === "pointer") return pointerArithmetic(op, left, right, at);
   if (symbol in INTEGRAL && !(isIntegral(left.type) && isIntegral(right.type))) invalidOperands(left, right, at);
-  const [a, b] = op === "shl" || op === "shr" ? shiftOperands(left, right, at) : balance(left, right, at);
+  const shifts = op === "shl" || op === "shr";
+  const [a, b] = shifts ? shiftOperands(left, right, at) : balance(left, right, at);
   const type = a.type as NumericType;
   if (a.kind === "constant" && b.kind === "constant") {
     const values = a.values.map((value, i) => foldBinary(op, laneOf(type.ir), value, b.values[i]));
@@ -89,7 +92,9 @@ export function binary(unit: Unit, symbol: string, left: Expr, right: Expr, at: 
     unit.reporter.warning(at, `${op === "div" ? "division" : "remainder"} by zero is undefined`);
   }
   const fenced = op === "mul" && !unit.contracts && type.scalar === "float";
-  return { kind: "binary", type, at, op, left: a, right: b, fenced };
+  const [wideLeft, wideRight] = type === UINT ? [wideSize(left), shifts ? undefined : wideSize(right)] : [];
+  const wide = (wideLeft ?? wideRight) && binary(unit, symbol, wideLeft ?? left, wideRight ?? right, at);
+  return wide && hasLargeFactor(wide, 1) ? wide : { kind: "binary", type, at, op, left: a, right: b, fenced, wide };
 }
 
 function shiftOperands(left: Expr, right: Expr, at: Token): [Expr, Expr] {
@@ -226,6 +231,9 @@ function laneWiseConditional(test: Expr, left: Expr, right: Expr, at: Token): Ex
 export function assign(unit: Unit, target: Expr, source: Expr, at: Token): Expr {
   checkWritable(target, at);
   const operand = assignable(unit, rvalue(source), target.type, "assigning");
+  if (target.type.kind === "pointer" && target.place?.space === "global" && operand.kind !== "constant") {
+    unit.reporter.warning(at, "a pointer stored in a buffer lasts for this launch only; store an offset");
+  }
   return { kind: "assign", type: target.type, at, target, operand };
 }
 

@@ -4,7 +4,6 @@ import { addressOf, constant, FALSE } from "../../ir/builder.js";
 import type { Value } from "../../ir/nodes.js";
 import { BOOL, I32, laneOf, U32, withKind } from "../../ir/types.js";
 import { imageOf } from "../check/constants.js";
-import { needsWideSize } from "../check/size-type.js";
 import type { Assign, Chained, CObject, Conditional, Constant, Expr, ExprOf, Initializer } from "../tree.js";
 import { alignAt, alignOf, irType, isAggregate, isRecord, isVector, type PointerType, sizeOf } from "../types.js";
 import { clear, copy, type Memory, part } from "./aggregates.js";
@@ -89,10 +88,6 @@ function lowerConstant(frame: Frame, { type, values }: Constant): Value {
 }
 
 function continueChain(frame: Frame, first: Value, link: Chained): Value {
-  if (needsWideSize(link)) {
-    const remedy = "cast it to 'ulong' for the result of a 64-bit driver, or to 'uint' if it is meant to wrap";
-    frame.reporter.warning(link.left.at, `'size_t' has 32 bits here, so this can overflow; ${remedy}`);
-  }
   if (link.kind === "comma") return compute(frame, link.right);
   if (link.kind === "convert") return lowerConversion(frame, first, link);
   if (link.kind === "logical") return lowerLogical(frame, frame.truth(first), link);

@@ -2,6 +2,7 @@
 
 import { imageOf } from "../check/constants.js";
 import { mention } from "../check/places.js";
+import { hasLargeFactor } from "../check/size-type.js";
 import { LIMITS } from "../limits.js";
 import { quoted, reject } from "../rejection.js";
 import { positionOf, type Token } from "../token.js";
@@ -92,6 +93,10 @@ export function variable(unit: Unit, name: Token, found: Declarator, storage: re
     reject(name, "'__local' variable cannot have an initializer; assign to it, then call barrier()");
   const parts = initialize(unit, object);
   const [first] = parts;
+  if (object.sizeType && first?.value.kind === "convert" && hasLargeFactor(first.value.left)) {
+    const remedy = "declare it 'ulong' for the result of a 64-bit driver, or 'uint' if it is meant to wrap";
+    unit.reporter.warning(name, `'size_t' has 32 bits here, so '${name.text}' can overflow; ${remedy}`);
+  }
   if (
     (object.const || object.storage) &&
     !object.volatile &&

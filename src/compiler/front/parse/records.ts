@@ -24,7 +24,7 @@ import {
 import type { Unit } from "../unit.js";
 import { type Attributes, attributes, pragmas } from "./attributes.js";
 import { staticAssertion } from "./declarations.js";
-import { checkDepth, declarator, innermost } from "./declarators.js";
+import { checkDepth, declarator, innermost, typeName } from "./declarators.js";
 import { conditionalExpression } from "./expressions.js";
 import { identifier } from "./keywords.js";
 import { specifiers } from "./specifiers.js";
@@ -45,7 +45,9 @@ export function taggedType(unit: Unit): CType {
   const keyword = unit.next();
   const kind = keyword.text as "struct" | "union" | "enum";
   const found = attributes(unit, {});
-  const tag = unit.is("{") ? undefined : identifier(unit);
+  const tag = unit.is("{") || unit.is(":") ? undefined : identifier(unit);
+  // `_Generic` has colons after types too.
+  const fixed = kind === "enum" && !(tag && unit.scope.findTag(tag.text)) && unit.accept(":") && typeName(unit).type;
   const defines = unit.is("{");
   const { scope } = unit;
   let type = tag && (defines || unit.is(";") ? scope.tags.get(tag.text) : scope.findTag(tag.text));
@@ -57,8 +59,8 @@ export function taggedType(unit: Unit): CType {
     if (isComplete(type)) reject(tag, `redefinition of '${kind} ${tag.text}'`);
   }
   if (kind !== "enum") type ??= { kind, name: `${kind} ${tag?.text ?? UNNAMED}`, size: 0, align: 1 };
-  else if (defines) type = enumerators(unit, found);
-  else return reject(tag ?? keyword, `'enum ${tag?.text}' is not defined`);
+  else if (defines) type = enumerators(unit, found, fixed || undefined);
+  else return reject(tag ?? keyword, `'enum ${tag?.text}' is not defined; put its list of values before this use`);
   if (tag) scope.tags.set(tag.text, type);
   if (defines && isRecord(type)) {
     const fields = fieldList(unit);
@@ -142,20 +144,20 @@ function holds(type: NumericType, value: bigint): boolean {
 }
 
 /** Declares the constants, and gives the enum's type: as in clang, unsigned unless a value is negative. */
-function enumerators(unit: Unit, found: Attributes): NumericType {
+function enumerators(unit: Unit, found: Attributes, fixed?: CType): NumericType {
   const opener = unit.expect("{");
-  let candidates = ENUM_TYPES;
+  let candidates = ENUM_TYPES.filter((type) => !fixed || type === fixed);
   let value = 0n;
   do {
     const name = identifier(unit);
     attributes(unit, {});
     if (unit.accept("=")) value = BigInt(integerValue(rvalue(conditionalExpression(unit)), "an enumerator's value"));
     candidates = candidates.filter((type) => holds(type, value));
-    if (!candidates.length) reject(name, "enumeration values exceed range of largest integer");
-    const type = [INT, UINT, numeric("long")].find((candidate) => holds(candidate, value)) ?? candidates[0];
+    if (!candidates.length) reject(name, `no ${fixed ? quoted(fixed) : "integer type"} can hold the enum's values`);
+    const type = fixed ?? [INT, UINT, numeric("long")].find((candidate) => holds(candidate, value)) ?? candidates[0];
     unit.declare(name, { kind: "enumerator", at: name, value: constantOf(type, value++, name) });
   } while (unit.accept(",") && !unit.is("}"));
   unit.expect("}", opener);
   const { packed } = attributes(unit, found);
-  return candidates.find((type) => packed || sizeOf(type) >= 4) as NumericType;
+  return candidates.find((type) => packed || fixed || sizeOf(type) >= 4) as NumericType;
 }

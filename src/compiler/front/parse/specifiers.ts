@@ -92,6 +92,11 @@ export function specifiers(unit: Unit): Specifiers {
     } else if (keyword) named = unit.next() && typeOperand(unit);
     else {
       const entity = unit.scope.find(token.text);
+      if (entity?.kind !== "typedef" && token !== start && /^[=,;()[]$/.test(unit.peek(1).text)) {
+        unit.reporter.warning(token, `type specifier missing before '${token.text}', so it is 'int'`);
+        words.push("int");
+        break;
+      }
       invalid = entity?.kind !== "typedef";
       if (invalid && entity?.kind !== "invalid") unknownType(unit, token);
       named = entity?.kind === "typedef" ? entity.named : { type: INT };

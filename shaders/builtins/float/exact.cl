@@ -4,10 +4,10 @@
 float round(float x) { return __wgsl_trunc(x + __flip(0x1.fffffep-2f, as_uint(x))); }
 
 float fract(float x, float* whole) {
-  float below = __wgsl_floor(x), rest = __wgsl_min(x - below, 0x1.fffffep-1f);
+  x = __flushed(x);
+  float below = __wgsl_floor(x);
   *whole = below;
-  // Where a subnormal x compares equal to zero, its floor is that zero too.
-  return __size(x) < __INFINITY_BITS_F ? x == 0.0f ? below : rest : __is_nan(x) ? x : __flip(0.0f, as_uint(x));
+  return __is_regular(x) ? __wgsl_min(x - below, 0x1.fffffep-1f) : __is_nan(x) ? x : __flip(0.0f, as_uint(x));
 }
 
 float modf(float x, float* whole) {

@@ -28,8 +28,8 @@ tree = cKDTree(points)
 wait = torch.cuda.synchronize
 
 print(json.dumps({
-    "sum": median_ms(lambda: torch.sum(floats), 1000, 5, wait),
-    "scan": median_ms(lambda: torch.cumsum(floats, 0), 1000, 5, wait),
+    "sum": median_ms(lambda: torch.sum(floats), 1000, 7, wait),
+    "scan": median_ms(lambda: torch.cumsum(floats, 0), 200, 7, wait),
     "sort": median_ms(lambda: torch.sort(keys, stable=True), 10, 7, wait),
     "build": median_ms(lambda: cKDTree(points), 1, 3),
     "nearest1": median_ms(lambda: tree.query(queries, 1, workers=-1), 1, 3),

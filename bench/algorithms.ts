@@ -23,8 +23,8 @@ const random = seeded(1);
 const uniform = (length: number): Float32Array => filled(new Float32Array(length), random);
 
 function report(job: string, ms: number, peer?: number, peerName = "peer"): void {
-  const ratio = peer ? `${peerName} ${peer.toFixed(3)} ms, ratio ${(ms / peer).toPrecision(3)}` : "";
-  console.log(`${job.padEnd(44)} ${ms.toFixed(3).padStart(9)} ms  ${ratio}`);
+  const ratio = peer ? `${peerName} ${peer.toPrecision(4)} ms, ratio ${(ms / peer).toPrecision(3)}` : "";
+  console.log(`${job.padEnd(44)} ${ms.toPrecision(4).padStart(9)} ms  ${ratio}`);
 }
 
 function check(right: boolean, what: string): void {
@@ -71,7 +71,7 @@ async function scan(): Promise<void> {
   const [input, total] = manyFloats();
   const output = context.createBuffer(Float32Array, input.length);
   const prefixSum = await createScan(context, { type: "float", op: "sum" });
-  report("scan of 2^26 floats", await time(1000, () => prefixSum.enqueue(input, output)), peers.scan);
+  report("scan of 2^26 floats", await time(200, () => prefixSum.enqueue(input, output)), peers.scan);
   check(Math.abs((await queue.readBuffer(output, input.length - 1, 1))[0] / total - 1) < 1e-5, "the scan");
 }
 

@@ -34,7 +34,12 @@ __kernel void reduce_spans(uint count, uint span, __global Subtotal* totals,
   __local Subtotal scratch[SCAN_SCRATCH];
   uint start = get_group_id(0) * span;
   uint length = min(span, count - start);
+#if defined(COMMUTATIVE) && defined(GRAND_TOTAL_ONLY)
+  // Any group may take any quad, so they all sweep through memory together.
+  ItemShare share = {get_group_id(0) * GROUP_ITEMS + item_rank(), get_num_groups(0) * GROUP_ITEMS, count / 4};
+#else
   ItemShare share = share_of(start / 4, length / 4);
+#endif
 
   Subtotal own = neutral_value(), total, running[4];
   uint quad = share.first;

@@ -7,7 +7,7 @@ import type { Inputs, Reduction, ReductionSettings } from "./api.js";
 import { checkElements, checkSettings } from "./checks.js";
 import { buildOperator, checkInputs, type Operator, planSpans } from "./operator.js";
 
-/** About as many groups as a large GPU runs at once. */
+/** Enough groups to keep the memory of a large GPU busy. */
 const MOST_REDUCED_SPANS = 512;
 
 class SpanReduction extends Algorithm implements Reduction {

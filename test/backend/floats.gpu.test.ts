@@ -37,3 +37,10 @@ test.each(Object.entries(EXPRESSIONS))("%s", async (expression, reference) => {
   const [, out] = await runKernel(source, args, { global: PAIRS.length });
   expect([...out]).toEqual(PAIRS.map(([a, b]) => fround(reference(a, b))));
 });
+
+test("a double divided by a power of two", async () => {
+  const values = [1 / 3, -5e-324, 3e-308, Number.MAX_VALUE];
+  const source = `kernel void k(global double2* x) { x[0] /= -4.0; x[1].x /= 8; x[1].y /= 0.5; }`;
+  const [x] = await runKernel(source, [Float64Array.from(values)]);
+  expect([...x]).toEqual([-4, -4, 8, 0.5].map((divisor, index) => values[index] / divisor));
+});

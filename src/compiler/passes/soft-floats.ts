@@ -20,6 +20,7 @@ import {
   unsignedOf,
   withKind,
 } from "../ir/types.js";
+import { constantOf } from "../ir/walk.js";
 import type { Linker } from "./link.js";
 
 const NEAREST_EVEN = constant(I32, 0);
@@ -29,6 +30,13 @@ export const lowerSoftFloats = (func: Func, linker: Linker): Func =>
 
 const isSoft = ({ kind }: Type): boolean => kind === "f64" || kind === "f16";
 const isLong = ({ kind }: Type): boolean => kind === "i64" || kind === "u64";
+
+/** Dividing by a power of two is multiplying by another. */
+function exactReciprocal(divisor: Value): number | undefined {
+  const value = Number(constantOf(divisor));
+  const exponent = Math.round(Math.log2(Math.abs(value)));
+  return Math.abs(exponent) < 1000 && 2 ** exponent === Math.abs(value) ? 1 / value : undefined;
+}
 
 class SoftFloats extends Retyper {
   constructor(
@@ -59,6 +67,11 @@ class SoftFloats extends Retyper {
     const from = instr.args[0] && laneOf(instr.args[0].type);
     const result = this.typeFor(instr.type);
     const { op } = instr;
+    const reciprocal = op === "div" && from.kind === "f64" ? exactReciprocal(instr.args[1]) : undefined;
+    if (reciprocal) {
+      const factor = this.constantFor(constant(from, reciprocal));
+      return this.byLane(result, [args[0]], (x) => this.library("__f64_mul", x, factor));
+    }
     if (isCompare(instr)) return this.byLane(result, args, (x, y) => this.test(instr.op, from, x, y), false);
     switch (op) {
       case "neg":

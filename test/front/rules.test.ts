@@ -93,6 +93,7 @@ test.each([
   [kernel("struct __attribute__((packed)) { char a; int b; } s; int* p = &s.b;"), "unaligned pointer"],
   ["typedef struct { char a; int b; } S __attribute__((packed));", "attribute is ignored here"],
   ["static twice(const n) { const k = 2; return k * n; }", "type specifier missing before 'n', so it is 'int'"],
+  ["kernel void k(global* p) { *p %= 2; }", "type specifier missing before '*'"],
   ["int f(int n) { if (n) return 1; }", "does not return a value"],
 ])("warns about %s", (source, message) => {
   const log = logOf(source);

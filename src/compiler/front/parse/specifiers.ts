@@ -92,11 +92,7 @@ export function specifiers(unit: Unit): Specifiers {
     } else if (keyword) named = unit.next() && typeOperand(unit);
     else {
       const entity = unit.scope.find(token.text);
-      if (entity?.kind !== "typedef" && token !== start && /^[=,;()[]$/.test(unit.peek(1).text)) {
-        unit.reporter.warning(token, `type specifier missing before '${token.text}', so it is 'int'`);
-        words.push("int");
-        break;
-      }
+      if (entity?.kind !== "typedef" && token !== start && /^[=,;()[]$/.test(unit.peek(1).text)) break;
       invalid = entity?.kind !== "typedef";
       if (invalid && entity?.kind !== "invalid") unknownType(unit, token);
       named = entity?.kind === "typedef" ? entity.named : { type: INT };
@@ -104,7 +100,11 @@ export function specifiers(unit: Unit): Specifiers {
     }
   }
   unit.leave();
-  if (!named && !words.length) reject(unit.token, "expected a type");
+  if (!named && !words.length) {
+    const { token } = unit;
+    if (token === start || (token.kind !== "identifier" && token.text !== "*")) reject(token, "expected a type");
+    unit.reporter.warning(token, `type specifier missing before '${token.text}', so it is 'int'`);
+  }
   let type = named?.type ?? typeOfWords(words, start);
   if (access) {
     if (type.kind !== "image") reject(access, `access qualifier can only be used for an image, not ${quoted(type)}`);

@@ -19,18 +19,20 @@ export type Reply = { readonly results: Results } | { readonly error: string };
 interface Mode {
   readonly name: string;
   readonly target: Partial<Target>;
-  /** Treats every launch as large and long-running, so that it is coarsened and specialised. */
-  readonly hot?: boolean;
+  /** Treats every launch as large, so that it is coarsened. */
+  readonly large?: boolean;
+  /** Launches it until the runtime has specialised it. */
+  readonly warmed?: boolean;
   readonly options?: string;
 }
 
 const MODES: readonly Mode[] = [
   { name: "default", target: {} },
-  { name: "hardware, hot", target: { software: false }, hot: true },
+  { name: "specialised", target: { software: false }, large: true, warmed: true },
   { name: "word memory, predicated", target: { wordMemory: true, forcePredication: true } },
   { name: "hardware", target: { software: false } },
   { name: "software, no immediates", target: { software: true, immediateBytes: 0 } },
-  { name: "hot", target: {}, hot: true },
+  { name: "hot", target: { software: false, hot: true }, large: true },
   { name: "predicated", target: { forcePredication: true } },
   { name: "bounds checked", target: {}, options: "-cleat-check-bounds" },
 ];
@@ -51,8 +53,8 @@ const contexts = new Map<Mode, Opened>();
 async function open(mode: Mode): Promise<Opened> {
   Object.assign(overrides, {
     target: { ...mode.target, validate: validateFunc },
-    specialise: mode.hot ?? false,
-    everyLaunchIsLarge: mode.hot,
+    specialise: mode.warmed ?? false,
+    everyLaunchIsLarge: mode.large,
   });
   const known = contexts.get(mode);
   if (known) return known;
@@ -124,7 +126,7 @@ async function run({ seed, source }: Request): Promise<Results> {
     const reset = (): void => {
       for (const [each, bytes] of Object.entries(inputs)) queue.writeBuffer(buffers[each], bytes);
     };
-    if (mode.hot) {
+    if (mode.warmed) {
       reset();
       for (let i = 0; i < WARM_UP_LAUNCHES; i++) queue.enqueueKernel(kernel, range);
       await queue.finish();

@@ -196,6 +196,9 @@ export class Expressions {
         );
       case "read": {
         const element = this.element(instr.storage, args[0]);
+        // A small table is a WGSL constant, and so is its element at a constant index.
+        if (instr.storage.kind === "table" && args[0].op === "const")
+          return call(this.resources.identity(type), [element]);
         return instr.storage.atomic ? call("atomicLoad", [`&${element}`]) : [element, "primary"];
       }
       case "update": {

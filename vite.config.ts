@@ -1,7 +1,8 @@
 // Serves the demo. A build makes the library in dist/, or with `--mode demo` the demo as a static site.
 
 import { resolve } from "node:path";
-import { defineConfig, type Plugin, type UserConfig } from "vite";
+import { defineConfig, type UserConfig } from "vite";
+import { minifyPackage } from "./scripts/build/minify.ts";
 import { stripShaders } from "./scripts/build/strip-shaders.ts";
 
 const ENTRIES = {
@@ -29,17 +30,9 @@ const library: UserConfig["build"] = {
   },
 };
 
-/** Vite leaves white space in a library, but pages also load this one with a plain script tag. */
-const minifyFully: Plugin = {
-  name: "minify-fully",
-  outputOptions(output) {
-    return this.environment.config.build.minify ? { ...output, minify: true } : output;
-  },
-};
-
 export default defineConfig(({ mode }) => ({
   base: "./",
-  plugins: [stripShaders(), minifyFully],
+  plugins: [stripShaders(), minifyPackage()],
   resolve: {
     alias: { "cleat/algorithms": source("algorithms"), "cleat/compiler": source("compiler"), cleat: source("index") },
   },

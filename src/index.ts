@@ -1,4 +1,5 @@
 // The package's main entry point. Everything here is public.
+/// <reference lib="esnext.disposable" preserve="true" />
 
 export { BuildError, CLError, type CLErrorCode, type Diagnostic } from "./compiler/errors.js";
 export type * from "./runtime/api/context.js";

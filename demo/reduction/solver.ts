@@ -22,7 +22,7 @@ export interface Solver {
 
 export async function createSolver(context: Context): Promise<Solver> {
   const { queue } = context;
-  const side = context.info.software ? 40 : 160;
+  const side = context.info.software ? 40 : 96;
   const maxIterations = 5 * side;
   const cells = side * side;
   const program = await context.buildProgram(source, { options: `-DSIDE=${side}`, fileName: "solver.cl" });

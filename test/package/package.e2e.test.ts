@@ -6,7 +6,6 @@ import { gzipSync } from "node:zlib";
 import { preview } from "vite";
 import { expect, inject, onTestFinished, test } from "vitest";
 import { useChromium } from "../support/page.js";
-import { selectVulkanDriver } from "../support/software.js";
 import { isScript, promisedLines, samplesOf } from "./samples.js";
 import { attempt, NPM_INSTALL, run, writeFiles } from "./shell.js";
 
@@ -84,7 +83,6 @@ test("a plain module script runs the README's example within the download budget
 });
 
 test("cleat/node runs the README's example, and the process exits with the context still open", async () => {
-  selectVulkanDriver();
   const folder = writeFiles(join(app, "node"), { "main.js": decompose.code.replace('"cleat"', '"cleat/node"') });
   expect([(await run(folder, "node", "main.js")).trim()]).toEqual(promisedLines(decompose));
 });

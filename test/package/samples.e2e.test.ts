@@ -6,7 +6,6 @@ import { createServer, transformWithOxc, type ViteDevServer } from "vite";
 import { afterAll, beforeAll, expect, inject, test } from "vitest";
 import { scripts } from "../../package.json";
 import { useChromium } from "../support/page.js";
-import { selectVulkanDriver } from "../support/software.js";
 import { isScript, PAGES, promisedLines, type Sample, samplesOf } from "./samples.js";
 import { attempt, run, typeErrors, writeFiles } from "./shell.js";
 
@@ -31,7 +30,6 @@ beforeAll(async () => {
     optimizeDeps: { noDiscovery: true },
   });
   await server.listen();
-  selectVulkanDriver();
 });
 afterAll(() => server.close());
 

@@ -3,6 +3,7 @@
 import { execFile } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { softwareEnvironment } from "../support/chromium.js";
 
 export const NPM_INSTALL = ["npm", "install", "--prefer-offline", "--no-audit", "--no-fund"] as const;
 
@@ -17,7 +18,7 @@ export function attempt(cwd: string, [program, ...args]: readonly string[], inpu
   const inherited = Object.entries(process.env).filter(
     ([name]) => !/^(NODE_ENV|VITEST|npm_config_local_prefix)/.test(name),
   );
-  const env = { ...Object.fromEntries(inherited), NO_COLOR: "1" };
+  const env = { ...softwareEnvironment(), ...Object.fromEntries(inherited), NO_COLOR: "1" };
   return new Promise((resolve) => {
     const child = execFile(program, args, { cwd, env, timeout: 170_000 }, (error, stdout, stderr) =>
       resolve({ status: error ? (error.code ?? `${error.signal}`) : 0, stdout, stderr }),

@@ -1,9 +1,10 @@
 // Finds Chromium and says how to start it with WebGPU.
 
-import { existsSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { chromium, type LaunchOptions } from "playwright";
 import which from "which";
-import { FAST_SOFTWARE_BUILDS, useSoftware } from "./software.ts";
+import { FAST_SOFTWARE_BUILDS, SWIFTSHADER, useSoftware } from "./software.ts";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 const OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"];
@@ -30,4 +31,11 @@ export function launchOptions(): LaunchOptions {
       ...(useSoftware ? SOFTWARE : []),
     ],
   };
+}
+
+/** Gives Dawn, in a child process, the SwiftShader and the Vulkan loader that come with the browser. */
+export function softwareEnvironment(): Record<string, string> {
+  const beside = join(dirname(realpathSync(findChromium() ?? ".")), basename(SWIFTSHADER));
+  const driver = useSoftware && [beside, SWIFTSHADER].find(existsSync);
+  return driver ? { VK_ICD_FILENAMES: driver, LD_LIBRARY_PATH: dirname(driver) } : {};
 }

@@ -3,7 +3,7 @@
 import { existsSync } from "node:fs";
 import { tmpdir } from "node:os";
 
-const SWIFTSHADER = "/usr/lib/chromium/vk_swiftshader_icd.json";
+export const SWIFTSHADER = "/usr/lib/chromium/vk_swiftshader_icd.json";
 
 /** Cuts the time to build a shader with 16 KiB of local memory on SwiftShader from seconds to milliseconds. */
 export const FAST_SOFTWARE_BUILDS = "disable-dawn-features=use_vulkan_zero_initialize_workgroup_memory_extension";

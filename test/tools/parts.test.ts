@@ -3,7 +3,7 @@
 import { expect, test, vi } from "vitest";
 import { builtinNames } from "../../src/compiler/builtins/signatures.js";
 import { compileProgram } from "../../src/compiler/front/compile.js";
-import { RARE, WITHOUT_MATH } from "../../src/compiler/parts/index.js";
+import { EXACT, RARE, WITHOUT_MATH } from "../../src/compiler/parts/index.js";
 
 const call = (name: string, args: string, type: string) =>
   `kernel void k(global ${type}* x, global int* n, global uchar* out) {
@@ -53,7 +53,7 @@ test.each([
   const { compile, loadedMath } = await freshCompiler();
   const names = builtinNames().filter((name) => !/^(as|convert)_|^v(load|store)|image|group|^atom|^get_/.test(name));
   // Those that load least come first, so that a later part cannot cover for them.
-  const rank = (name) => (WITHOUT_MATH.test(name) ? 0 : RARE.test(name) ? 2 : 1);
+  const rank = (name) => (WITHOUT_MATH.test(name) ? 0 : EXACT.test(name) ? 1 : RARE.test(name) ? 3 : 2);
   names.sort((a, b) => rank(a) - rank(b));
   const sources = names.flatMap((name) => ARGUMENTS.map((args) => call(name, args, type)).find(builds) ?? []);
   expect(sources.length).toBeGreaterThan(15);

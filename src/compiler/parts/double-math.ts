@@ -1,6 +1,6 @@
-// The math functions of `double`.
+// The transcendental functions of `double`. They build on the exact ones.
 
-export const files = import.meta.glob<string>("../../../shaders/builtins/double/*.cl", {
+export const files = import.meta.glob<string>(["../../../shaders/builtins/double/*.cl", "!**/{exact,wide}.cl"], {
   query: "?raw",
   import: "default",
   eager: true,

@@ -139,6 +139,11 @@ describe("memory", () => {
     expect(count(code, "array<")).toBe(1);
   });
 
+  test("a one-word private array is never indexed at run time, which NVIDIA's compiler gets wrong", () => {
+    const code = wgsl("kernel void k(global int* x, uint word) { x[0] = ((uchar*)&word)[x[1]]; }");
+    expect(new Set(code.match(/word\[.*?\]/g))).toEqual(new Set(["word[0]"]));
+  });
+
   test("a hot kernel keeps a small stack in group memory, if there is room", () => {
     const source = `kernel void k(global int* x) { int stack[16]; stack[x[0]] = 1; stack[x[1]] = 2; x[2] = stack[x[3]]; }`;
     expect(wgsl(source, { hot: true })).toContain("var<workgroup> stack: array<i32, 1024>");

@@ -1,5 +1,6 @@
 // Shows that memory stays flat over 1,000,000 launches with changing arguments, and 100,000 create and release cycles.
 // GPU memory is counted at WebGPU's createBuffer and destroy. Exits with 1 if either kind grows.
+// Takes a pattern for the parts to run.
 
 import "../test/support/dawn.js";
 import { setTimeout } from "node:timers/promises";
@@ -32,6 +33,7 @@ const program = await context.buildProgram("kernel void add(global uint* x, uint
 const kernel = program.createKernel("add");
 
 async function watch(name: string, steps: number, step: (index: number) => void): Promise<void> {
+  if (!name.match(process.argv[2] ?? "")) return;
   const rows: { heap: number; gpu: number; resident: number }[] = [];
   for (let index = 1; index <= steps; index++) {
     step(index);

@@ -35,6 +35,8 @@ export class Engine {
   /** Changes whenever something that a kernel may have set stops being usable. */
   epoch = 0;
   released = false;
+  /** The count of submits when something was last destroyed, or -1 once that has been seen to. */
+  private submitsAtDestroy = -1;
   /** What `release` must destroy, since the device may be shared and live on. */
   private readonly owned = new Set<Destroyable>();
 
@@ -61,7 +63,21 @@ export class Engine {
 
   /** Destroys something owned, once the commands that may use it are submitted. */
   discard(object: Destroyable): void {
-    if (this.owned.delete(object)) this.batch.afterSubmit(() => object.destroy());
+    if (!this.owned.delete(object)) return;
+    this.batch.afterSubmit(() => {
+      object.destroy();
+      if (this.submitsAtDestroy < 0) queueMicrotask(() => this.reclaim());
+      this.submitsAtDestroy = this.stats.submits;
+    });
+  }
+
+  /** Dawn frees a destroyed object's memory only once a later submit has run. */
+  private reclaim(): void {
+    if (this.stats.submits === this.submitsAtDestroy) {
+      this.device.queue.submit([]);
+      this.stats.submits++;
+    }
+    this.submitsAtDestroy = -1;
   }
 
   checkOpen(): void {

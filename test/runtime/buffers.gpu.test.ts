@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { createContext } from "../../src/index.js";
 import { sharedContext } from "../support/gpu.js";
 import { defaultDevice, expectFault, kernelOf, named, recordCalls, sequence } from "./support.js";
@@ -73,6 +73,15 @@ describe("lifetime", () => {
     view[Symbol.dispose]();
     expect(context.stats.liveBytes).toBe(before);
     expect([...(await result)]).toEqual([2, 3]);
+  });
+
+  test("a release is followed by a submit, without which Dawn keeps the memory", async () => {
+    const own = await createContext();
+    const submit = vi.spyOn(own.device.queue, "submit");
+    for (let i = 0; i < 5; i++) own.createBuffer(Int32Array, 1).release();
+    await new Promise((resolve) => setTimeout(resolve));
+    expect(submit).toHaveBeenCalledTimes(1);
+    own.release();
   });
 
   test("releasing a context lets pending reads finish, and refuses later calls", async () => {

@@ -40,8 +40,9 @@ export class Readback {
     return mapped
       .then(() => take(buffer.getMappedRange(0, size)))
       .then(
-        (result) => {
+        async (result) => {
           this.recycle(buffer);
+          if (size > LARGEST_POOLED) await this.freeDiscarded();
           return result;
         },
         async (cause) => {
@@ -65,6 +66,14 @@ export class Readback {
     if (size > LARGEST_POOLED) engine.batch.submit();
     const usage = GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST;
     return engine.own(engine.faults.guard(() => engine.device.createBuffer({ size, usage }), judgeAllocation));
+  }
+
+  /** Dawn frees memory after the next submit, which would stall the user's next launches for tens of milliseconds. */
+  private freeDiscarded(): Promise<unknown> {
+    const { batch, device } = this.engine;
+    batch.encode();
+    batch.flush();
+    return device.queue.onSubmittedWorkDone();
   }
 
   private recycle(buffer: GPUBuffer): void {

@@ -72,7 +72,7 @@ report("darktable's basic.cl", once, "ms", 500);
 // Ten copies of the whole text, headers included, each with its own names for what it defines.
 const whole = compileProgram(source, { headers }).origin.preprocessed();
 const DEFINED =
-  /(?<=\b(?:void|float\d*|int\d*|bool|uint|enum|struct)\s+)\w+(?=\s*[({])|(?<=\}\s*)\w+(?=\s*;)|\b[A-Z][A-Z\d]*_\w+\b|(?<=constant[\w\s]+\s)\w+(?=\s*[=[])/g;
+  /(?<=\b(?:void|float\d*|int\d*|bool|uint|unsigned|enum|struct)\s+)\w+(?=\s*[({])|(?<=\}\s*)\w+(?=\s*;)|\b[A-Z][A-Z\d]*_\w+\b|(?<=constant[\w\s]+\s)\w+(?=\s*[=[])/g;
 const names = new Set(whole.match(DEFINED));
 const copies = Array.from({ length: 10 }, (_, copy) =>
   whole.replace(/\w+/g, (word) => (names.has(word) ? `${word}_${copy}` : word)),

@@ -7,7 +7,7 @@ import { bodiesOf, entry, isCollective, isCompound, isExit, isPlainExit } from "
 /** Every work-item gets here together. */
 export const UNIFORM = 0;
 /** So does every one that has not returned. Those that have may run along, as long as they change nothing. */
-export const THINNED = 1;
+const THINNED = 1;
 export const DIVERGENT = 2;
 
 export interface Uniformity {

@@ -61,11 +61,6 @@ function constants(): Map<string, string> {
   return table;
 }
 
-/** The names of the fixed constants, for spelling suggestions. */
-export function predefinedNames(): Iterable<string> {
-  return constants().keys();
-}
-
 /** The `#define` line of a predefined macro. */
 export function predefinedMacro(
   name: string,

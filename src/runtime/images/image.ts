@@ -26,7 +26,7 @@ export function paddedLayout(
   return { ...tightLayout(size), byteLength: volumeOf(size) };
 }
 
-export class TextureMemory extends Memory {
+class TextureMemory extends Memory {
   readonly texture: GPUTexture;
   readonly binding: GPUTextureView;
   private readonly paddedBytes: number;

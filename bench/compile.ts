@@ -22,7 +22,7 @@ function time(work: () => unknown): number {
 const median = (runs: number, measure: () => number): number =>
   Array.from({ length: runs }, measure).sort((a, b) => a - b)[runs >> 1];
 
-/** From source to the WGSL of every kernel. */
+/** From source to the WGSL of every kernel in it. */
 function translator(name: string): () => unknown {
   const { source, options, steps } = parseCase(readFileSync(`test/cases/programs/${name}.cl`, "utf8"));
   const localSizes = new Map(steps.map(({ kernel, local }) => [kernel, local as number[] | undefined]));

@@ -1,8 +1,8 @@
-// What is known of the low bits of each integer and pointer, which is what tells how an access is aligned.
+// What is known of the low bits of each address, and of the integers that make it, which tells how it is aligned.
 
 import type { Body, Instr, Local, Value, Variable } from "../ir/nodes.js";
 import { isInteger, laneBits } from "../ir/types.js";
-import { walk } from "../ir/walk.js";
+import { addTo, isAccess, walk } from "../ir/walk.js";
 
 /** The value is `remainder` modulo `modulus`, which is 1, 2, 4, 8 or 16. */
 export interface Congruence {
@@ -46,6 +46,7 @@ export function analyseCongruences(
 
   function derive(instr: Instr): Congruence | undefined {
     if (instr.op === "get") return facts.get(instr.local);
+    if (!FOLLOWED.has(instr.op)) return UNKNOWN;
     const operands = instr.op === "select" ? instr.args.slice(1) : instr.args;
     if (!operands.every(isTracked)) return UNKNOWN;
     const [a, b] = operands.map(known);
@@ -78,10 +79,7 @@ export function analyseCongruences(
     }
   }
 
-  const tracked: Instr[] = [];
-  walk(body, (instr) => {
-    if (isTracked(instr.op === "set" ? instr.args[0] : instr)) tracked.push(instr);
-  });
+  const tracked = feedingAccesses(body);
   for (let changed = true; changed; ) {
     changed = false;
     for (const instr of tracked) {
@@ -95,6 +93,40 @@ export function analyseCongruences(
     }
   }
   return (value) => known(value) ?? UNKNOWN;
+}
+
+const FOLLOWED = new Set([
+  "add",
+  "sub",
+  "mul",
+  "shl",
+  "and",
+  "or",
+  "offset",
+  "select",
+  "convert",
+  "bitcast",
+  "set",
+  "intrinsic",
+]);
+
+/** The instructions that some access's address depends on, in order. */
+function feedingAccesses(body: Body): Instr[] {
+  const all: Instr[] = [];
+  const sets = new Map<Local, Instr[]>();
+  const wanted = new Set<Instr>();
+  walk(body, (instr) => {
+    all.push(instr);
+    if (instr.op === "set") addTo(sets, instr.local, instr);
+    else if (isAccess(instr)) wanted.add(instr.args[0]);
+  });
+  for (const instr of wanted) {
+    if (instr.op === "get") {
+      for (const set of sets.get(instr.local) ?? []) wanted.add(set);
+      sets.delete(instr.local);
+    } else if (FOLLOWED.has(instr.op)) for (const arg of instr.args) if (isTracked(arg)) wanted.add(arg);
+  }
+  return all.filter((instr) => wanted.has(instr));
 }
 
 const isTracked = ({ type }: Value): boolean => type.lanes === 1 && (type.space !== undefined || isInteger(type));

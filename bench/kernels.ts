@@ -13,6 +13,8 @@ import { viewOf } from "../test/cases/values.js";
 const FOLDER = "bench/kernels";
 const SAMPLES = 7;
 const SAMPLE_MS = 100;
+/** NVIDIA's Vulkan driver lowers the clock to a quarter while results are checked, and takes 400 ms to raise it. */
+const WARM_UP_MS = 700;
 const MOST_PASSES = 500;
 /** Library time over native time, by kernel or else by group. */
 const TARGETS: Record<string, number> = { native: 1.4, brighten: 1, hash64: 1.7, decompose: 2.5, tick: 1 };
@@ -37,6 +39,7 @@ async function compare(path: string, test: Case, scratch: string): Promise<{ ms:
   }
 
   await verify();
+  for (const start = performance.now(); performance.now() - start < WARM_UP_MS; ) await time(10);
   const passes = Math.min(MOST_PASSES, Math.max(1, Math.round(SAMPLE_MS / (await time(3)))));
   const samples: number[] = [];
   while (samples.length < SAMPLES) samples.push(await time(passes));

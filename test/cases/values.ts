@@ -39,7 +39,7 @@ export function valuesOf(type: ScalarName, data: ArrayBufferView): Values {
 }
 
 function agrees(type: ScalarName, rule: Rule, got: number | bigint, want: number | bigint): boolean {
-  if (Object.is(got, want)) return true;
+  if ((got === want && got !== 0) || Object.is(got, want)) return true;
   // WGSL does not promise the sign of a float zero, but the emulated types must keep it.
   if (got === want) return rule !== "exact" || type === "float";
   if (typeof rule === "string" || !Number.isFinite(Number(want))) return false;
@@ -56,7 +56,9 @@ export function mismatch(
   const [got, want] = [result, expected].map((data) => valuesOf(type, data));
   if (got.length !== want.length) return ` has ${got.length} elements, expected ${want.length}`;
   if (rule === "sorted") for (const values of [got, want]) values.sort();
-  const index = want.findIndex((value, i) => !agrees(type, rule, got[i], value));
+  // A plain loop, since the benchmarks check millions of elements this way.
+  let index = 0;
+  while (index < want.length && agrees(type, rule, got[index], want[index])) index++;
   const show = (value: number | bigint): string => (Object.is(value, -0) ? "-0" : String(value));
-  return index < 0 ? undefined : `[${index}] is ${show(got[index])}, expected ${show(want[index])}`;
+  return index === want.length ? undefined : `[${index}] is ${show(got[index])}, expected ${show(want[index])}`;
 }

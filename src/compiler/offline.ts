@@ -49,6 +49,8 @@ export interface OfflineProgram {
 
 /** `CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST` */
 const PLAIN_SAMPLER = 0x12;
+/** Devices allow 256 or 1,024, so this leaves room. */
+const MOST_GROUP_ITEMS = 65536;
 
 export function describe(program: CompiledProgram): OfflineProgram {
   return {
@@ -92,6 +94,9 @@ function plainLaunch(kernel: KernelInfo, settings: WgslSettings): LaunchShape {
   const [x, y = 1, z = 1] = local;
   if (local.length > 3 || ![x, y, z].every(isCount)) {
     throw new CLError("CL_INVALID_WORK_GROUP_SIZE", `A local size is one to three positive integers, not ${local}`);
+  }
+  if (x * y * z > MOST_GROUP_ITEMS) {
+    throw new CLError("CL_INVALID_WORK_GROUP_SIZE", `The local size ${local} is larger than any device allows`);
   }
   if (kernel.requiredLocalSize?.some((size, dimension) => size !== [x, y, z][dimension])) {
     const message = `Kernel '${kernel.name}' requires the local size ${kernel.requiredLocalSize}, not ${local}`;

@@ -60,3 +60,8 @@ test("readHeader supplies includes, and a missing one is a BuildError", () => {
   expect(compile(source, { fileName: "lib/main.cl", readHeader }).kernels[0].name).toBe("found");
   expect(() => compile(source, { readHeader })).toThrow(BuildError);
 });
+
+test("a required local size that no device allows is refused", () => {
+  const program = compile("kernel __attribute__((reqd_work_group_size(8, 8, 0x80000000))) void k() {}");
+  expect(() => program.wgsl("k")).toThrow("larger than any device allows");
+});

@@ -24,8 +24,10 @@ export const LIMITS = {
   constantBytes: 2 ** 26,
   /** Values that ranges (`[a ... b] =`, `case a ... b`) and strings in initialisers stand for, together. */
   impliedValues: 500_000,
+  /** Case values in one `switch`. C asks for 1,023. */
+  caseValues: 16_383,
   /** IR instructions in a program, before inlining. */
-  instructions: 400_000,
+  instructions: 300_000,
   /** IR instructions in one function, after inlining. */
   inlinedInstructions: 150_000,
   /** Errors that one build reports before it stops. */

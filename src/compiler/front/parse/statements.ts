@@ -4,6 +4,7 @@ import { constantOf, integerValue } from "../check/constants.js";
 import { assignable, conditionOf, convert, isInteger, promoted, rvalue, settle } from "../check/conversions.js";
 import { suggestion } from "../diagnostics.js";
 import { canComplete } from "../flow.js";
+import { LIMITS } from "../limits.js";
 import { quoted, reject } from "../rejection.js";
 import type { Token } from "../token.js";
 import type { Arm, Block, CFunction, CObject, Constant, Expr, Goto, Loop, Site, Stmt, Target } from "../tree.js";
@@ -174,6 +175,9 @@ class StatementReader {
     const at = unit.next();
     const claim = (key: unknown, message: string): void => {
       if (seen.has(key)) reject(at, message, { at: seen.get(key), message: "previous case defined here" });
+      if (seen.size === LIMITS.caseValues) {
+        unit.reporter.fatal(at, `this switch has more case values than the limit of ${LIMITS.caseValues}; use a table`);
+      }
       seen.set(key, at);
     };
     const bound = (): bigint => {

@@ -70,7 +70,7 @@ async function compare(): Promise<void> {
           counts.differ++;
           const doubt = second === expected[i] ? "" : ", though PoCL and Oclgrind disagree too";
           console.log(
-            `seed ${program.seed} (${modeOf(program.seed).name}): ${"error" in reply ? reply.error : `wrong result${doubt}`}`,
+            `seed ${program.seed} (${modeOf(program.seed).name}): ${"error" in reply ? reply.error : `wrong result ${got}${doubt}`}`,
           );
         }
       }

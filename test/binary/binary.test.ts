@@ -6,7 +6,10 @@ import { seal, serializeProgram } from "../../src/compiler/binary/index.js";
 import { deserializeProgram, unseal } from "../../src/compiler/binary/read.js";
 import { crc32 } from "../../src/compiler/binary/stream.js";
 import { compileProgram } from "../../src/compiler/front/compile.js";
+import { CORE_TARGET } from "../../src/compiler/launch.js";
 import { describe as offline } from "../../src/compiler/offline.js";
+import { installAllParts } from "../../src/compiler/parts/all.js";
+import { compileShader } from "../../src/compiler/shader.js";
 import { parseCase } from "../cases/case.js";
 
 const CASES = import.meta.glob("../cases/{pointers,types,control,barriers}/*.cl", {
@@ -82,4 +85,13 @@ test("IR that breaks the rules is refused, though its checksum is right", () => 
 
 test("the checksum is the standard CRC-32", () => {
   expect(crc32(new TextEncoder().encode("123456789"))).toBe(0xcbf43926);
+});
+
+test("a kernel that writes an image which its reflection calls read-only is refused", () => {
+  installAllParts();
+  const program = compileProgram("kernel void k(write_only image2d_t to) { write_imagef(to, (int2)0, (float4)1); }");
+  const [kernel] = program.kernels;
+  const forged = { ...kernel, args: [{ ...kernel.args[0], readOnly: true }] };
+  const launch = { args: [{ kind: "image", order: "RGBA", channelType: "FLOAT" }], workDim: 1, localSize: [1, 1, 1] };
+  expect(() => compileShader(program, forged, launch, CORE_TARGET)).toThrow("cannot write 'to', which is read-only");
 });

@@ -128,8 +128,9 @@ export function lowerImages(func: Func, kernel: KernelInfo, launch: LaunchShape)
     { kind }: Type,
   ): void {
     const subject = `${where(instr)}: ${verb}_image${SUFFIXES[kind]} cannot ${verb} '${info.name}'`;
-    if (verb === "read" && !info.readOnly) {
-      const message = `${subject}, which is also writable. Pass one image to read from and another to write to.`;
+    if ((verb === "read") !== info.readOnly) {
+      const access = info.readOnly ? "read-only" : "also writable";
+      const message = `${subject}, which is ${access}. Pass one image to read from and another to write to.`;
       throw new CLError("CL_BUILD_PROGRAM_FAILURE", message);
     }
     if (kind === format.texel) return;

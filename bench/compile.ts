@@ -1,15 +1,18 @@
-// How long the compiler takes. Exits with 1 if a target is missed.
+// How long the built compiler takes. Exits with 1 if a target is missed.
 
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { basename, dirname } from "node:path";
+import { pathToFileURL } from "node:url";
 import { compileProgram } from "../src/compiler/front/compile.js";
-import { compile } from "../src/compiler/index.js";
 import { parseCase } from "../test/cases/case.js";
 import { darktable } from "../test/conformance/darktable.js";
 import { filesUnder } from "../test/conformance/suite.js";
 
-/** The longest of the cases, at about 100 lines each. */
+const built = pathToFileURL("dist/compiler.js").href;
+const { compile }: typeof import("../src/compiler/index.js") = await import(built);
+
+/** The longest of the cases, at 70 to 100 lines. */
 const PROGRAMS = ["path-tracer-bvh", "sha256-merkle", "conjugate-gradient-double", "aes128-ctr"];
 const WARM_UP_RUNS = 20;
 
@@ -73,7 +76,7 @@ report("darktable's basic.cl", once, "ms", 500);
 const whole = compileProgram(source, { headers }).origin.preprocessed();
 const DEFINED =
   /(?<=\b(?:void|float\d*|int\d*|bool|uint|unsigned|enum|struct)\s+)\w+(?=\s*[({])|(?<=\}\s*)\w+(?=\s*;)|\b[A-Z][A-Z\d]*_\w+\b|(?<=constant[\w\s]+\s)\w+(?=\s*[=[])/g;
-const names = new Set(whole.match(DEFINED));
+const names = new Set(whole.match(DEFINED)?.filter((name) => !/^(char|short|int|long)$/.test(name)));
 const copies = Array.from({ length: 10 }, (_, copy) =>
   whole.replace(/\w+/g, (word) => (names.has(word) ? `${word}_${copy}` : word)),
 );

@@ -33,6 +33,10 @@ describe("the validator refuses", () => {
     );
   });
 
+  test("an ordering of bools", () => {
+    expect(validating((b) => b.compare("le", b.compare("eq", x, 1), TRUE))).toThrow("has the wrong types");
+  });
+
   test("a break outside its target", () => {
     expect(validating((b) => b.break({ name: "nowhere" }))).toThrow("is outside its target");
   });

@@ -67,11 +67,12 @@ function wellTyped(instr: Instr, result: Type, looseCalls: boolean): boolean {
       return takes(type, type) && (isInteger(type) || type.kind === "bool");
     case "eq":
     case "ne":
+      return takes(first, first) && type === withKind(first, "bool");
     case "lt":
     case "le":
     case "gt":
     case "ge":
-      return takes(first, first) && type === withKind(first, "bool");
+      return takes(first, first) && isStorable(first) && type === withKind(first, "bool");
     case "neg":
       return takes(type) && isNumber(type);
     case "not":

@@ -81,3 +81,7 @@ export const integerKind = (bytes: number, signed: boolean): IntegerKind =>
 export const unsignedOf = (type: Type): Type => withKind(type, integerKind(laneBytes(type), false));
 /** Whether a vector is too large for WGSL. */
 export const isWide = (type: Type): boolean => type.lanes > 4 || (type.lanes > 1 && laneBytes(type) === 8);
+/** A scalar `i32` or `u32`. */
+export const isWord = (type: Type | undefined): boolean => type === I32 || type === U32;
+/** An integer with lanes of 64 bits. */
+export const isLong = ({ kind }: Type): boolean => kind === "i64" || kind === "u64";

@@ -1,3 +1,5 @@
+// The errors that the library throws.
+
 export type CLErrorCode =
   | "CL_DEVICE_NOT_FOUND"
   | "CL_DEVICE_NOT_AVAILABLE"
@@ -47,11 +49,14 @@ export class CLError extends Error {
   }
 }
 
-export interface Diagnostic {
-  readonly severity: "error" | "warning" | "note";
+export interface Position {
   readonly file: string;
   readonly line: number;
   readonly column: number;
+}
+
+export interface Diagnostic extends Position {
+  readonly severity: "error" | "warning" | "note";
   readonly message: string;
 }
 
@@ -65,4 +70,12 @@ export class BuildError extends CLError {
   ) {
     super("CL_BUILD_PROGRAM_FAILURE", log);
   }
+}
+
+/** An error in the user's source that only the launch stage can find. */
+export function refusal(at: Position | undefined, message: string): BuildError {
+  const { file, line, column } = at ?? { file: "<source>", line: 1, column: 1 };
+  return new BuildError(`${file}:${line}:${column}: error: ${message}`, [
+    { severity: "error", file, line, column, message },
+  ]);
 }

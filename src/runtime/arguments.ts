@@ -1,7 +1,7 @@
 // A kernel's arguments. They stay set until they are changed, and are checked as they are set.
 
 import { CLError, type CLErrorCode } from "../compiler/errors.js";
-import type { ParamWord } from "../compiler/launch.js";
+import type { ParamWord } from "../compiler/ir/host-words.js";
 import type { ArgumentInfo } from "../compiler/program.js";
 import type { LocalMemory } from "./api/memory.js";
 import { BufferView } from "./buffer.js";

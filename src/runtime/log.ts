@@ -1,7 +1,7 @@
 // The buffer that kernels append records to: `printf` calls, and the reports of a checked build.
 
 import { CLError } from "../compiler/errors.js";
-import type { LogRecord } from "../compiler/launch.js";
+import type { LogRecord } from "../compiler/ir/host-words.js";
 import type { KernelInfo } from "../compiler/program.js";
 import { Allocation } from "./allocation.js";
 import type { Engine } from "./engine.js";

@@ -1,7 +1,7 @@
 // Turns a kernel's `printf` record into text, digit for digit as C does.
 
+import type { LogRecord } from "../compiler/ir/host-words.js";
 import { halfFromBits } from "../compiler/ir/scalars.js";
-import type { LogRecord } from "../compiler/launch.js";
 import { formatFloat } from "./printf-floats.js";
 
 type PrintfRecord = Extract<LogRecord, { kind: "printf" }>;

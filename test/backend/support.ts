@@ -11,7 +11,7 @@ import {
   type Target,
 } from "../../src/compiler/launch.js";
 import { installAllParts } from "../../src/compiler/parts/all.js";
-import { Linker } from "../../src/compiler/passes/link.js";
+import { Linker } from "../../src/compiler/passes/specialise/link.js";
 import { compileShader } from "../../src/compiler/shader.js";
 
 installAllParts();

@@ -1,7 +1,7 @@
 // Long source builds without deep recursion, and source past a stated limit is refused.
 
 import { expect, test } from "vitest";
-import { LIMITS } from "../../src/compiler/front/limits.js";
+import { LIMITS } from "../../src/compiler/limits.js";
 import { kernel, logOf } from "./support.js";
 
 const many = (count, make) => Array.from({ length: count }, (_, i) => make(i)).join("");

@@ -2,7 +2,8 @@
 
 import type { Body, Instr, Local, Value, Variable } from "../ir/nodes.js";
 import { isInteger, laneBits } from "../ir/types.js";
-import { addTo, isAccess, walk } from "../ir/walk.js";
+import { isAccess, walk } from "../ir/walk.js";
+import { addTo } from "../maps.js";
 
 /** The value is `remainder` modulo `modulus`, which is 1, 2, 4, 8 or 16. */
 export interface Congruence {

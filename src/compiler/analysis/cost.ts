@@ -2,7 +2,8 @@
 
 import type { Body, Func, Instr } from "../ir/nodes.js";
 import { isFloat, laneBytes } from "../ir/types.js";
-import { entry, walk } from "../ir/walk.js";
+import { walk } from "../ir/walk.js";
+import { entry } from "../maps.js";
 
 const MEMORY = 4;
 const SOFT_FLOAT = 100;

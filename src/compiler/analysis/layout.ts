@@ -1,11 +1,12 @@
 // Chooses the WGSL array behind each variable, once all its accesses are known: vectors where every access allows,
 // else scalars of the one type used, else words, and atomic words where items share a word or use atomics.
 
+import { refusal } from "../errors.js";
 import type { Atomic, Body, Load, Storage, Store, Variable } from "../ir/nodes.js";
 import { accessBytes, laneBytes, type Type, typeOf, U32 } from "../ir/types.js";
-import { accessedType, addTo, entry, isAccess, walk } from "../ir/walk.js";
+import { accessedType, isAccess, walk } from "../ir/walk.js";
 import type { BufferShape, LaunchShape, Target } from "../launch.js";
-import { refusal } from "../refusal.js";
+import { addTo, entry } from "../maps.js";
 import { alignmentOf, analyseCongruences, type Congruence } from "./congruence.js";
 import type { PointsTo } from "./points-to.js";
 

@@ -2,7 +2,7 @@
 
 import type { Value } from "../ir/nodes.js";
 import { isInteger, laneBits } from "../ir/types.js";
-import { entry } from "../ir/walk.js";
+import { entry } from "../maps.js";
 
 const DEEPEST = 12;
 

@@ -1,7 +1,8 @@
 // Which variables each pointer may point into. `null` among them means that it may point nowhere.
 
 import type { Body, Instr, Local, Value, Variable } from "../ir/nodes.js";
-import { baseOf, entry, walk } from "../ir/walk.js";
+import { baseOf, walk } from "../ir/walk.js";
+import { entry } from "../maps.js";
 
 export type Roots = ReadonlySet<Variable | null>;
 export type PointsTo = (pointer: Value | Local) => Roots;

@@ -2,7 +2,8 @@
 // It is never cleverer than WGSL's own analysis, which has the last word on where a barrier may stand.
 
 import type { Body, Instr, Label, Local, Value } from "../ir/nodes.js";
-import { bodiesOf, entry, isCollective, isCompound, isExit, isPlainExit } from "../ir/walk.js";
+import { bodiesOf, isCollective, isCompound, isExit, isPlainExit } from "../ir/walk.js";
+import { entry } from "../maps.js";
 
 /** Every work-item gets here together. */
 export const UNIFORM = 0;

@@ -1,6 +1,6 @@
 // Codecs: each writes one type of value, reads it back, and refuses what is not of that type.
 
-import { entry } from "../ir/walk.js";
+import { entry } from "../maps.js";
 import { damaged, type Reader, type Writer } from "./stream.js";
 
 export interface Codec<T> {

@@ -1,7 +1,7 @@
 // How a compiled program is stored. The types tie each codec to the IR, so a change there fails to compile here.
 
-import type { Diagnostic } from "../errors.js";
-import type { Case, Func, Instr, Label, LaunchInstr, Local, Param, Position, Scalar, Variable } from "../ir/nodes.js";
+import type { Diagnostic, Position } from "../errors.js";
+import type { Case, Func, Instr, Label, LaunchInstr, Local, Param, Scalar, Variable } from "../ir/nodes.js";
 import { type Type, typeNamed } from "../ir/types.js";
 import type { ArgumentInfo, CodeOptions, HostField, HostType, KernelInfo, Triple } from "../program.js";
 import {

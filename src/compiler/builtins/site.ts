@@ -1,7 +1,8 @@
 // One call to a built-in that is being expanded, and the steps that many expansions share.
 
+import type { Position } from "../errors.js";
 import type { Builder } from "../ir/builder.js";
-import type { Position, Scalar, Value } from "../ir/nodes.js";
+import type { Scalar, Value } from "../ir/nodes.js";
 import { integerKind, isSigned, laneBits, laneBytes, type Type, withKind } from "../ir/types.js";
 import type { Target } from "../launch.js";
 import type { CodeOptions } from "../program.js";

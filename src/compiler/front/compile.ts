@@ -1,9 +1,9 @@
 // The first stage: from source text to the IR of each kernel.
 
+import { LIMITS } from "../limits.js";
 import type { CompiledProgram, KernelInfo } from "../program.js";
 import { checkCallGraph } from "./check/call-graph.js";
 import { Reporter } from "./diagnostics.js";
-import { LIMITS } from "./limits.js";
 import { Lowering } from "./lower/functions.js";
 import { type BuildOptions, parseOptions } from "./options.js";
 import { translationUnit } from "./parse/declarations.js";

@@ -1,7 +1,7 @@
 // Collects a build's errors, warnings and notes, and renders them as clang does.
 
 import { BuildError, type Diagnostic } from "../errors.js";
-import { LIMITS } from "./limits.js";
+import { LIMITS } from "../limits.js";
 import type { Expansion, Location } from "./token.js";
 
 /** What `-w` and `-Werror` select. */

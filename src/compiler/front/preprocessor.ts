@@ -1,9 +1,9 @@
 // C99's preprocessor. This file reads files and obeys their directives, and the expander pulls tokens from it.
 
+import { LIMITS } from "../limits.js";
 import { type Reporter, suggestion } from "./diagnostics.js";
 import { offeredExtensions } from "./extensions.js";
 import { Lexer, lex } from "./lexer.js";
-import { LIMITS } from "./limits.js";
 import type { BuildOptions } from "./options.js";
 import { evaluateCondition } from "./preprocessor-condition.js";
 import { Expander } from "./preprocessor-expander.js";

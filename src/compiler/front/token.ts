@@ -1,6 +1,6 @@
 // Tokens, and the places that they came from. A token is also an IR position.
 
-import type { Position } from "../ir/nodes.js";
+import type { Position } from "../errors.js";
 
 /** One reading of one file. */
 export interface Source {

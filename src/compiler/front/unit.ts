@@ -1,8 +1,8 @@
 // The state of one parse: the position in the tokens, the scope, and the function being defined.
 
-import { addTo } from "../ir/walk.js";
+import { LIMITS } from "../limits.js";
+import { addTo } from "../maps.js";
 import type { Reporter } from "./diagnostics.js";
-import { LIMITS } from "./limits.js";
 import { Rejection, reject } from "./rejection.js";
 import { type Entity, Scope } from "./scope.js";
 import type { Location, Token } from "./token.js";

@@ -1,7 +1,8 @@
 // Appends instructions to a body. Operations on constants and plain identities are folded on the way.
 
-import type { ParamWord } from "../launch.js";
+import type { Position } from "../errors.js";
 import { fold } from "./fold.js";
+import type { ParamWord } from "./host-words.js";
 import type {
   AtomicOp,
   BinaryOp,
@@ -13,7 +14,6 @@ import type {
   Label,
   Local,
   Param,
-  Position,
   Scalar,
   UnaryOp,
   Value,

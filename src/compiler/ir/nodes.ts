@@ -5,11 +5,9 @@
 // leaves a nested list through a local. Constants, parameters and addresses stand in no list and are usable anywhere.
 // Passes never change a function: they build a new one, so library functions can be shared between programs.
 
-import type { Diagnostic } from "../errors.js";
-import type { LogRecord, ParamWord } from "../launch.js";
+import type { Position } from "../errors.js";
+import type { LogRecord, ParamWord } from "./host-words.js";
 import type { AddressSpace, Type } from "./types.js";
-
-export type Position = Pick<Diagnostic, "file" | "line" | "column">;
 
 /** A mutable scalar, vector or pointer whose address is never taken. It reads as anything until it is set. */
 export interface Local {
@@ -108,7 +106,7 @@ export type Param = Node<"param", { index: number }>;
 export type Load = Node<"load", Access>;
 export type Store = Node<"store", Access>;
 export type Atomic = Node<"atomic", { fn: AtomicOp; at?: Position }>;
-export type Call = Node<"call", { callee: Func; at?: Position }>;
+type Call = Node<"call", { callee: Func; at?: Position }>;
 /** `signature` spells the chosen overload's parameter types, in a form that only `builtins/` reads. */
 export type BuiltinCall = Node<"builtin", { fn: string; signature: string; at?: Position }>;
 export type If = Node<"if", { whenTrue: Body; whenFalse: Body }>;

@@ -1,7 +1,7 @@
 // The IR as text, for tests and for reading a pass's output.
 
+import { entry } from "../maps.js";
 import type { Body, Func, Instr, Value } from "./nodes.js";
-import { entry } from "./walk.js";
 
 export function printFunc(func: Func): string {
   const names = new Map<object, string>();

@@ -1,10 +1,11 @@
 // A rewriter that replaces some types by others throughout a function.
 
+import { entry } from "../maps.js";
 import { parameter } from "./builder.js";
 import type { Const, Func, Instr, Local, Value } from "./nodes.js";
 import { Rewriter } from "./rewrite.js";
 import type { Type } from "./types.js";
-import { contains, entry } from "./walk.js";
+import { contains } from "./walk.js";
 
 export abstract class Retyper extends Rewriter {
   private readonly locals = new Map<Local, Local>();

@@ -1,9 +1,10 @@
 // Builds a new function from an old one, an instruction at a time. Nearly every pass is one of these.
 
+import { entry } from "../maps.js";
 import { Builder } from "./builder.js";
 import type { Body, Func, Instr, Label, Local, Value } from "./nodes.js";
 import { VOID } from "./types.js";
-import { entry, isFree, withBodies } from "./walk.js";
+import { isFree, withBodies } from "./walk.js";
 
 const FIELDLESS = new Set<Instr["op"]>([
   ...(["add", "sub", "mul", "div", "and", "or", "xor", "shl", "shr", "eq", "ne", "lt", "le", "gt", "ge"] as const),

@@ -1,7 +1,7 @@
 // The IR's types. There are no aggregates: structs and arrays live in memory and move one leaf at a time.
 
 export type IntegerKind = "i8" | "u8" | "i16" | "u16" | "i32" | "u32" | "i64" | "u64";
-export type FloatKind = "f16" | "f32" | "f64";
+type FloatKind = "f16" | "f32" | "f64";
 export type ScalarKind = "bool" | IntegerKind | FloatKind;
 export type AddressSpace = "private" | "local" | "constant" | "global";
 export type Kind = ScalarKind | "pointer" | "image" | "void";

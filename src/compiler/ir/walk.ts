@@ -132,23 +132,3 @@ export function fixedPlace(pointer: Value): { variable: Variable; offset: number
   return base.op === "address" ? { variable: base.variable, offset } : undefined;
 }
 
-/** Adds to the list that a map holds for a key. */
-export function addTo<Key, Item>(map: Map<Key, Item[]>, key: Key, item: Item): void {
-  const items = map.get(key);
-  if (items) items.push(item);
-  else map.set(key, [item]);
-}
-
-/** The map's entry for a key, made on first use. */
-export function entry<Key, Item>(
-  map: { get(key: Key): Item | undefined; set(key: Key, item: Item): unknown },
-  key: Key,
-  make: () => Item,
-): Item {
-  let item = map.get(key);
-  if (item === undefined) {
-    item = make();
-    map.set(key, item);
-  }
-  return item;
-}

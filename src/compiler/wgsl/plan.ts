@@ -2,7 +2,8 @@
 // `let`, where each local is declared, and which loops are `for` loops.
 
 import type { Body, Instr, InstrOf, Local, Loop, Storage, Value } from "../ir/nodes.js";
-import { addTo, bodiesOf, constantOf, hasEffect, isCollective, isCompound, isConstant, isFree } from "../ir/walk.js";
+import { bodiesOf, constantOf, hasEffect, isCollective, isCompound, isConstant, isFree } from "../ir/walk.js";
+import { addTo } from "../maps.js";
 
 /** An expression of more operations than this is broken up. */
 const LARGEST_EXPRESSION = 16;

@@ -1,9 +1,10 @@
 // Everything at a shader's top level. Each thing is declared the first time that the code asks for it.
 
+import type { LogRecord, ParamWord } from "../ir/host-words.js";
 import type { Func, Storage, Texture } from "../ir/nodes.js";
 import { accessBytes, laneOf, type Type } from "../ir/types.js";
-import { entry } from "../ir/walk.js";
-import type { Binding, LogRecord, ParamWord, Target } from "../launch.js";
+import type { Binding, Target } from "../launch.js";
+import { entry } from "../maps.js";
 import { typeName } from "./literals.js";
 import type { Namer } from "./names.js";
 

@@ -91,7 +91,7 @@ class Statements {
         break;
       case "block": {
         const [only] = instr.body;
-        // The breaks of such a switch are its own: see passes/breaks.ts.
+        // The breaks of such a switch are its own: see passes/legalise/breaks.ts.
         if (instr.body.length === 1 && only.op === "switch") this.list(instr.body);
         else this.nested("switch 0", () => this.nested("default", () => this.list(instr.body)));
         break;

@@ -1,7 +1,7 @@
 // Checks the calls between a program's functions: no recursion, and a definition for all that a kernel reaches.
 
+import { LIMITS } from "../../limits.js";
 import type { Reporter } from "../diagnostics.js";
-import { LIMITS } from "../limits.js";
 import type { CFunction } from "../tree.js";
 
 export function checkCallGraph(functions: readonly CFunction[], reporter: Reporter): void {

@@ -1,6 +1,7 @@
 // Warnings for code that relies on what some GPUs happen to do and WebGPU does not promise.
 
-import type { Body, Func, Instr, Position, Store, Value } from "../../ir/nodes.js";
+import type { Position } from "../../errors.js";
+import type { Body, Func, Instr, Store, Value } from "../../ir/nodes.js";
 import { baseOf, bodiesOf, constantOf, contains, isCompound, sameValue, walk } from "../../ir/walk.js";
 import type { Reporter } from "../diagnostics.js";
 import type { Location } from "../token.js";

@@ -1,7 +1,8 @@
 // Copies and clears structs, unions and arrays. The IR has no aggregates, so they move one leaf at a time.
 
+import type { Position } from "../../errors.js";
 import type { Builder } from "../../ir/builder.js";
-import type { Position, Value } from "../../ir/nodes.js";
+import type { Value } from "../../ir/nodes.js";
 import { accessBytes, integerKind, type Type, typeOf } from "../../ir/types.js";
 import { alignAt, alignOf, type CType, irType, isAggregate, type RecordType, sizeOf } from "../types.js";
 

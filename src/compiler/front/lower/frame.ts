@@ -1,7 +1,8 @@
 // One function being lowered: its instructions so far, where its variables live, and how places are read and written.
 
+import type { Position } from "../../errors.js";
 import { addressOf, Builder } from "../../ir/builder.js";
-import type { Func, Instr, Label, Local, Position, Value } from "../../ir/nodes.js";
+import type { Func, Instr, Label, Local, Value } from "../../ir/nodes.js";
 import { BOOL, F32, laneBytes, laneOf, type Type } from "../../ir/types.js";
 import type { Reporter } from "../diagnostics.js";
 import { positionOf, type Token } from "../token.js";

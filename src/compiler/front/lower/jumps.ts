@@ -8,7 +8,7 @@
 
 import { u32 } from "../../ir/builder.js";
 import type { Label, Local, Value } from "../../ir/nodes.js";
-import { addTo } from "../../ir/walk.js";
+import { addTo } from "../../maps.js";
 import { indexIn } from "../flow.js";
 import type { Block, Goto, Target } from "../tree.js";
 import type { Frame } from "./frame.js";

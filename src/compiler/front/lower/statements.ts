@@ -3,7 +3,7 @@
 import { constant, u32 } from "../../ir/builder.js";
 import type { Case, Label, Value } from "../../ir/nodes.js";
 import { laneBytes, VOID } from "../../ir/types.js";
-import { addTo } from "../../ir/walk.js";
+import { addTo } from "../../maps.js";
 import { isTrue } from "../check/constants.js";
 import { canComplete, indexIn } from "../flow.js";
 import type { Block, Exit, Expr, If, Loop, Stmt, Switch, Target } from "../tree.js";

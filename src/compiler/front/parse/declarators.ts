@@ -1,8 +1,8 @@
 // Declarators: the pointers, arrays and parameter lists around a declared name.
 
+import { LIMITS } from "../../limits.js";
 import { integerValue } from "../check/constants.js";
 import { rvalue } from "../check/conversions.js";
-import { LIMITS } from "../limits.js";
 import { quoted, reject } from "../rejection.js";
 import type { Token } from "../token.js";
 import type { Writable } from "../tree.js";

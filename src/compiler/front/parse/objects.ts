@@ -1,9 +1,9 @@
 // Declarations of variables, and compound literals: where each may live, and what it starts as.
 
+import { LIMITS } from "../../limits.js";
 import { imageOf } from "../check/constants.js";
 import { mention } from "../check/places.js";
 import { hasLargeFactor } from "../check/size-type.js";
-import { LIMITS } from "../limits.js";
 import { quoted, reject } from "../rejection.js";
 import { positionOf, type Token } from "../token.js";
 import type { CObject, Expr, Initializer, Stmt } from "../tree.js";

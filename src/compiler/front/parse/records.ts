@@ -1,9 +1,9 @@
 // Structs, unions and enums, and the layout of their members.
 
+import { LIMITS } from "../../limits.js";
 import { constantOf, integerValue } from "../check/constants.js";
 import { rvalue } from "../check/conversions.js";
 import { memberPaths } from "../check/places.js";
-import { LIMITS } from "../limits.js";
 import { quoted, reject } from "../rejection.js";
 import type { Token } from "../token.js";
 import {

@@ -1,10 +1,10 @@
 // The grammar of statements, and the binding of labels and jumps.
 
+import { LIMITS } from "../../limits.js";
 import { constantOf, integerValue } from "../check/constants.js";
 import { assignable, conditionOf, convert, isInteger, promoted, rvalue, settle } from "../check/conversions.js";
 import { suggestion } from "../diagnostics.js";
 import { canComplete } from "../flow.js";
-import { LIMITS } from "../limits.js";
 import { quoted, reject } from "../rejection.js";
 import type { Token } from "../token.js";
 import type { Arm, Block, CFunction, CObject, Constant, Expr, Goto, Loop, Site, Stmt, Target } from "../tree.js";

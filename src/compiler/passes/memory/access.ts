@@ -1,11 +1,12 @@
 // Performs one load, store or atomic operation of any type on the WGSL array that was chosen for it.
 
 import { alignmentOf, type Congruence } from "../../analysis/congruence.js";
+import { read, update, write } from "../../ir/arrays.js";
 import { fromWords, toWords } from "../../ir/bits.js";
 import { type Builder, u32 } from "../../ir/builder.js";
 import type { AtomicOp, Storage, Value } from "../../ir/nodes.js";
-import { accessBytes, laneOf, type Type, U32, VOID } from "../../ir/types.js";
-import { entry } from "../../ir/walk.js";
+import { accessBytes, laneOf, type Type, U32 } from "../../ir/types.js";
+import { entry } from "../../maps.js";
 import { inBytes, inUnits, type Offset, plus, plusBytes } from "./offsets.js";
 
 export interface Place {
@@ -13,25 +14,6 @@ export interface Place {
   readonly offset: Offset;
   readonly known: Congruence;
 }
-
-/** NVIDIA's compiler reads zero from a private array of one element if the index is not constant. */
-const indexInto = (storage: Storage, index: Value): Value => (storage.length === 1 ? u32(0) : index);
-
-export const read = (b: Builder, storage: Storage, index: Value): Value =>
-  b.emit({ op: "read", type: storage.element, args: [indexInto(storage, index)], storage });
-
-export function write(b: Builder, storage: Storage, index: Value, value: Value): void {
-  b.emit({ op: "write", type: VOID, args: [indexInto(storage, index), b.bitcast(value, storage.element)], storage });
-}
-
-export const update = (b: Builder, storage: Storage, fn: AtomicOp, index: Value, ...operands: Value[]): Value =>
-  b.emit({
-    op: "update",
-    type: storage.element,
-    args: [index, ...operands.map((x) => b.bitcast(x, storage.element))],
-    storage,
-    fn,
-  });
 
 const lowBytes = (count: number): number => (count >= 4 ? 0xffffffff : 2 ** (8 * count) - 1);
 const bitInWord = (b: Builder, offset: Offset): Value => b.binary("shl", b.binary("and", inBytes(b, offset), 3), 3);

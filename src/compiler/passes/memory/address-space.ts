@@ -4,8 +4,8 @@ import { bufferShapeOf, type Layout } from "../../analysis/layout.js";
 import { type Builder, u32 } from "../../ir/builder.js";
 import type { Storage, Value, Variable } from "../../ir/nodes.js";
 import { accessBytes, U32 } from "../../ir/types.js";
-import { entry } from "../../ir/walk.js";
 import type { LaunchShape } from "../../launch.js";
+import { entry } from "../../maps.js";
 import { type Offset, plus, ZERO } from "./offsets.js";
 
 /** Arrays start at multiples of this, and never where null or another's end is. */

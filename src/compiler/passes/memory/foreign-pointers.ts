@@ -1,9 +1,9 @@
 // An address means nothing outside its launch. Following one that another launch left in a buffer would silently
 // reach the wrong memory, so that is refused.
 
+import { refusal } from "../../errors.js";
 import type { Body, Instr, Local, Value } from "../../ir/nodes.js";
 import { contains, isAccess, walk } from "../../ir/walk.js";
-import { refusal } from "../../refusal.js";
 
 const isInBuffer = ({ args }: Instr): boolean => args[0].type.space === "global";
 const readsPointer = (instr: Instr): boolean => instr.op === "load" && !!instr.type.space && isInBuffer(instr);

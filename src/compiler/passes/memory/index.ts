@@ -5,11 +5,13 @@ import { type Access, bufferShapeOf, chooseLayout, type Layout } from "../../ana
 import { analysePointers, onlyRoot, type PointsTo } from "../../analysis/points-to.js";
 import { FALSE, u32 } from "../../ir/builder.js";
 import { isCompare } from "../../ir/fold.js";
+import type { LogRecord } from "../../ir/host-words.js";
 import type { CompareOp, Func, Instr, InstrOf, Local, Storage, Value, Variable } from "../../ir/nodes.js";
 import { Rewriter } from "../../ir/rewrite.js";
 import { accessBytes, I32, type ScalarKind, U32 } from "../../ir/types.js";
-import { accessedType, addTo, contains, entry, isAccess, walk } from "../../ir/walk.js";
-import type { LaunchShape, LogRecord, Target } from "../../launch.js";
+import { accessedType, contains, isAccess, walk } from "../../ir/walk.js";
+import type { LaunchShape, Target } from "../../launch.js";
+import { addTo, entry } from "../../maps.js";
 import { atomicOn, loadFrom, storeTo } from "./access.js";
 import { type Extent, fixedAddress, placeVariables } from "./address-space.js";
 import { refuseForeignPointers } from "./foreign-pointers.js";

@@ -1,11 +1,11 @@
 // Appends records to the log that carries `printf` and reports of stray accesses to the host.
 
+import { read, update, write } from "../../ir/arrays.js";
 import { toWords } from "../../ir/bits.js";
 import { type Builder, u32 } from "../../ir/builder.js";
+import type { LogRecord } from "../../ir/host-words.js";
 import type { Storage, Value } from "../../ir/nodes.js";
 import { isSigned, laneBytes, U32 } from "../../ir/types.js";
-import type { LogRecord } from "../../launch.js";
-import { read, update, write } from "./access.js";
 
 const LOG: Storage = { name: "log", kind: "log", element: U32, length: 0, atomic: true, writable: true };
 /** Counting stops here, so that a flood cannot wrap the count around. */

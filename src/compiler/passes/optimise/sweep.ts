@@ -1,10 +1,11 @@
 // Removes what cannot affect the result, and gives each independent use of a local a local of its own.
 // A variable that the source reuses then no longer mixes the roots, alignment or uniformity of its uses.
 
-import { type Definition, reachingDefinitions } from "../analysis/definitions.js";
-import type { Body, Func, Instr, Local } from "../ir/nodes.js";
-import { Rewriter } from "../ir/rewrite.js";
-import { bodiesOf, entry, hasEffect, isCompound, isFree } from "../ir/walk.js";
+import { type Definition, reachingDefinitions } from "../../analysis/definitions.js";
+import type { Body, Func, Instr, Local } from "../../ir/nodes.js";
+import { Rewriter } from "../../ir/rewrite.js";
+import { bodiesOf, hasEffect, isCompound, isFree } from "../../ir/walk.js";
+import { entry } from "../../maps.js";
 
 /** A union-find node for the accesses that must share a local. */
 interface Web {

@@ -1,9 +1,9 @@
 // Holds each 8- and 16-bit integer in 32 bits, extended by its sign, and wraps after whatever may overflow.
 
-import { constant } from "../ir/builder.js";
-import type { Const, Func, Instr, Value } from "../ir/nodes.js";
-import { Retyper } from "../ir/retype.js";
-import { isFloat, isInteger, isSigned, laneBits, type Type, withKind } from "../ir/types.js";
+import { constant } from "../../ir/builder.js";
+import type { Const, Func, Instr, Value } from "../../ir/nodes.js";
+import { Retyper } from "../../ir/retype.js";
+import { isFloat, isInteger, isSigned, laneBits, type Type, withKind } from "../../ir/types.js";
 
 export const lowerNarrowIntegers = (func: Func): Func => new NarrowIntegers().run(func);
 

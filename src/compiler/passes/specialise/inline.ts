@@ -1,10 +1,10 @@
 // Copies a function's body into a caller.
 
-import { addressOf, type Builder } from "../ir/builder.js";
-import type { Func, Instr, Label, Local, Value, Variable } from "../ir/nodes.js";
-import { Copier } from "../ir/rewrite.js";
-import { VOID } from "../ir/types.js";
-import { entry } from "../ir/walk.js";
+import { addressOf, type Builder } from "../../ir/builder.js";
+import type { Func, Instr, Label, Local, Value, Variable } from "../../ir/nodes.js";
+import { Copier } from "../../ir/rewrite.js";
+import { VOID } from "../../ir/types.js";
+import { entry } from "../../maps.js";
 
 /** With no recursion, the copies of a function are never active at once, so they can share its large arrays. */
 const LARGEST_UNSHARED_BYTES = 256;

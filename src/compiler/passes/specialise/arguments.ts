@@ -1,13 +1,13 @@
 // Specialises a kernel for a launch: its parameters become addresses, constants or words from the host, and the
 // sizes that the launch fixes become constants. Image parameters stay.
 
-import { fromWords } from "../ir/bits.js";
-import { addressOf, type Builder, u32 } from "../ir/builder.js";
-import type { Func, InstrOf, Param, Value } from "../ir/nodes.js";
-import { Rewriter } from "../ir/rewrite.js";
-import { accessBytes, laneBytes, laneOf, type Type, U32 } from "../ir/types.js";
-import type { ArgumentShape, LaunchShape } from "../launch.js";
-import type { ArgumentInfo, KernelInfo } from "../program.js";
+import { fromWords } from "../../ir/bits.js";
+import { addressOf, type Builder, u32 } from "../../ir/builder.js";
+import type { Func, InstrOf, Param, Value } from "../../ir/nodes.js";
+import { Rewriter } from "../../ir/rewrite.js";
+import { accessBytes, laneBytes, laneOf, type Type, U32 } from "../../ir/types.js";
+import type { ArgumentShape, LaunchShape } from "../../launch.js";
+import type { ArgumentInfo, KernelInfo } from "../../program.js";
 
 export function bindArguments(func: Func, kernel: KernelInfo, launch: LaunchShape): Func {
   const binder = new Binder(launch);

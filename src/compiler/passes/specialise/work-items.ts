@@ -1,10 +1,10 @@
 // Answers the work-item functions from WGSL's inputs, and sends spare groups and invocations home.
 
-import { type Builder, u32 } from "../ir/builder.js";
-import type { Func, Instr, Value, WorkItemQuery } from "../ir/nodes.js";
-import { Rewriter } from "../ir/rewrite.js";
-import { type Type, typeOf, U32 } from "../ir/types.js";
-import type { LaunchShape } from "../launch.js";
+import { type Builder, u32 } from "../../ir/builder.js";
+import type { Func, Instr, Value, WorkItemQuery } from "../../ir/nodes.js";
+import { Rewriter } from "../../ir/rewrite.js";
+import { type Type, typeOf, U32 } from "../../ir/types.js";
+import type { LaunchShape } from "../../launch.js";
 
 const AXES = "xyz";
 const TRIPLE = typeOf("u32", 3);

@@ -1,8 +1,8 @@
 // Recognises the branch that `&&` or `||` makes, when skipping it leads straight to a `break` or `return`.
 
-import { valueWhen } from "../ir/fold.js";
-import type { Body, Instr, Local, Value } from "../ir/nodes.js";
-import { isPlainExit } from "../ir/walk.js";
+import { valueWhen } from "../../ir/fold.js";
+import type { Body, Instr, Local, Value } from "../../ir/nodes.js";
+import { isPlainExit } from "../../ir/walk.js";
 
 /** The exit that follows `body[at]` and is certain to be taken when that `if`'s `condition` is false. */
 export function exitWhenSkipped(

@@ -2,13 +2,14 @@
 // One that is mostly indexed by constants stays in registers, behind selects. Any other goes to the group's
 // memory if there is room, with the work-items' elements interleaved so that they never share a bank.
 
-import { type Builder, u32 } from "../ir/builder.js";
-import type { Func, Instr, Storage, Value } from "../ir/nodes.js";
-import { rewrite } from "../ir/rewrite.js";
-import { accessBytes, U32 } from "../ir/types.js";
-import { addTo, walk } from "../ir/walk.js";
-import type { LaunchShape, Target } from "../launch.js";
-import { read, write } from "./memory/access.js";
+import { read, write } from "../../ir/arrays.js";
+import { type Builder, u32 } from "../../ir/builder.js";
+import type { Func, Instr, Storage, Value } from "../../ir/nodes.js";
+import { rewrite } from "../../ir/rewrite.js";
+import { accessBytes, U32 } from "../../ir/types.js";
+import { walk } from "../../ir/walk.js";
+import type { LaunchShape, Target } from "../../launch.js";
+import { addTo } from "../../maps.js";
 
 const MOST_REGISTERS = 16;
 const CONSTANT_ACCESSES_PER_OTHER = 4;

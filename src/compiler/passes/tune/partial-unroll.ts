@@ -1,13 +1,13 @@
 // Runs a short counted loop several trips at a time, with the original loop behind it for the rest.
 // Drivers do this themselves only for a unit step and a constant bound.
 
-import { costOfBody } from "../analysis/cost.js";
-import { u32 } from "../ir/builder.js";
-import type { Body, Func, Instr, Local, Loop, Value } from "../ir/nodes.js";
-import { type Rewriter, rewrite } from "../ir/rewrite.js";
-import { I32, U32 } from "../ir/types.js";
-import { constantOf, contains, hasEffect, isCollective, isExit, isPure, walk } from "../ir/walk.js";
-import type { Target } from "../launch.js";
+import { costOfBody } from "../../analysis/cost.js";
+import { u32 } from "../../ir/builder.js";
+import type { Body, Func, Instr, Local, Loop, Value } from "../../ir/nodes.js";
+import { type Rewriter, rewrite } from "../../ir/rewrite.js";
+import { I32, U32 } from "../../ir/types.js";
+import { constantOf, contains, hasEffect, isCollective, isExit, isPure, walk } from "../../ir/walk.js";
+import type { Target } from "../../launch.js";
 
 /** `for (; counter < bound; counter += step)`, or with `<=`. */
 interface Counted {

@@ -1,11 +1,12 @@
 // Turns each private variable that is only accessed at fixed offsets into locals, one for each cell of it.
 // A cell is a lane that all accesses agree on. Where they overlap otherwise, as in a union, it is a smaller unit.
 
-import type { Builder } from "../ir/builder.js";
-import type { Func, Local, Value, Variable } from "../ir/nodes.js";
-import { rewrite } from "../ir/rewrite.js";
-import { accessBytes, integerKind, laneBytes, laneOf, type Type, typeOf } from "../ir/types.js";
-import { accessedType, addTo, baseOf, fixedPlace, walk } from "../ir/walk.js";
+import type { Builder } from "../../ir/builder.js";
+import type { Func, Local, Value, Variable } from "../../ir/nodes.js";
+import { rewrite } from "../../ir/rewrite.js";
+import { accessBytes, integerKind, laneBytes, laneOf, type Type, typeOf } from "../../ir/types.js";
+import { accessedType, baseOf, fixedPlace, walk } from "../../ir/walk.js";
+import { addTo } from "../../maps.js";
 
 interface Lane {
   readonly offset: number;

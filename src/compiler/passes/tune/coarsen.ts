@@ -2,13 +2,13 @@
 // and their byte stores join into words. A guard such as `if (i < n)` is tested for all four at once; where they
 // disagree, nothing has been stored yet, and the invocation starts again and runs them one by one.
 
-import { costOfFunc } from "../analysis/cost.js";
-import { Builder, TRUE } from "../ir/builder.js";
-import type { Body, Func, Instr, Label, Value } from "../ir/nodes.js";
-import { Copier } from "../ir/rewrite.js";
-import { accessBytes } from "../ir/types.js";
-import { accessedType, contains, hasEffect, isAccess } from "../ir/walk.js";
-import type { LaunchShape } from "../launch.js";
+import { costOfFunc } from "../../analysis/cost.js";
+import { Builder, TRUE } from "../../ir/builder.js";
+import type { Body, Func, Instr, Label, Value } from "../../ir/nodes.js";
+import { Copier } from "../../ir/rewrite.js";
+import { accessBytes } from "../../ir/types.js";
+import { accessedType, contains, hasEffect, isAccess } from "../../ir/walk.js";
+import type { LaunchShape } from "../../launch.js";
 
 export const ITEMS = 4;
 /** A kernel that computes more than this, or that moves 16 bytes at a time, keeps the GPU busy as it is. */

@@ -1,9 +1,9 @@
 // Decides how far a loop with a constant trip count is worth unrolling.
 
-import { costOfBody } from "../analysis/cost.js";
-import type { Local, Loop, Value } from "../ir/nodes.js";
-import { contains, isPure } from "../ir/walk.js";
-import type { Target } from "../launch.js";
+import { costOfBody } from "../../analysis/cost.js";
+import type { Local, Loop, Value } from "../../ir/nodes.js";
+import { contains, isPure } from "../../ir/walk.js";
+import type { Target } from "../../launch.js";
 
 /** The most trips for which to unroll `loop` whole. `start` holds what is known of the locals that it changes. */
 export function unrollLimit(loop: Loop, start: ReadonlyMap<Local, Value>, target: Target): number {

@@ -1,8 +1,8 @@
 // Turns a block into plain branches where it can: `if (c) { A; break } B` is `if (c) { A } else { B }`.
 // That is the usual shape of an inlined early return and of `continue`.
 
-import type { Body, Instr, Label } from "../ir/nodes.js";
-import { breaksFrom, isCompound, isExit, withBodies } from "../ir/walk.js";
+import type { Body, Instr, Label } from "../../ir/nodes.js";
+import { breaksFrom, isCompound, isExit, withBodies } from "../../ir/walk.js";
 
 /** Each break that is removed nests the rest one level deeper. */
 const MOST_LEVELS = 8;

@@ -1,8 +1,8 @@
 // Lets loads overtake stores to other arrays, so that several are in flight at once.
 // A driver must assume that two bindings may overlap; here it is known that they do not.
 
-import type { Body, Func, Instr, Storage, Value } from "../ir/nodes.js";
-import { contains, isCompound, isPure, walk, withBodies } from "../ir/walk.js";
+import type { Body, Func, Instr, Storage, Value } from "../../ir/nodes.js";
+import { contains, isCompound, isPure, walk, withBodies } from "../../ir/walk.js";
 
 /** Each waiting store holds its operands in registers. */
 const MOST_WAITING = 8;

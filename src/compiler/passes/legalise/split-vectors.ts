@@ -1,10 +1,11 @@
 // Splits the vectors that WGSL lacks into scalars, and spells out each bitcast that changes the number of lanes.
 
-import { fromWords, toWords, WORD_PAIR } from "../ir/bits.js";
-import type { Func, Instr, Local, Value } from "../ir/nodes.js";
-import { Rewriter } from "../ir/rewrite.js";
-import { isWide, laneOf } from "../ir/types.js";
-import { contains, entry } from "../ir/walk.js";
+import { fromWords, toWords, WORD_PAIR } from "../../ir/bits.js";
+import type { Func, Instr, Local, Value } from "../../ir/nodes.js";
+import { Rewriter } from "../../ir/rewrite.js";
+import { isWide, laneOf } from "../../ir/types.js";
+import { contains } from "../../ir/walk.js";
+import { entry } from "../../maps.js";
 
 export const splitVectors = (func: Func): Func => (contains(func.body, needsSplit) ? new Splitter().run(func) : func);
 

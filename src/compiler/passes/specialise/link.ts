@@ -1,19 +1,20 @@
 // Replaces built-ins by their code, and inlines every call that WGSL could not make or that later passes must see
 // through. What stays a call is a pure function of scalars and short vectors, so all other passes see one function.
 
-import { costOfBody, costOfFunc } from "../analysis/cost.js";
-import { expandBuiltin, libraryFunction } from "../builtins/link.js";
-import { LIMITS } from "../front/limits.js";
-import type { Builder } from "../ir/builder.js";
-import type { Body, Func, Instr, Value } from "../ir/nodes.js";
-import { rewrite, VisitorRewriter } from "../ir/rewrite.js";
-import { isWide, type Type } from "../ir/types.js";
-import { contains, entry, hasEffect, isCollective, isCompound, isConstant, isExit, walk } from "../ir/walk.js";
-import type { Target } from "../launch.js";
-import type { CodeOptions } from "../program.js";
-import { refusal } from "../refusal.js";
+import { costOfBody, costOfFunc } from "../../analysis/cost.js";
+import { expandBuiltin, libraryFunction } from "../../builtins/link.js";
+import { refusal } from "../../errors.js";
+import type { Builder } from "../../ir/builder.js";
+import type { Body, Func, Instr, Value } from "../../ir/nodes.js";
+import { rewrite, VisitorRewriter } from "../../ir/rewrite.js";
+import { isWide, type Type } from "../../ir/types.js";
+import { contains, hasEffect, isCollective, isCompound, isConstant, isExit, walk } from "../../ir/walk.js";
+import type { Target } from "../../launch.js";
+import { LIMITS } from "../../limits.js";
+import { entry } from "../../maps.js";
+import type { CodeOptions } from "../../program.js";
+import { optimize } from "../optimise/index.js";
 import { inlineCall } from "./inline.js";
-import { optimize } from "./optimize.js";
 
 /** A function this cheap is clearer and folds better in place. */
 const TINY_COST = 4;

@@ -1,15 +1,15 @@
 // Joins neighbouring loads, or neighbouring stores, into one aligned access of up to 16 bytes.
 // Four byte stores then need no atomics, and four floats move as a vector.
 
-import { alignmentOf, analyseCongruences } from "../analysis/congruence.js";
-import { memoryOf, startAlignmentOf } from "../analysis/layout.js";
-import { linearForms } from "../analysis/linear.js";
-import type { Builder } from "../ir/builder.js";
-import type { Body, Func, Instr, Load, Store, Value, Variable } from "../ir/nodes.js";
-import { rewrite } from "../ir/rewrite.js";
-import { accessBytes, integerKind, laneBytes, laneOf, type Type, typeOf } from "../ir/types.js";
-import { accessedType, baseOf, bodiesOf, hasEffect, isAccess } from "../ir/walk.js";
-import type { LaunchShape } from "../launch.js";
+import { alignmentOf, analyseCongruences } from "../../analysis/congruence.js";
+import { memoryOf, startAlignmentOf } from "../../analysis/layout.js";
+import { linearForms } from "../../analysis/linear.js";
+import type { Builder } from "../../ir/builder.js";
+import type { Body, Func, Instr, Load, Store, Value, Variable } from "../../ir/nodes.js";
+import { rewrite } from "../../ir/rewrite.js";
+import { accessBytes, integerKind, laneBytes, laneOf, type Type, typeOf } from "../../ir/types.js";
+import { accessedType, baseOf, bodiesOf, hasEffect, isAccess } from "../../ir/walk.js";
+import type { LaunchShape } from "../../launch.js";
 
 /** More open runs, or more accesses in one, than this are not worth searching. */
 const MOST_OPEN = 64;

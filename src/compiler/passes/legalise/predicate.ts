@@ -2,16 +2,17 @@
 // uniform, and where nesting is too deep. `if (c) { A; barrier; B }` becomes `if (active) A; barrier; if (active) B`,
 // and a loop around a barrier runs while any work-item is still active. Everything else stays as it was written.
 
-import { analyseUniformity, DIVERGENT, UNIFORM, type Uniformity } from "../analysis/uniformity.js";
-import { Builder, FALSE, TRUE, u32 } from "../ir/builder.js";
-import type { Body, Func, If, Instr, Label, Local, Storage, Value } from "../ir/nodes.js";
-import { rewrite } from "../ir/rewrite.js";
-import { BOOL, U32, VOID } from "../ir/types.js";
-import { bodiesOf, contains, entry, hasEffect, isCompound, isExit, isPlainExit, withBodies } from "../ir/walk.js";
-import { refusal } from "../refusal.js";
-import { write } from "./memory/access.js";
+import { analyseUniformity, DIVERGENT, UNIFORM, type Uniformity } from "../../analysis/uniformity.js";
+import { refusal } from "../../errors.js";
+import { write } from "../../ir/arrays.js";
+import { Builder, FALSE, TRUE, u32 } from "../../ir/builder.js";
+import type { Body, Func, If, Instr, Label, Local, Storage, Value } from "../../ir/nodes.js";
+import { rewrite } from "../../ir/rewrite.js";
+import { BOOL, U32, VOID } from "../../ir/types.js";
+import { bodiesOf, contains, hasEffect, isCompound, isExit, isPlainExit, withBodies } from "../../ir/walk.js";
+import { entry } from "../../maps.js";
+import { withoutBreaks } from "../optimise/tail-breaks.js";
 import { repairScopes } from "./scopes.js";
-import { withoutBreaks } from "./tail-breaks.js";
 
 /** WGSL allows about 60 levels. Code up to this height is left alone, and the rest is for loops around it. */
 const TALLEST = 20;

@@ -1,12 +1,12 @@
 // Replaces `double` and `half` by their bits, and their arithmetic by calls to the library.
 // The other operations that take more than a few instructions go there too: 64-bit division and conversion.
 
-import { upperBound } from "../ir/bounds.js";
-import { constant } from "../ir/builder.js";
-import { isCompare } from "../ir/fold.js";
-import type { CompareOp, Const, Func, Instr, Value } from "../ir/nodes.js";
-import { Retyper } from "../ir/retype.js";
-import { foldBitcast } from "../ir/scalars.js";
+import { upperBound } from "../../ir/bounds.js";
+import { constant } from "../../ir/builder.js";
+import { isCompare } from "../../ir/fold.js";
+import type { CompareOp, Const, Func, Instr, Value } from "../../ir/nodes.js";
+import { Retyper } from "../../ir/retype.js";
+import { foldBitcast } from "../../ir/scalars.js";
 import {
   F32,
   I32,
@@ -19,9 +19,9 @@ import {
   U32,
   unsignedOf,
   withKind,
-} from "../ir/types.js";
-import { constantOf } from "../ir/walk.js";
-import type { Linker } from "./link.js";
+} from "../../ir/types.js";
+import { constantOf } from "../../ir/walk.js";
+import type { Linker } from "../specialise/link.js";
 
 const NEAREST_EVEN = constant(I32, 0);
 

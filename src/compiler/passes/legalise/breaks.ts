@@ -1,11 +1,12 @@
 // WGSL's `break` leaves only the innermost loop or switch, and a block is printed as a switch.
 // A break that goes further sets a flag, which is tested after each construct on the way.
 
-import { FALSE, TRUE } from "../ir/builder.js";
-import type { Block, Func, Instr, Label, Local, Loop, Value } from "../ir/nodes.js";
-import { Rewriter } from "../ir/rewrite.js";
-import { BOOL, VOID } from "../ir/types.js";
-import { bodiesOf, contains, entry } from "../ir/walk.js";
+import { FALSE, TRUE } from "../../ir/builder.js";
+import type { Block, Func, Instr, Label, Local, Loop, Value } from "../../ir/nodes.js";
+import { Rewriter } from "../../ir/rewrite.js";
+import { BOOL, VOID } from "../../ir/types.js";
+import { bodiesOf, contains } from "../../ir/walk.js";
+import { entry } from "../../maps.js";
 
 export const shortenBreaks = (func: Func): Func => new Breaks().run(func);
 

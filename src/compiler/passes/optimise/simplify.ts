@@ -1,12 +1,12 @@
 // One forward walk that replaces reads of locals by the values known to be in them, shares equal computations,
 // resolves constant branches, turns cheap branches into selects and unrolls short loops. It leaves dead code behind.
 
-import { costOf } from "../analysis/cost.js";
-import { ScopedMap } from "../analysis/scoped-map.js";
-import { tripCount } from "../analysis/trip-count.js";
-import type { Body, Func, If, Instr, Label, Local, Loop, Value } from "../ir/nodes.js";
-import { isFieldless, Rewriter } from "../ir/rewrite.js";
-import { VOID } from "../ir/types.js";
+import { costOf } from "../../analysis/cost.js";
+import { ScopedMap } from "../../analysis/scoped-map.js";
+import { tripCount } from "../../analysis/trip-count.js";
+import type { Body, Func, If, Instr, Label, Local, Loop, Value } from "../../ir/nodes.js";
+import { isFieldless, Rewriter } from "../../ir/rewrite.js";
+import { VOID } from "../../ir/types.js";
 import {
   assignedLocals,
   breaksFrom,
@@ -18,8 +18,8 @@ import {
   isPure,
   sameValue,
   withBodies,
-} from "../ir/walk.js";
-import type { Target } from "../launch.js";
+} from "../../ir/walk.js";
+import type { Target } from "../../launch.js";
 import { withoutBreaks } from "./tail-breaks.js";
 import { exitWhenSkipped } from "./threading.js";
 import { unrollLimit } from "./unroll-policy.js";

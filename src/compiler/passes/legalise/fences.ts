@@ -1,11 +1,12 @@
 // Keeps drivers from simplifying float arithmetic in ways that IEEE 754 does not allow.
 
-import type { Builder } from "../ir/builder.js";
-import { isCompare } from "../ir/fold.js";
-import type { Func, Instr, Local, Value } from "../ir/nodes.js";
-import { rewrite } from "../ir/rewrite.js";
-import { U32, withKind } from "../ir/types.js";
-import { addTo, contains, isConstant, sameValue, walk } from "../ir/walk.js";
+import type { Builder } from "../../ir/builder.js";
+import { isCompare } from "../../ir/fold.js";
+import type { Func, Instr, Local, Value } from "../../ir/nodes.js";
+import { rewrite } from "../../ir/rewrite.js";
+import { U32, withKind } from "../../ir/types.js";
+import { contains, isConstant, sameValue, walk } from "../../ir/walk.js";
+import { addTo } from "../../maps.js";
 
 const SEARCH_DEPTH = 4;
 const PLUS = 1;

@@ -1,8 +1,9 @@
 // Mends a function in which a pass has moved values into narrower lists than their uses, by passing them in locals.
 
-import type { Body, Func, Instr, Local, Value } from "../ir/nodes.js";
-import { Rewriter } from "../ir/rewrite.js";
-import { bodiesOf, entry, isFree } from "../ir/walk.js";
+import type { Body, Func, Instr, Local, Value } from "../../ir/nodes.js";
+import { Rewriter } from "../../ir/rewrite.js";
+import { bodiesOf, isFree } from "../../ir/walk.js";
+import { entry } from "../../maps.js";
 
 export function repairScopes(func: Func): Func {
   const visible = new Set<Value>();

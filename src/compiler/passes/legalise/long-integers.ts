@@ -1,10 +1,10 @@
 // Replaces each 64-bit integer by a pair of words. Halves that are constant or unused then fold away by themselves.
 
-import { WORD_PAIR } from "../ir/bits.js";
-import { u32 } from "../ir/builder.js";
-import type { CompareOp, Const, Func, Instr, Value } from "../ir/nodes.js";
-import { Retyper } from "../ir/retype.js";
-import { I32, isSigned, laneBytes, type Type, U32 } from "../ir/types.js";
+import { WORD_PAIR } from "../../ir/bits.js";
+import { u32 } from "../../ir/builder.js";
+import type { CompareOp, Const, Func, Instr, Value } from "../../ir/nodes.js";
+import { Retyper } from "../../ir/retype.js";
+import { I32, isSigned, laneBytes, type Type, U32 } from "../../ir/types.js";
 
 export const lowerLongIntegers = (func: Func): Func => new LongIntegers().run(func);
 

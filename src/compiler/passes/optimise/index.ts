@@ -1,7 +1,7 @@
 // Runs the simplifying passes until they stop feeding each other.
 
-import type { Func } from "../ir/nodes.js";
-import type { Target } from "../launch.js";
+import type { Func } from "../../ir/nodes.js";
+import type { Target } from "../../launch.js";
 import { promote } from "./promote.js";
 import { simplify } from "./simplify.js";
 import { sweep } from "./sweep.js";

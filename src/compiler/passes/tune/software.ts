@@ -1,8 +1,8 @@
 // Rewrites what SwiftShader is slow to compile.
 
-import type { Func, Instr } from "../ir/nodes.js";
-import { rewrite } from "../ir/rewrite.js";
-import { constantOf, walk } from "../ir/walk.js";
+import type { Func, Instr } from "../../ir/nodes.js";
+import { rewrite } from "../../ir/rewrite.js";
+import { constantOf, walk } from "../../ir/walk.js";
 
 /** Up to these counts cost it nothing worth the harder reading. */
 const HARMLESS_ELSES = 3;

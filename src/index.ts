@@ -6,5 +6,5 @@ export type * from "./runtime/api/context.js";
 export type * from "./runtime/api/memory.js";
 export type * from "./runtime/api/program.js";
 export type * from "./runtime/api/queue.js";
-export { localMemory } from "./runtime/arguments.js";
 export { createContext } from "./runtime/context.js";
+export { localMemory } from "./runtime/kernels/arguments.js";

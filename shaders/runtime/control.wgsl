@@ -1,4 +1,4 @@
-// Decides on the GPU whether later dispatches run, and on how many groups. src/runtime/control.ts has the scheme.
+// Decides on the GPU whether later dispatches run, and on how many groups. src/runtime/engine/control.ts has the scheme.
 
 struct Params {
   local_size: vec3u,

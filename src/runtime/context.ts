@@ -15,14 +15,14 @@ import type {
 } from "./api/memory.js";
 import type { BuildSettings, LoadSettings, Program, ProgramBinary, Signatures } from "./api/program.js";
 import type { CommandQueue } from "./api/queue.js";
-import { createBuffer, uploadBuffer, wrapBuffer } from "./buffer.js";
-import { requestDevice, targetOf } from "./device.js";
-import { Engine } from "./engine.js";
+import { createBuffer, uploadBuffer, wrapBuffer } from "./buffers/buffer.js";
+import { createStrings } from "./buffers/strings.js";
+import { requestDevice, targetOf } from "./engine/device.js";
+import { Engine } from "./engine/engine.js";
 import { SamplerObject } from "./images/sampler.js";
 import { createImage } from "./images/transfers.js";
-import { buildProgram, checkSource, loadProgram } from "./program.js";
+import { buildProgram, checkSource, loadProgram } from "./kernels/program.js";
 import { Queue } from "./queue.js";
-import { createStrings } from "./strings.js";
 
 class ContextObject implements Context {
   readonly device: GPUDevice;

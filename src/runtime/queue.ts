@@ -4,14 +4,14 @@ import { CLError } from "../compiler/errors.js";
 import type { DeviceBuffer, DeviceImage, ImageRegion, MapSettings, Rect, Size, TypedArray } from "./api/memory.js";
 import type { IndirectRange, Range } from "./api/program.js";
 import type { CommandEvent, CommandQueue, LoopSettings, MappedRegion } from "./api/queue.js";
-import { ACCESSES, checkBuffer } from "./buffer.js";
+import { ACCESSES, checkBuffer } from "./buffers/buffer.js";
+import * as buffers from "./buffers/transfers.js";
 import { checkChoice, checkCount, checkObject, describe } from "./checks.js";
-import type { Engine } from "./engine.js";
+import type { Engine } from "./engine/engine.js";
 import { QueueEvent } from "./event.js";
 import { displayImage } from "./images/display.js";
 import * as images from "./images/transfers.js";
-import { KernelBase } from "./kernel.js";
-import * as buffers from "./transfers.js";
+import { KernelBase } from "./kernels/kernel.js";
 
 export class Queue implements CommandQueue {
   private readonly event = new QueueEvent(this);

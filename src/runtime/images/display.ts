@@ -4,7 +4,7 @@ import displaySource from "../../../shaders/runtime/display.wgsl?raw";
 import { CLError } from "../../compiler/errors.js";
 import type { DeviceImage } from "../api/memory.js";
 import { describe } from "../checks.js";
-import type { Engine } from "../engine.js";
+import type { Engine } from "../engine/engine.js";
 import { checkImage } from "./image.js";
 
 const pipelines = new WeakMap<GPUDevice, GPURenderPipeline>();

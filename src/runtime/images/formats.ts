@@ -6,7 +6,7 @@ import { writeScalar } from "../../compiler/ir/scalars.js";
 import { laneBytes, typeOf } from "../../compiler/ir/types.js";
 import type { TypedArrayConstructor } from "../api/memory.js";
 import { bytesOf, describe, isTypedArray } from "../checks.js";
-import type { Slot } from "../pipeline.js";
+import type { Slot } from "../engine/pipeline.js";
 
 const ARRAYS: Readonly<Record<string, TypedArrayConstructor>> = {
   i8: Int8Array,

@@ -10,11 +10,11 @@ import {
   ROW_ALIGNMENT,
 } from "../../compiler/image-formats.js";
 import type { Triple } from "../../compiler/program.js";
-import { Allocation, Handle, Memory } from "../allocation.js";
 import type { ChannelOrder, ChannelType, DeviceImage, ImageFormat } from "../api/memory.js";
 import { checkChoice, checkObject, describe, isCount, roundUp } from "../checks.js";
-import type { Engine } from "../engine.js";
-import { type Layout, tightLayout, volumeOf } from "../mover.js";
+import { Allocation, Handle, Memory } from "../engine/allocation.js";
+import type { Engine } from "../engine/engine.js";
+import { type Layout, tightLayout, volumeOf } from "../engine/mover.js";
 import { takesPictures } from "./formats.js";
 
 /** How a box of pixels lies in a buffer that WebGPU can copy to or from a texture. */

@@ -2,14 +2,14 @@
 
 import { CLError } from "../../compiler/errors.js";
 import type { Triple } from "../../compiler/program.js";
-import type { Allocation } from "../allocation.js";
 import type { DeviceBuffer, DeviceImage, ImageFormat, ImageRegion, Size, TypedArray } from "../api/memory.js";
-import { type BufferView, checkBuffer } from "../buffer.js";
+import { type BufferView, checkBuffer } from "../buffers/buffer.js";
+import { copyRows } from "../buffers/transfers.js";
 import { bytesOf, checkObject, checkSize, describe, isTypedArray } from "../checks.js";
-import type { Engine } from "../engine.js";
-import type { Detour } from "../kernel.js";
-import { judgeUpload, type Layout, tightLayout, volumeOf } from "../mover.js";
-import { copyRows } from "../transfers.js";
+import type { Allocation } from "../engine/allocation.js";
+import type { Engine } from "../engine/engine.js";
+import { judgeUpload, type Layout, tightLayout, volumeOf } from "../engine/mover.js";
+import type { Detour } from "../kernels/kernel.js";
 import { arrayTypeOf, pixelOf, takesPictures } from "./formats.js";
 import { checkImage, Image, paddedLayout } from "./image.js";
 

@@ -1,12 +1,12 @@
 // A kernel written in WGSL. Its shader is fixed, so a view that WebGPU cannot bind as it is goes through a copy.
 
-import { Allocation } from "../allocation.js";
-import { BufferView } from "../buffer.js";
+import { BufferView } from "../buffers/buffer.js";
 import { roundUp } from "../checks.js";
-import type { Engine } from "../engine.js";
+import { Allocation } from "../engine/allocation.js";
+import type { Engine } from "../engine/engine.js";
+import { newResourceId, type Pipeline, type Resource } from "../engine/pipeline.js";
 import type { Image } from "../images/image.js";
-import { KernelBase } from "../kernel.js";
-import { newResourceId, type Pipeline, type Resource } from "../pipeline.js";
+import { KernelBase } from "../kernels/kernel.js";
 import type { EntryPoint } from "./reflect.js";
 
 /** A binding of exactly some bytes of an allocation, so that `arrayLength` is the view's. */

@@ -2,9 +2,9 @@
 
 import { BuildError, CLError, type Diagnostic } from "../../compiler/errors.js";
 import type { Kernel, Program } from "../api/program.js";
-import type { Engine } from "../engine.js";
-import { Pipeline } from "../pipeline.js";
-import { programOf } from "../program.js";
+import type { Engine } from "../engine/engine.js";
+import { Pipeline } from "../engine/pipeline.js";
+import { programOf } from "../kernels/program.js";
 import { WgslKernel } from "./kernel.js";
 import { reflect } from "./reflect.js";
 

@@ -5,8 +5,8 @@ import { ResourceType, WgslReflect } from "wgsl_reflect/wgsl_reflect.module.js";
 import type { ScalarKind } from "../../compiler/ir/types.js";
 import type { ArgumentInfo, HostType, Triple } from "../../compiler/program.js";
 import { roundUp } from "../checks.js";
+import { READ_SLOT, type Slot, UNIFORM_SLOT, WRITE_SLOT } from "../engine/pipeline.js";
 import { textureSlot } from "../images/formats.js";
-import { READ_SLOT, type Slot, UNIFORM_SLOT, WRITE_SLOT } from "../pipeline.js";
 
 export interface WgslArgument extends ArgumentInfo {
   readonly slot: Slot;

@@ -1,15 +1,15 @@
 // A kernel's arguments. They stay set until they are changed, and are checked as they are set.
 
-import { CLError, type CLErrorCode } from "../compiler/errors.js";
-import type { ParamWord } from "../compiler/ir/host-words.js";
-import type { ArgumentInfo } from "../compiler/program.js";
-import type { LocalMemory } from "./api/memory.js";
-import { BufferView } from "./buffer.js";
-import { checkCount, describe, isCount } from "./checks.js";
-import type { Engine } from "./engine.js";
-import { Image } from "./images/image.js";
-import { SamplerObject } from "./images/sampler.js";
-import { packValue, type Refuse } from "./values.js";
+import { CLError, type CLErrorCode } from "../../compiler/errors.js";
+import type { ParamWord } from "../../compiler/ir/host-words.js";
+import type { ArgumentInfo } from "../../compiler/program.js";
+import type { LocalMemory } from "../api/memory.js";
+import { BufferView } from "../buffers/buffer.js";
+import { checkCount, describe, isCount } from "../checks.js";
+import type { Engine } from "../engine/engine.js";
+import { Image } from "../images/image.js";
+import { SamplerObject } from "../images/sampler.js";
+import { packValue, type Refuse } from "../values.js";
 
 export function localMemory(bytes: number): LocalMemory {
   return { localBytes: checkCount(bytes, "localMemory: the size", "CL_INVALID_ARG_SIZE") };

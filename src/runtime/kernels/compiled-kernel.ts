@@ -1,14 +1,14 @@
 // A kernel written in OpenCL C. Its shader depends on the launch.
 
-import type { Binding } from "../compiler/launch.js";
-import type { Allocation } from "./allocation.js";
+import type { Binding } from "../../compiler/launch.js";
+import { BufferView } from "../buffers/buffer.js";
+import type { Allocation } from "../engine/allocation.js";
+import type { Pipeline, Resource } from "../engine/pipeline.js";
+import type { Image } from "../images/image.js";
+import { writeDetour } from "../images/transfers.js";
 import { LOG_TAG } from "./arguments.js";
-import { BufferView } from "./buffer.js";
-import type { Image } from "./images/image.js";
-import { writeDetour } from "./images/transfers.js";
 import { KernelBase } from "./kernel.js";
 import { type Packing, packSmallest } from "./packing.js";
-import type { Pipeline, Resource } from "./pipeline.js";
 import { Signature } from "./signature.js";
 import { Specialiser } from "./specialiser.js";
 import type { Variant, Variants } from "./variants.js";

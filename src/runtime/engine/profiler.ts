@@ -1,6 +1,6 @@
 // Times launches. Each gets a compute pass of its own, since WebGPU takes timestamps only at a pass's ends.
 
-import type { LaunchTimes } from "./api/queue.js";
+import type { LaunchTimes } from "../api/queue.js";
 import { LARGEST_BATCH } from "./batch.js";
 import type { Engine } from "./engine.js";
 

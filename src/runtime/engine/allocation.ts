@@ -1,7 +1,7 @@
 // GPU memory, and the handles that keep it alive.
 
-import { CLError } from "../compiler/errors.js";
-import { roundUp } from "./checks.js";
+import { CLError } from "../../compiler/errors.js";
+import { roundUp } from "../checks.js";
 import type { Destroyable, Engine } from "./engine.js";
 import { newResourceId, type Resource } from "./pipeline.js";
 

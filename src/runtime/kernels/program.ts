@@ -1,15 +1,15 @@
 // Programs in OpenCL C, built from source or loaded from a binary.
 
-import { serializeProgram } from "../compiler/binary/index.js";
-import { CLError } from "../compiler/errors.js";
-import { compileProgram } from "../compiler/front/compile.js";
-import { loadPartsFor } from "../compiler/parts/index.js";
-import type { CompiledProgram, HostType } from "../compiler/program.js";
-import type { BuildSettings, Kernel, LoadSettings, Program, StructType } from "./api/program.js";
-import { describe } from "./checks.js";
+import { serializeProgram } from "../../compiler/binary/index.js";
+import { CLError } from "../../compiler/errors.js";
+import { compileProgram } from "../../compiler/front/compile.js";
+import { loadPartsFor } from "../../compiler/parts/index.js";
+import type { CompiledProgram, HostType } from "../../compiler/program.js";
+import type { BuildSettings, Kernel, LoadSettings, Program, StructType } from "../api/program.js";
+import { describe } from "../checks.js";
+import type { Engine } from "../engine/engine.js";
+import { structTypeOf } from "../values.js";
 import { CompiledKernel } from "./compiled-kernel.js";
-import type { Engine } from "./engine.js";
-import { structTypeOf } from "./values.js";
 import { Variants } from "./variants.js";
 
 export interface ProgramContents {
@@ -78,7 +78,7 @@ export async function loadProgram(
   settings: LoadSettings | undefined,
 ): Promise<Program> {
   if (binary instanceof Uint8Array) {
-    const { deserializeProgram } = await import("../compiler/binary/read.js");
+    const { deserializeProgram } = await import("../../compiler/binary/read.js");
     return open(engine, deserializeProgram(binary), settings);
   }
   throw new CLError(

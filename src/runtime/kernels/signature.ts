@@ -1,9 +1,9 @@
 // A launch's shape as integers: one for each argument, then four for the range. Comparing two allocates nothing.
 
-import type { ArgumentShape, LaunchShape } from "../compiler/launch.js";
+import type { ArgumentShape, LaunchShape } from "../../compiler/launch.js";
+import { BufferView } from "../buffers/buffer.js";
+import type { Image } from "../images/image.js";
 import type { Arguments } from "./arguments.js";
-import { BufferView } from "./buffer.js";
-import type { Image } from "./images/image.js";
 import type { LaunchRange } from "./range.js";
 
 const NULL = -1;

@@ -3,11 +3,11 @@
 // WebGPU's own commands are used where they can be. They need whole words, two different buffers and the right
 // usage flags, and a loop cannot skip them, so a shader does the rest.
 
-import moveSource from "../../shaders/runtime/move.wgsl?raw";
-import { CLError } from "../compiler/errors.js";
-import type { Triple } from "../compiler/program.js";
+import moveSource from "../../../shaders/runtime/move.wgsl?raw";
+import { CLError } from "../../compiler/errors.js";
+import type { Triple } from "../../compiler/program.js";
+import { roundUp } from "../checks.js";
 import { Allocation } from "./allocation.js";
-import { roundUp } from "./checks.js";
 import type { Engine } from "./engine.js";
 import type { Verdict } from "./faults.js";
 import { helperPipeline, type Pipeline, READ_SLOT, type Resource, UNIFORM_SLOT, WRITE_SLOT } from "./pipeline.js";

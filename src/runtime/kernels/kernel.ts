@@ -1,10 +1,10 @@
 // What all kernels share: sticky arguments, and a launch that repeats the last one's work only where something changed.
 
-import type { ArgumentInfo } from "../compiler/program.js";
-import type { IndirectRange, Kernel, KernelArgInfo, Range } from "./api/program.js";
+import type { ArgumentInfo } from "../../compiler/program.js";
+import type { IndirectRange, Kernel, KernelArgInfo, Range } from "../api/program.js";
+import type { Engine } from "../engine/engine.js";
+import type { Pipeline } from "../engine/pipeline.js";
 import { type ArgumentListener, Arguments, GLOBAL_OFFSET, GLOBAL_SIZE } from "./arguments.js";
-import type { Engine } from "./engine.js";
-import type { Pipeline } from "./pipeline.js";
 import { type Grouping, LaunchRange } from "./range.js";
 
 /** Stands other memory in for an argument's during a launch. */

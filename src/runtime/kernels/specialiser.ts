@@ -1,10 +1,10 @@
 // Builds shaders in which integer arguments and the global size are constants, once those have stopped changing.
 // The work is done in a later task, and launches use the general shader until it is ready.
 
-import { isInteger, typeOf } from "../compiler/ir/types.js";
-import type { LaunchShape } from "../compiler/launch.js";
+import { isInteger, typeOf } from "../../compiler/ir/types.js";
+import type { LaunchShape } from "../../compiler/launch.js";
+import { overrides } from "../testing.js";
 import { type Arguments, GLOBAL_SIZE } from "./arguments.js";
-import { overrides } from "./testing.js";
 import { Variant, type Variants } from "./variants.js";
 
 /** How many launches an input must last at first. */

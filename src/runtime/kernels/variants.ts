@@ -1,17 +1,25 @@
 // The shaders of one kernel: one for each shape of launch, found again by comparing a few integers.
 
-import { CLError } from "../compiler/errors.js";
-import type { Binding, LaunchShape, Shader } from "../compiler/launch.js";
-import type { CompiledProgram, KernelInfo } from "../compiler/program.js";
-import { compileShader } from "../compiler/shader.js";
-import { Allocation } from "./allocation.js";
+import { CLError } from "../../compiler/errors.js";
+import type { Binding, LaunchShape, Shader } from "../../compiler/launch.js";
+import type { CompiledProgram, KernelInfo } from "../../compiler/program.js";
+import { compileShader } from "../../compiler/shader.js";
+import { bytesOf } from "../checks.js";
+import { Allocation } from "../engine/allocation.js";
+import type { Engine } from "../engine/engine.js";
+import {
+  compilerFault,
+  Pipeline,
+  READ_SLOT,
+  type Resource,
+  type Slot,
+  UNIFORM_SLOT,
+  WRITE_SLOT,
+} from "../engine/pipeline.js";
+import { MOST_STAGED_BYTES } from "../engine/staging.js";
+import { textureSlot } from "../images/formats.js";
 import { wordIndex, wordStarts } from "./arguments.js";
-import { bytesOf } from "./checks.js";
-import type { Engine } from "./engine.js";
-import { textureSlot } from "./images/formats.js";
-import { compilerFault, Pipeline, READ_SLOT, type Resource, type Slot, UNIFORM_SLOT, WRITE_SLOT } from "./pipeline.js";
 import type { Specialisation } from "./specialiser.js";
-import { MOST_STAGED_BYTES } from "./staging.js";
 
 const MOST_VARIANTS = 64;
 

@@ -1,14 +1,14 @@
 // Checks a launch's range and turns it into a local size and a grid of groups.
 
-import { CLError, type CLErrorCode } from "../compiler/errors.js";
-import type { LaunchShape } from "../compiler/launch.js";
-import type { Triple } from "../compiler/program.js";
-import type { Size } from "./api/memory.js";
-import type { IndirectRange, Range } from "./api/program.js";
-import { BufferView } from "./buffer.js";
-import { describe, isCount, isTypedArray, roundUp } from "./checks.js";
-import type { Engine } from "./engine.js";
-import { overrides } from "./testing.js";
+import { CLError, type CLErrorCode } from "../../compiler/errors.js";
+import type { LaunchShape } from "../../compiler/launch.js";
+import type { Triple } from "../../compiler/program.js";
+import type { Size } from "../api/memory.js";
+import type { IndirectRange, Range } from "../api/program.js";
+import { BufferView } from "../buffers/buffer.js";
+import { describe, isCount, isTypedArray, roundUp } from "../checks.js";
+import type { Engine } from "../engine/engine.js";
+import { overrides } from "../testing.js";
 
 /** What a kernel asks of its ranges. */
 export interface Grouping {

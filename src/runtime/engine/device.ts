@@ -1,12 +1,12 @@
 // Opens a WebGPU device and finds out what it can do.
 
-import { CLError } from "../compiler/errors.js";
-import { offeredExtensions } from "../compiler/front/extensions.js";
-import type { Target } from "../compiler/launch.js";
-import type { ContextOptions, DeviceInfo } from "./api/context.js";
+import { CLError } from "../../compiler/errors.js";
+import { offeredExtensions } from "../../compiler/front/extensions.js";
+import type { Target } from "../../compiler/launch.js";
+import type { ContextOptions, DeviceInfo } from "../api/context.js";
+import { overrides } from "../testing.js";
 import { LOG_BYTES } from "./log.js";
 import { probeArithmetic } from "./probe.js";
-import { overrides } from "./testing.js";
 
 const WANTED_FEATURES: readonly GPUFeatureName[] = ["subgroups", "timestamp-query"];
 const WANTED_LIMITS = /^max(Compute|Storage|Buffer|Texture|SampledTextures|Immediate|UniformBuffersPer)/;

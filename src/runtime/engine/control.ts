@@ -3,13 +3,13 @@
 // A gate starts each iteration, and sets a word if it is to be skipped. A small dispatch reads that word and returns.
 // Any other is indirect, with its groups worked out on the GPU, which costs the host far more but starts no group.
 
-import controlSource from "../../shaders/runtime/control.wgsl?raw";
-import { CLError } from "../compiler/errors.js";
+import controlSource from "../../../shaders/runtime/control.wgsl?raw";
+import { CLError } from "../../compiler/errors.js";
+import type { BufferView } from "../buffers/buffer.js";
+import type { Grouping } from "../kernels/range.js";
 import { Allocation } from "./allocation.js";
-import type { BufferView } from "./buffer.js";
 import type { Engine } from "./engine.js";
 import { helperPipeline, type Pipeline, READ_SLOT, type Resource, WRITE_SLOT } from "./pipeline.js";
-import type { Grouping } from "./range.js";
 
 // The layout of `Control` in the shader.
 const GROUPS_OFFSET = 16;

@@ -1,6 +1,6 @@
 // Failures that WebGPU reports late. They are kept in order until a read or a `finish()` can deliver them.
 
-import { CLError } from "../compiler/errors.js";
+import { CLError } from "../../compiler/errors.js";
 
 /** Turns WebGPU's verdict on some calls into the error to report, if any. */
 export type Verdict = (error: GPUError | undefined, outOfMemory: boolean) => Error | undefined;

@@ -1,14 +1,23 @@
 // The queue's buffer commands: their checks, and the step from elements to bytes.
 
-import { CLError } from "../compiler/errors.js";
-import type { ScalarKind } from "../compiler/ir/types.js";
-import type { Triple } from "../compiler/program.js";
-import type { Access, DeviceBuffer, Placement, Rect, TypedArray, TypedArrayConstructor } from "./api/memory.js";
+import { CLError } from "../../compiler/errors.js";
+import type { ScalarKind } from "../../compiler/ir/types.js";
+import type { Triple } from "../../compiler/program.js";
+import type { Access, DeviceBuffer, Placement, Rect, TypedArray, TypedArrayConstructor } from "../api/memory.js";
+import {
+  bytesOf,
+  checkCount,
+  checkObject,
+  checkSize,
+  describe,
+  isTypedArray,
+  roundUp,
+  typeOfArray,
+} from "../checks.js";
+import type { Engine } from "../engine/engine.js";
+import { type Layout, tightLayout, volumeOf } from "../engine/mover.js";
+import { packScalar } from "../values.js";
 import { type BufferView, checkBuffer } from "./buffer.js";
-import { bytesOf, checkCount, checkObject, checkSize, describe, isTypedArray, roundUp, typeOfArray } from "./checks.js";
-import type { Engine } from "./engine.js";
-import { type Layout, tightLayout, volumeOf } from "./mover.js";
-import { packScalar } from "./values.js";
 
 const invalid = (message: string): CLError => new CLError("CL_INVALID_VALUE", message);
 const isFloatArray = (type: TypedArrayConstructor): boolean => type.name.startsWith("Float");

@@ -1,8 +1,8 @@
 // The buffer that kernels append records to: `printf` calls, and the reports of a checked build.
 
-import { CLError } from "../compiler/errors.js";
-import type { LogRecord } from "../compiler/ir/host-words.js";
-import type { KernelInfo } from "../compiler/program.js";
+import { CLError } from "../../compiler/errors.js";
+import type { LogRecord } from "../../compiler/ir/host-words.js";
+import type { KernelInfo } from "../../compiler/program.js";
 import { Allocation } from "./allocation.js";
 import type { Engine } from "./engine.js";
 
@@ -82,7 +82,7 @@ export class Log {
   }
 
   private async deliver(words: Uint32Array): Promise<void> {
-    const { formatPrintf, recordWords } = await import("./printf.js");
+    const { formatPrintf, recordWords } = await import("../printf.js");
     let text = "";
     let firstStray: string | undefined;
     let strays = 0;

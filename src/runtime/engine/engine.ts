@@ -1,9 +1,10 @@
 // The state that all of a context's objects share.
 
-import { CLError } from "../compiler/errors.js";
-import type { Target } from "../compiler/launch.js";
+import { CLError } from "../../compiler/errors.js";
+import type { Target } from "../../compiler/launch.js";
+import type { ContextOptions, ContextStats, DeviceInfo } from "../api/context.js";
+import { overrides } from "../testing.js";
 import type { Allocation } from "./allocation.js";
-import type { ContextOptions, ContextStats, DeviceInfo } from "./api/context.js";
 import { Batch } from "./batch.js";
 import { Control } from "./control.js";
 import { describeDevice } from "./device.js";
@@ -12,7 +13,6 @@ import { Log } from "./log.js";
 import { Mover } from "./mover.js";
 import { Profiler } from "./profiler.js";
 import { Readback } from "./readback.js";
-import { overrides } from "./testing.js";
 
 export interface Destroyable {
   destroy(): void;

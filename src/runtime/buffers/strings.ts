@@ -1,10 +1,10 @@
 // Uploads a list of strings in the form that kernels read most easily.
 
-import { CLError } from "../compiler/errors.js";
-import type { DeviceStrings } from "./api/memory.js";
+import { CLError } from "../../compiler/errors.js";
+import type { DeviceStrings } from "../api/memory.js";
+import { checkCount, describe } from "../checks.js";
+import type { Engine } from "../engine/engine.js";
 import { checkBufferSize, uploadBuffer } from "./buffer.js";
-import { checkCount, describe } from "./checks.js";
-import type { Engine } from "./engine.js";
 
 export function createStrings(engine: Engine, strings: readonly string[], width: number | undefined): DeviceStrings {
   const refuse = (problem: string): never => {

@@ -1,9 +1,9 @@
 // Finds out which of the device's own instructions give OpenCL's results, so that the compiler need not emulate them.
 
-import source from "../../shaders/runtime/probe.wgsl?raw";
-import { CLError } from "../compiler/errors.js";
-import { halfFromBits, halfToBits } from "../compiler/ir/scalars.js";
-import type { Target } from "../compiler/launch.js";
+import source from "../../../shaders/runtime/probe.wgsl?raw";
+import { CLError } from "../../compiler/errors.js";
+import { halfFromBits, halfToBits } from "../../compiler/ir/scalars.js";
+import type { Target } from "../../compiler/launch.js";
 
 const ROW_LENGTH = 4;
 /** Ties both ways, a value just past a tie, denormals, overflow and a zero's sign. */

@@ -2,8 +2,8 @@
 //
 // Batches start small, so that the GPU starts soon, and grow while the host keeps enqueueing, so that submits are few.
 
-import { CLError } from "../compiler/errors.js";
-import type { ContextStats } from "./api/context.js";
+import { CLError } from "../../compiler/errors.js";
+import type { ContextStats } from "../api/context.js";
 import type { Faults, Verdict } from "./faults.js";
 import type { Pipeline } from "./pipeline.js";
 import { Staging } from "./staging.js";

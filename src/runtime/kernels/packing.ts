@@ -1,10 +1,10 @@
 // Past the device's limit on bindings, a launch's smallest buffers share one. They are copied there and back on the GPU.
 
-import type { Allocation } from "./allocation.js";
+import { BufferView } from "../buffers/buffer.js";
+import { roundUp } from "../checks.js";
+import type { Allocation } from "../engine/allocation.js";
+import type { Engine } from "../engine/engine.js";
 import type { Setting } from "./arguments.js";
-import { BufferView } from "./buffer.js";
-import { roundUp } from "./checks.js";
-import type { Engine } from "./engine.js";
 import type { Detour } from "./kernel.js";
 import type { Signature } from "./signature.js";
 import type { Variant } from "./variants.js";

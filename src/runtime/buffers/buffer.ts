@@ -1,10 +1,10 @@
 // Buffer handles: typed views of an allocation.
 
-import { CLError } from "../compiler/errors.js";
-import { Allocation, Handle } from "./allocation.js";
-import type { BufferOptions, DeviceBuffer, TypedArray, TypedArrayConstructor } from "./api/memory.js";
-import { bytesOf, checkChoice, checkCount, checkObject, describe, isTypedArray, typeOfArray } from "./checks.js";
-import type { Engine } from "./engine.js";
+import { CLError } from "../../compiler/errors.js";
+import type { BufferOptions, DeviceBuffer, TypedArray, TypedArrayConstructor } from "../api/memory.js";
+import { bytesOf, checkChoice, checkCount, checkObject, describe, isTypedArray, typeOfArray } from "../checks.js";
+import { Allocation, Handle } from "../engine/allocation.js";
+import type { Engine } from "../engine/engine.js";
 
 export const ACCESSES = ["read-write", "read-only", "write-only"] as const;
 

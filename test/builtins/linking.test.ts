@@ -1,11 +1,11 @@
 // Every overload that the type checker accepts must link into valid IR, down through the library.
 
 import { expect, test } from "vitest";
-import { catalog } from "../../src/compiler/builtins/catalog.js";
 import { indexDefinitions } from "../../src/compiler/builtins/definitions.js";
 import { expandBuiltin } from "../../src/compiler/builtins/link.js";
-import { instantiate } from "../../src/compiler/builtins/overloads.js";
-import { resolveBuiltin } from "../../src/compiler/builtins/signatures.js";
+import { catalog } from "../../src/compiler/front/builtins/catalog.js";
+import { instantiate } from "../../src/compiler/front/builtins/overloads.js";
+import { resolveBuiltin } from "../../src/compiler/front/builtins/signatures.js";
 import { irType, numeric, pointer } from "../../src/compiler/front/types.js";
 import { Builder, parameter } from "../../src/compiler/ir/builder.js";
 import { VOID } from "../../src/compiler/ir/types.js";

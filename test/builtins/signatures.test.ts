@@ -1,7 +1,7 @@
 // Which overload a call means, and what a call that fits none is told.
 
 import { expect, test } from "vitest";
-import { resolveBuiltin } from "../../src/compiler/builtins/signatures.js";
+import { resolveBuiltin } from "../../src/compiler/front/builtins/signatures.js";
 import { numericNamed, pointer, SAMPLER, spell } from "../../src/compiler/front/types.js";
 
 function typeNamed(text) {

@@ -1,7 +1,7 @@
 // The parts that are loaded for a program are enough for it, and no more than it needs.
 
 import { expect, test, vi } from "vitest";
-import { builtinNames } from "../../src/compiler/builtins/signatures.js";
+import { builtinNames } from "../../src/compiler/front/builtins/signatures.js";
 import { compileProgram } from "../../src/compiler/front/compile.js";
 import { EXACT, RARE, WITHOUT_MATH } from "../../src/compiler/parts/index.js";
 

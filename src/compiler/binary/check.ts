@@ -1,6 +1,6 @@
 // Checks a decoded program for what neither its codecs nor the IR validator can see.
 
-import { resolveBuiltin } from "../builtins/signatures.js";
+import { resolveBuiltin } from "../front/builtins/signatures.js";
 import { C_VOID, type CType, EVENT, type ImageName, irType, numericNamed, pointer, SAMPLER } from "../front/types.js";
 import type { BuiltinCall, Func, Instr, Value } from "../ir/nodes.js";
 import { normalize } from "../ir/scalars.js";

@@ -1,11 +1,11 @@
 // `convert_type` with saturation and rounding modes, and `as_type`.
 
+import { CONVERSION_NAME } from "../front/builtins/signatures.js";
 import { constant } from "../ir/builder.js";
 import type { Value } from "../ir/nodes.js";
 import { I32, isFloat, isSigned, laneBits, laneBytes, type Type, typeOf, unsignedOf, withKind } from "../ir/types.js";
 import { libraryFunction, overLanes } from "./library.js";
 import { fractionBits, isNan } from "./relational.js";
-import { CONVERSION_NAME } from "./signatures.js";
 import { rangeOf, type Site } from "./site.js";
 
 /** In the order in which the library numbers them. */

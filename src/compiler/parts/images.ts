@@ -2,7 +2,7 @@
 
 import source from "../../../shaders/builtins/images.cl?raw";
 import { expandImageBuiltin } from "../builtins/images.js";
-import { lowerImages } from "../passes/images.js";
+import { lowerImages } from "../passes/specialise/images.js";
 
 export const files = { source };
 export const imageSupport = { expandImageBuiltin, lowerImages };

@@ -1,7 +1,7 @@
 // Calls: to the program's functions, with overloading, and to built-ins.
 
-import { builtinNames, isBuiltin, resolveBuiltin } from "../../builtins/signatures.js";
 import { foldBitcast } from "../../ir/scalars.js";
+import { builtinNames, isBuiltin, resolveBuiltin } from "../builtins/signatures.js";
 import { suggestion } from "../diagnostics.js";
 import { quoted, reject } from "../rejection.js";
 import { type Token, tokenAt } from "../token.js";

@@ -1,6 +1,7 @@
 // Chooses among a built-in's overloads. Where clang picks one, so does this. Where clang calls a mix of scalar types
 // ambiguous, as in `min(int, uint)` or `pow(float, int)`, this picks the one that changes the arguments least.
 
+import { integerKind, isFloat, isSigned, laneBytes, type Type, typeOf, unsignedOf } from "../../ir/types.js";
 import {
   C_VOID,
   type CType,
@@ -13,8 +14,7 @@ import {
   numericOf,
   pointer,
   SAMPLER,
-} from "../front/types.js";
-import { integerKind, isFloat, isSigned, laneBytes, type Type, typeOf, unsignedOf } from "../ir/types.js";
+} from "../types.js";
 import type { Family } from "./catalog.js";
 
 export interface Overload {

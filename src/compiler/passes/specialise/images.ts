@@ -2,16 +2,16 @@
 //
 // In: a fully inlined kernel, so that each instruction's image is a parameter. Out: no `image` instructions.
 
-import { CLError } from "../errors.js";
-import { type ImageKind, imageKind, type PixelFormat, pixelFormat, ROW_ALIGNMENT } from "../image-formats.js";
-import { addressOf, type Builder, constant } from "../ir/builder.js";
-import type { Func, InstrOf, Texture, Value } from "../ir/nodes.js";
-import { rewrite } from "../ir/rewrite.js";
-import { F32, I32, type Type, typeOf, U32, VOID } from "../ir/types.js";
-import { contains } from "../ir/walk.js";
-import type { ImageShape, LaunchShape } from "../launch.js";
-import { entry } from "../maps.js";
-import type { ArgumentInfo, KernelInfo } from "../program.js";
+import { CLError } from "../../errors.js";
+import { type ImageKind, imageKind, type PixelFormat, pixelFormat, ROW_ALIGNMENT } from "../../image-formats.js";
+import { addressOf, type Builder, constant } from "../../ir/builder.js";
+import type { Func, InstrOf, Texture, Value } from "../../ir/nodes.js";
+import { rewrite } from "../../ir/rewrite.js";
+import { F32, I32, type Type, typeOf, U32, VOID } from "../../ir/types.js";
+import { contains } from "../../ir/walk.js";
+import type { ImageShape, LaunchShape } from "../../launch.js";
+import { entry } from "../../maps.js";
+import type { ArgumentInfo, KernelInfo } from "../../program.js";
 
 const SUFFIXES: Readonly<Record<string, string>> = { f32: "f", i32: "i", u32: "ui" };
 

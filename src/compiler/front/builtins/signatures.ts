@@ -13,7 +13,7 @@ import {
   sizeOf,
   spell,
   UINT,
-} from "../front/types.js";
+} from "../types.js";
 import { catalog, SUBGROUP_NAME, WIDTH_SENSITIVE_NAME } from "./catalog.js";
 import { chooseOverload, type Overload } from "./overloads.js";
 

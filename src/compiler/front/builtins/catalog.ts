@@ -5,7 +5,7 @@
 // A pointer names the spaces it may point into. With none it takes any that is writable, or any at all if `const`.
 // Forms that mix scalars with vectors are not listed, since a scalar argument widens to any vector.
 
-import { LANE_COUNTS, type ScalarName } from "../front/types.js";
+import { LANE_COUNTS, type ScalarName } from "../types.js";
 
 export interface Family {
   readonly shapes: readonly string[];

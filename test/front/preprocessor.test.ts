@@ -3,8 +3,8 @@
 import { describe, expect, test } from "vitest";
 import { Reporter } from "../../src/compiler/front/diagnostics.js";
 import { parseOptions } from "../../src/compiler/front/options.js";
-import { preprocess } from "../../src/compiler/front/preprocessor.js";
-import { printTokens } from "../../src/compiler/front/preprocessor-output.js";
+import { printTokens } from "../../src/compiler/front/preprocess/output.js";
+import { preprocess } from "../../src/compiler/front/preprocess/preprocessor.js";
 
 function tokens(source, settings = {}) {
   const reporter = new Reporter();

@@ -4,7 +4,7 @@ import type { Func } from "../ir/nodes.js";
 import { Reporter } from "./diagnostics.js";
 import { Lowering } from "./lower/functions.js";
 import { declaration } from "./parse/declarations.js";
-import { preprocess } from "./preprocessor.js";
+import { preprocess } from "./preprocess/preprocessor.js";
 import { Scope } from "./scope.js";
 import type { CType, FunctionType } from "./types.js";
 import { type Dialect, Unit } from "./unit.js";

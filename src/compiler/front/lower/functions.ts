@@ -3,13 +3,13 @@
 import { parameter, u32 } from "../../ir/builder.js";
 import type { Param } from "../../ir/nodes.js";
 import { VOID } from "../../ir/types.js";
-import { checkPortability } from "../check/portability.js";
 import type { Reporter } from "../diagnostics.js";
 import { positionOf, type Token } from "../token.js";
 import type { CFunction, Definition } from "../tree.js";
 import { alignOf, irType, isRecord } from "../types.js";
 import { Frame, inMemory, type Lowered } from "./frame.js";
 import { lowerBlock } from "./jumps.js";
+import { checkPortability } from "./portability.js";
 
 export class Lowering {
   private readonly done = new Map<CFunction, Lowered>();

@@ -2,7 +2,7 @@
 
 import type { Triple } from "../../program.js";
 import { suggestion } from "../diagnostics.js";
-import { lex } from "../lexer.js";
+import { lex } from "../preprocess/lexer.js";
 import { reject } from "../rejection.js";
 import { type Token, tokenAt } from "../token.js";
 import { alignOf } from "../types.js";

@@ -1,8 +1,8 @@
 // Macro definitions, and the replacement of one use by its body.
 
-import type { Reporter } from "./diagnostics.js";
+import type { Reporter } from "../diagnostics.js";
+import { type Token, tokenAt } from "../token.js";
 import { lex } from "./lexer.js";
-import { type Token, tokenAt } from "./token.js";
 
 /** Copies of a token count against the limit on characters for what they have beyond this length. */
 const SHORT_TOKEN = 64;

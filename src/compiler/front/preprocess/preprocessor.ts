@@ -1,16 +1,16 @@
 // C99's preprocessor. This file reads files and obeys their directives, and the expander pulls tokens from it.
 
-import { LIMITS } from "../limits.js";
-import { type Reporter, suggestion } from "./diagnostics.js";
-import { offeredExtensions } from "./extensions.js";
+import { LIMITS } from "../../limits.js";
+import { type Reporter, suggestion } from "../diagnostics.js";
+import { offeredExtensions } from "../extensions.js";
+import type { BuildOptions } from "../options.js";
+import { type Token, tokenAt } from "../token.js";
+import { evaluateCondition } from "./condition.js";
+import { Expander } from "./expander.js";
+import { type Header, HeaderFinder, type HeaderSettings, normalisePath } from "./headers.js";
 import { Lexer, lex } from "./lexer.js";
-import type { BuildOptions } from "./options.js";
-import { evaluateCondition } from "./preprocessor-condition.js";
-import { Expander } from "./preprocessor-expander.js";
-import { type Header, HeaderFinder, type HeaderSettings, normalisePath } from "./preprocessor-headers.js";
-import { isSameDefinition, parseMacro, spell, unquote } from "./preprocessor-macros.js";
-import { predefinedMacro } from "./preprocessor-predefined.js";
-import { type Token, tokenAt } from "./token.js";
+import { isSameDefinition, parseMacro, spell, unquote } from "./macros.js";
+import { predefinedMacro } from "./predefined.js";
 
 export interface PreprocessSettings extends HeaderSettings {
   readonly options?: BuildOptions;

@@ -1,8 +1,8 @@
 // Evaluates the expression of `#if`, in 64-bit integers, once its macros are expanded.
 
-import { LIMITS } from "../limits.js";
-import type { Reporter } from "./diagnostics.js";
-import type { Token } from "./token.js";
+import { LIMITS } from "../../limits.js";
+import type { Reporter } from "../diagnostics.js";
+import type { Token } from "../token.js";
 
 interface Value {
   readonly bits: bigint;

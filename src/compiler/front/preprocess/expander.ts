@@ -1,11 +1,11 @@
 // Expands macros in a stream of tokens. Expansions wait on a stack, and a macro is switched off while its own is
 // there, so each token is handled once for each macro that it passes through.
 
-import { LIMITS } from "../limits.js";
-import type { Reporter } from "./diagnostics.js";
+import { LIMITS } from "../../limits.js";
+import type { Reporter } from "../diagnostics.js";
+import { type Token, tokenAt } from "../token.js";
 import { lex } from "./lexer.js";
-import { type Macro, parseMacro, quote, substitute, withSpace } from "./preprocessor-macros.js";
-import { type Token, tokenAt } from "./token.js";
+import { type Macro, parseMacro, quote, substitute, withSpace } from "./macros.js";
 
 interface Pending {
   readonly tokens: readonly Token[];

@@ -1,7 +1,7 @@
 // Prints preprocessed tokens as a source that needs no headers and keeps their files and lines.
 
-import { quote } from "./preprocessor-macros.js";
-import type { Token } from "./token.js";
+import type { Token } from "../token.js";
+import { quote } from "./macros.js";
 
 /** A larger gap between lines takes a `#line`, and a larger one between tokens is shortened. */
 const MAX_BLANK_LINES = 8;

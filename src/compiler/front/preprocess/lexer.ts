@@ -1,8 +1,8 @@
 // Splits one file into preprocessing tokens. Line splices and trigraphs are rewritten first, and a list of those
 // edits maps each token back to its place in the original text.
 
-import type { Reporter } from "./diagnostics.js";
-import type { Source, Token, TokenKind } from "./token.js";
+import type { Reporter } from "../diagnostics.js";
+import type { Source, Token, TokenKind } from "../token.js";
 
 const SPLICE_OR_TRIGRAPH = /(?:\\|\?\?\/)[ \t]*(?:\r\n?|\n)|\?\?[=(/)'<!>-]/g;
 const PUNCTUATOR = /\.\.\.|%:%:|<<=?|>>=?|->|\+\+|--|&&|\|\||##|<[:%]|[:%]>|%:|[-+*/%&|^<>=!]=?|[.#:?~]/y;

@@ -1,7 +1,7 @@
 // The macros that every OpenCL C program may use. Each stays text until a program names it.
 
-import { offeredExtensions } from "./extensions.js";
-import type { BuildOptions } from "./options.js";
+import { offeredExtensions } from "../extensions.js";
+import type { BuildOptions } from "../options.js";
 
 /** `NAME=VALUE`, with no spaces inside. The expander computes the first three. */
 const CONSTANTS = `

@@ -44,7 +44,7 @@ export function parseCase(source: string): Case {
   return { source, ...JSON.parse(source.split("/*case")[1].split("case*/")[0]) };
 }
 
-function valueArgument(spec: Exclude<ArgumentSpec, string>): KernelArg {
+export function valueArgument(spec: Exclude<ArgumentSpec, string>): KernelArg {
   const [[kind, value]] = Object.entries(spec);
   if (kind === "local") return localMemory(Number(value));
   if (kind === "bytes") return Uint8Array.from(String(value).match(/../g) ?? [], (hex) => Number.parseInt(hex, 16));

@@ -1,6 +1,6 @@
 // Compares the library with PoCL on generated programs, and shrinks those that differ. docs/fuzzing.md has the options.
 
-import { writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { Child, serve } from "./child.js";
 import { type Generated, generate, sourceOf } from "./generator/program.js";
@@ -9,11 +9,9 @@ import { times } from "./random.js";
 import { shrink } from "./shrink.js";
 import { modeOf, type Reply, type Request, runSubject } from "./subject.js";
 
-const { values: flags, positionals: seeds } = parseArgs({
+const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
   options: {
-    from: { type: "string", default: "1" },
-    count: { type: "string", default: "100" },
     jobs: { type: "string", default: "1" },
     seconds: { type: "string", default: "Infinity" },
     cache: { type: "string", default: "node_modules/.cache/fuzz" },
@@ -24,69 +22,78 @@ const { values: flags, positionals: seeds } = parseArgs({
   },
 });
 
+const DEFAULT_SEEDS = ["1-40", "100001-100040", "200001-200060"];
 /** Programs in one native build. */
 const BATCH = 20;
 const SECONDS_A_PROGRAM = 60;
 const deadline = Date.now() + 1000 * Number(flags.seconds);
 
+type Outcome =
+  | "agree with PoCL"
+  | "agree with Oclgrind where PoCL fails"
+  | "agree with Oclgrind against PoCL"
+  | "have no reference"
+  | "differ";
+
+/** From `7` or `1-100`. */
+function seedsOf(range: string): number[] {
+  if (!/^\d+(-\d+)?$/.test(range)) throw new Error(`'${range}' is neither a seed nor a range such as 1-100`);
+  const [first, last = first] = range.split("-").map(Number);
+  return times(last - first + 1, (i) => first + i);
+}
+
 const startSubject = (): Child<Request, Reply> =>
   new Child([process.execPath, process.argv[1], "--worker"], SECONDS_A_PROGRAM);
 const request = (program: Generated): Request => ({ seed: program.seed, source: sourceOf(program) });
 
-async function compare(): Promise<void> {
-  const queue = seeds.length > 0 ? seeds.map(Number) : times(Number(flags.count), (i) => Number(flags.from) + i);
-  const counts = {
-    "agree with PoCL": 0,
-    "agree with Oclgrind where PoCL fails": 0,
-    "agree with Oclgrind against PoCL": 0,
-    "have no reference": 0,
-    differ: 0,
+/** PoCL crashes on some loops with barriers and miscompiles others, so a second driver settles disputes. */
+async function judge(program: Generated, reply: Reply, fromPocl: string, oclgrind: Expectations): Promise<Outcome> {
+  const differ = (symptom: string): Outcome => {
+    console.log(`seed ${program.seed} (${modeOf(program.seed).name}): ${symptom}`);
+    return "differ";
   };
-  const stopped = (): boolean => Date.now() > deadline || (counts.differ > 0 && flags["stop-at-first"] === true);
+  if ("error" in reply) return differ(reply.error);
+  const got = digest(reply.results);
+  if (got === fromPocl) return "agree with PoCL";
+  const [fromOclgrind] = await oclgrind.of([program]);
+  if (got === fromOclgrind)
+    return fromPocl === NO_RESULT ? "agree with Oclgrind where PoCL fails" : "agree with Oclgrind against PoCL";
+  if (fromOclgrind !== fromPocl) return differ("wrong result, though PoCL and Oclgrind disagree too");
+  return fromPocl === NO_RESULT ? "have no reference" : differ("wrong result");
+}
+
+async function compare(queue: number[]): Promise<void> {
+  const counts = new Map<Outcome, number>();
+  const stopped = (): boolean => Date.now() > deadline || (counts.has("differ") && flags["stop-at-first"] === true);
 
   async function work(): Promise<void> {
     const subject = startSubject();
-    const pocl = new Expectations(new Native("PoCL"), flags.cache);
-    const oclgrind = new Expectations(new Native("Oclgrind"), flags.cache);
+    const [pocl, oclgrind] = [new Expectations("PoCL", flags.cache), new Expectations("Oclgrind", flags.cache)];
     while (queue.length > 0 && !stopped()) {
       const programs = queue.splice(0, BATCH).map(generate);
       const expected = await pocl.of(programs);
-      if (flags["record-only"]) {
-        await oclgrind.of(programs);
-        continue;
-      }
       subject.renewIfWorn();
-      for (const [i, program] of programs.entries()) {
-        if (stopped()) break;
-        const reply = await subject.ask(request(program));
-        const got = "results" in reply ? digest(reply.results) : undefined;
-        // PoCL crashes on some loops with barriers and miscompiles others, so a second driver settles disputes.
-        const [second] = got && got !== expected[i] ? await oclgrind.of([program]) : [];
-        if (got === expected[i]) counts["agree with PoCL"]++;
-        else if (got && got === second)
-          counts[`agree with Oclgrind ${expected[i] === NO_RESULT ? "where PoCL fails" : "against PoCL"}`]++;
-        else if (second === NO_RESULT && expected[i] === NO_RESULT) counts["have no reference"]++;
-        else {
-          counts.differ++;
-          const doubt = second === expected[i] ? "" : ", though PoCL and Oclgrind disagree too";
-          console.log(
-            `seed ${program.seed} (${modeOf(program.seed).name}): ${"error" in reply ? reply.error : `wrong result ${got}${doubt}`}`,
-          );
-        }
+      for (let i = 0; i < programs.length && !stopped(); i++) {
+        const outcome = await judge(programs[i], await subject.ask(request(programs[i])), expected[i], oclgrind);
+        counts.set(outcome, (counts.get(outcome) ?? 0) + 1);
       }
     }
-    for (const child of [subject, pocl.driver, oclgrind.driver]) child.stop();
+    for (const child of [subject, pocl, oclgrind]) child.stop();
   }
 
   await Promise.all(times(Number(flags.jobs), work));
-  if (flags["record-only"]) return;
-  const total = Object.values(counts).reduce((a, b) => a + b);
-  console.log(
-    `${total} programs: ${Object.entries(counts)
-      .map(([what, count]) => `${count} ${what}`)
-      .join(", ")}`,
-  );
-  process.exitCode = Number(counts.differ > 0 || total === counts["have no reference"]);
+  const total = [...counts.values()].reduce((a, b) => a + b, 0);
+  console.log(`${total} programs: ${[...counts].map(([outcome, count]) => `${count} ${outcome}`).join(", ")}`);
+  process.exitCode = Number(counts.has("differ") || total === (counts.get("have no reference") ?? 0));
+}
+
+async function record(queue: number[]): Promise<void> {
+  const drivers = [new Expectations("PoCL", flags.cache), new Expectations("Oclgrind", flags.cache)];
+  while (queue.length > 0 && Date.now() < deadline) {
+    const programs = queue.splice(0, BATCH).map(generate);
+    for (const driver of drivers) await driver.of(programs);
+  }
+  for (const driver of drivers) driver.stop();
 }
 
 /** Writes the shrunk program into `folder` as a case, with its expected results. */
@@ -99,11 +106,7 @@ async function shrinkToCase(seed: number, folder: string): Promise<void> {
 
   async function symptom(): Promise<string | undefined> {
     const reply = await subject.ask(request(program));
-    if ("error" in reply)
-      return reply.error
-        .split("\n")[0]
-        .replace(/\d+|'.*?'/g, "")
-        .slice(0, 100);
+    if ("error" in reply) return reply.error.replace(/\d+|'.*?'|\n[\s\S]*/g, "").slice(0, 100);
     const [expected] = await reference.run([program]);
     return typeof expected === "string" || digest(expected) === digest(reply.results) ? undefined : "wrong result";
   }
@@ -114,6 +117,7 @@ async function shrinkToCase(seed: number, folder: string): Promise<void> {
     const [expected] = await reference.run([program]);
     const about = `Seed ${seed}, in mode '${modeOf(seed).name}': ${original}`;
     const recording = { device: reference.name, inputs: encodedInputs(program), expected, printed: "" };
+    mkdirSync(folder, { recursive: true });
     writeFileSync(
       `${folder}/seed-${seed}.cl`,
       `/*case\n${JSON.stringify({ about, ...program.host })}\ncase*/\n${sourceOf(program)}`,
@@ -124,9 +128,10 @@ async function shrinkToCase(seed: number, folder: string): Promise<void> {
   for (const child of [subject, pocl, oclgrind]) child.stop();
 }
 
+const seeds = (positionals.length > 0 ? positionals : DEFAULT_SEEDS).flatMap(seedsOf);
 if (flags.worker) {
   await import("../support/dawn.js");
   await serve(runSubject);
   process.exit();
-} else if (flags.shrink) for (const seed of seeds) await shrinkToCase(Number(seed), flags.shrink);
-else await compare();
+} else if (flags.shrink) for (const seed of seeds) await shrinkToCase(seed, flags.shrink);
+else await (flags["record-only"] ? record(seeds) : compare(seeds));

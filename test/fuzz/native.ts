@@ -22,10 +22,12 @@ const DRIVERS = {
   Oclgrind: { OCL_ICD_VENDORS: "/usr/lib/oclgrind/liboclgrind-rt-icd.so", OCLGRIND_NUM_THREADS: "1" },
 };
 
+type DriverName = keyof typeof DRIVERS;
+
 export class Native {
   private readonly child: Child<unknown, { results: Results }>;
 
-  constructor(readonly name: keyof typeof DRIVERS) {
+  constructor(readonly name: DriverName) {
     this.child = new Child(
       [process.env.PYTHON ?? "/usr/bin/python3", "-B", "scripts/oracle/serve.py"],
       30,
@@ -39,7 +41,7 @@ export class Native {
     this.child.renewIfWorn();
     const built = await this.child.ask({ source: programs.map(sourceOf).join(""), options: NATIVE_OPTIONS });
     if ("error" in built) {
-      if (programs.length === 1) return [built.error];
+      if (programs.length === 1) return this.checkInstalled().then(() => [built.error]);
       const half = programs.length >> 1;
       return [...(await this.run(programs.slice(0, half))), ...(await this.run(programs.slice(half)))];
     }
@@ -55,6 +57,12 @@ export class Native {
   stop(): void {
     this.child.stop();
   }
+
+  /** A missing driver must not be recorded as one that fails on every program. */
+  private async checkInstalled(): Promise<void> {
+    if ("error" in (await this.child.ask({ source: "kernel void empty() {}", options: "" })))
+      throw new Error(`${this.name} does not run. docs/fuzzing.md lists the packages that it needs.`);
+  }
 }
 
 /** Stands for a digest where the driver failed. */
@@ -63,14 +71,13 @@ export const NO_RESULT = "none";
 /** A driver's answers, by way of a file. Each line holds the digest of a program with its inputs, then of its results. */
 export class Expectations {
   private readonly known = new Map<string, string>();
+  private readonly driver: Native;
   private readonly path: string;
 
-  constructor(
-    readonly driver: Native,
-    folder: string,
-  ) {
+  constructor(name: DriverName, folder: string) {
+    this.driver = new Native(name);
     mkdirSync(folder, { recursive: true });
-    this.path = `${folder}/${driver.name}.txt`;
+    this.path = `${folder}/${name}.txt`;
     const lines = existsSync(this.path) ? readFileSync(this.path, "utf8").split("\n") : [];
     for (const line of lines) this.known.set(...(line.split(" ") as [string, string]));
   }
@@ -84,5 +91,9 @@ export class Expectations {
       appendFileSync(this.path, `${key} ${value}\n`);
     }
     return keys.map((key) => this.known.get(key) ?? NO_RESULT);
+  }
+
+  stop(): void {
+    this.driver.stop();
   }
 }

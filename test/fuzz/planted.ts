@@ -31,7 +31,7 @@ function firstDifference(bundle: string, ...args: string[]): string | undefined 
 for (const [name, [right, wrong]] of Object.entries(FAULTS)) {
   const pieces = sound.split(right);
   if (pieces.length !== 2) throw new Error(`The compiler no longer has exactly one '${right}'. Plant another fault.`);
-  const seed = firstDifference(pieces.join(wrong), "--count", `${MOST_PROGRAMS}`);
+  const seed = firstDifference(pieces.join(wrong), `1-${MOST_PROGRAMS}`);
   const found = seed !== undefined && firstDifference(sound, seed) === undefined;
   if (!found) process.exitCode = 1;
   console.log(`${name}: ${found ? `found by seed ${seed}` : "NOT FOUND"}`);

@@ -2,9 +2,9 @@
 // slice of its group, and then nothing in that address space is written. Only uniform conditions lead to a barrier.
 
 import { condition, expression } from "./expressions.js";
-import { functionScope, readOnly } from "./helpers.js";
+import { functionScope } from "./helpers.js";
 import { index, isNumeric, search } from "./places.js";
-import { type Place, pointerType, type Scope, within, withPlace } from "./scope.js";
+import { type Place, pointerType, readOnly, type Scope, within, withPlace } from "./scope.js";
 import { type Declaration, observe, statements } from "./statements.js";
 import { code, type Part, sealed } from "./tree.js";
 import { arrayOf, INT, type Named, UINT } from "./types.js";

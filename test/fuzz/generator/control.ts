@@ -2,9 +2,8 @@
 
 import { times } from "../random.js";
 import { condition, expression } from "./expressions.js";
-import { readOnly } from "./helpers.js";
 import { index } from "./places.js";
-import { type Scope, within, withPlace } from "./scope.js";
+import { readOnly, type Scope, within, withPlace } from "./scope.js";
 import { block } from "./statements.js";
 import { code, type Part, statement } from "./tree.js";
 import { INT, numeric } from "./types.js";
@@ -39,7 +38,7 @@ function withExits(scope: Scope, ...exits: (() => Part)[]): Scope {
   return { ...scope, exits: [...scope.exits.filter((exit) => !exits.includes(exit)), ...exits] };
 }
 
-const inLoop = (scope: Scope): Scope => ({ ...withExits(scope, leave, repeat), loops: scope.loops + 1 });
+export const inLoop = (scope: Scope): Scope => ({ ...withExits(scope, leave, repeat), loops: scope.loops + 1 });
 const short = (scope: Scope): Part => statement(block(scope, scope.random.between(1, 2)));
 
 function loop(scope: Scope): Part {

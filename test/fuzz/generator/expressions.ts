@@ -2,8 +2,10 @@
 // ruled out by construction. A float is always a small integer, and a double's NaN is replaced before it is seen.
 
 import { times } from "../random.js";
+import { choice, integerBuiltin } from "./builtins.js";
 import { callHelper } from "./helpers.js";
 import { anyShape, index, isNumeric, pointerTo, search, swizzle } from "./places.js";
+import { fromReals } from "./reals.js";
 import { pointerType, type Scope } from "./scope.js";
 import { code, commas, type Part, type Tree } from "./tree.js";
 import {
@@ -21,8 +23,7 @@ import {
 } from "./types.js";
 
 const DOUBLES = ["0.0", "-0.0", "1.0", "-1.5", "0.1", "3.0", "1e300", "-1e-300", "0x1p-1074", "0x1p52", "4294967296.5"];
-const COMPARISONS = ["<", "<=", ">", ">=", "==", "!="];
-const BINARY_BUILTINS = ["min", "max", "add_sat", "sub_sat", "hadd", "rhadd", "mul_hi", "rotate"];
+export const COMPARISONS = ["<", "<=", ">", ">=", "==", "!="];
 
 function literal({ random }: Scope, type: Numeric): string {
   if (type.scalar === "float") return `(${random.between(-128, 127)}.0f)`;
@@ -38,14 +39,14 @@ function literal({ random }: Scope, type: Numeric): string {
   return isUnsigned(type) && bits >= 32 ? `0x${hex}${bits > 32 ? "ul" : "u"}` : `((${type.scalar})0x${hex})`;
 }
 
-export function constant(scope: Scope, type: Numeric): Part {
+function constant(scope: Scope, type: Numeric): Part {
   if (type.lanes === 1) return literal(scope, type);
   const lanes = times(type.lanes > 4 || scope.random.chance(0.4) ? 1 : type.lanes, () => literal(scope, type));
   return code`((${type.name})(${commas(lanes)}))`;
 }
 
 /** Converts lane by lane. Integers wrap. */
-function cast(value: Part, from: Numeric, to: Numeric): Part {
+export function cast(value: Part, from: Numeric, to: Numeric): Part {
   if (from.scalar === to.scalar) return value;
   if (to.scalar === "float" && from.scalar !== "char") {
     const small = numeric("char", to.lanes);
@@ -235,7 +236,8 @@ function integerOperation(scope: Scope, type: Numeric, depth: number): Part {
     [1, () => exact(random.chance(0.5) ? code`~${of()}` : code`-${halved()}`)],
     [lanes === 1 && 1.5, () => cast(condition(scope, depth), INT, type)],
     [lanes > 1 && 1.5, () => compareVectors(scope, type, depth)],
-    [unit.has("builtins") && 4, () => integerBuiltin(scope, type, depth)],
+    [unit.has("builtins") && 8, () => integerBuiltin(scope, type, depth)],
+    [unit.has("reals") && lanes <= 8 && 10, () => fromReals(scope, type, Math.min(depth, 1))],
   ]);
 }
 
@@ -249,27 +251,11 @@ function compareVectors(scope: Scope, type: Numeric, depth: number): Part {
   );
 }
 
-function integerBuiltin(scope: Scope, type: Numeric, depth: number): Part {
-  const { random, unit } = scope;
-  const of = (each = type): Part => expression(scope, each, depth);
-  const unsigned = integerLike(type, true);
-  const vector = integerLike(unit.integer(random.pick([2, 3, 4])), false);
-  const shuffled = numeric(type.scalar, random.pick([2, 4]));
-  return random.choose<Part>([
-    [5, () => code`${random.pick(BINARY_BUILTINS)}(${of()}, ${of()})`],
-    [1, () => code`${random.pick(["clz", "popcount"])}(${of()})`],
-    [1, () => code`${random.pick(["bitselect", "select"])}(${of()}, ${of()}, ${of()})`],
-    [1, () => cast(code`abs(${of()})`, unsigned, type)],
-    [2, () => code`convert_${type.name}_sat(${of(unit.integer(type.lanes))})`],
-    [unit.has("vectors") && 1, () => adapt(scope, code`${random.pick(["any", "all"])}(${of(vector)})`, INT, type)],
-    [(type.lanes === 2 || type.lanes === 4) && 1, () => code`shuffle(${of(shuffled)}, ${of(unsigned)})`],
-  ]);
-}
-
 function floatOperation(scope: Scope, type: Numeric, depth: number): Part {
   const { random } = scope;
   const { name } = type;
   const of = (): Part => expression(scope, type, depth - 1);
+  if (scope.unit.has("builtins") && random.chance(0.2)) return choice(scope, type, depth - 1);
   if (type.scalar === "float") {
     const exact = random.chance(0.5)
       ? code`${of()} * ${of()} * 0.015625f`

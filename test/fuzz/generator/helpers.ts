@@ -3,10 +3,10 @@
 import { times } from "../random.js";
 import { adapt, value } from "./expressions.js";
 import { anyShape, pointerPlace, pointerTo } from "./places.js";
-import { type Helper, type Place, pointerType, type Scope, type Shape } from "./scope.js";
+import { type Helper, type Place, pointerType, type Scope, type Shape, variable } from "./scope.js";
 import { statements } from "./statements.js";
 import { code, commas, type Part } from "./tree.js";
-import { alignOf, isInteger, type Named, sameType, UINT } from "./types.js";
+import { isInteger, type Named, sameType, UINT } from "./types.js";
 
 const MAX_CALL_DEPTH = 3;
 
@@ -51,13 +51,4 @@ function defineHelper(caller: Scope, params: readonly (Named | Shape)[], result:
 export function functionScope(caller: Scope, params: readonly Place[]): Scope {
   const places = [...caller.unit.tables, ...params];
   return { ...caller, places, depth: 1, exits: [], calls: caller.calls + 1, synchronises: false, counters: [] };
-}
-
-export function variable<T extends Place["type"]>(text: Part, type: T, depth: number): Place<T> {
-  return { text, type, space: "private", writable: true, depth, align: alignOf(type) };
-}
-
-/** A private number that can only be read. */
-export function readOnly<T extends Place["type"]>(text: Part, type: T, more: Partial<Place<T>> = {}): Place<T> {
-  return { ...variable(text, type, 0), writable: false, align: 0, ...more };
 }

@@ -23,12 +23,12 @@ const SEARCHES = 12;
 export const isArray = (place: Place): place is Place<ArrayType> => place.type.kind === "array";
 export const isNumeric = (place: Place): place is Place<Numeric> => place.type.kind === "numeric";
 
-/** A number from 0 up to `count`. */
-export function index(scope: Scope, count: number, depth: number): Part {
+/** A number from 0 up to `count`. With `variable`, it is not written as a constant. */
+export function index(scope: Scope, count: number, depth: number, variable = false): Part {
   const { random } = scope;
   const counters = scope.places.filter(({ bound }) => bound !== undefined && bound <= count);
-  if (counters.length > 0 && random.chance(0.6)) return random.pick(counters).text;
-  if (count === 1 || depth <= 0 || random.chance(0.5)) return random.below(count);
+  if (counters.length > 0 && random.chance(variable ? 0.3 : 0.6)) return random.pick(counters).text;
+  if (!variable && (count === 1 || depth <= 0 || random.chance(0.5))) return random.below(count);
   const value = expression(scope, UINT, depth > 1 && random.chance(0.4) ? 1 : -1);
   const cast = random.pick(["", "", "(int)", "(int)", "(long)", "(ushort)"]);
   const bounded = (count & (count - 1)) === 0 ? code`(${value} & ${count - 1}u)` : code`(${value} % ${count}u)`;
@@ -158,14 +158,13 @@ export function pointerTo(scope: Scope, shape: Shape, depth: number, lifetime = 
       `pick_${type.replace(/\W+/g, "_")}`,
       (name) => `${type} ${name}(${type} a, ${type} b, int c) { if (c) return a; return b; }`,
     );
-  const made = random.choose<Part>([
+  return random.choose<Part>([
     [5, () => first],
     [3, () => code`(${condition(scope, depth - 1)} ? (${type})${first} : (${type})${other()})`],
     [unit.has("helpers") && 1, () => code`${pick()}(${first}, ${other()}, ${condition(scope, depth - 1)} != 0)`],
     [unit.has("casts") && 0.7, () => code`((${type})(${anyType})${first})`],
     [unit.has("casts") && 0.7, () => code`((${type})((size_t)(${first} + 1) - ${size}))`],
   ]);
-  return made;
 }
 
 export function pointerPlace(text: Part, shape: Shape, depth: number): Place {

@@ -3,10 +3,12 @@
 import type { Case } from "../../cases/case.js";
 import { Random, times } from "../random.js";
 import { barrier, LOCAL_ID, ownSlice, synchronised, type Tile } from "./barriers.js";
-import { expression, initialiser } from "./expressions.js";
-import { readOnly, variable } from "./helpers.js";
-import { type Place, pointerType, type Scope, Unit } from "./scope.js";
+import { condition, expression, initialiser } from "./expressions.js";
+import { KernelParameters } from "./parameters.js";
+import { chooseFeatures, chooseLaunch, type Launch, type Profile, profileOf } from "./profile.js";
+import { type Place, readOnly, type Scope, Unit, variable } from "./scope.js";
 import { COUNTER_OPERATIONS, observe, statements } from "./statements.js";
+import { streamingPattern } from "./streaming.js";
 import { code, type Part, print, sealed, type Tree } from "./tree.js";
 import {
   type ArrayType,
@@ -14,24 +16,19 @@ import {
   arrayOf,
   declarator,
   isDense,
-  leavesOf,
+  isPunnable,
   type Named,
   numeric,
   sizeOf,
-  type Type,
   UINT,
 } from "./types.js";
 
-export interface Generated {
+export interface Generated extends Pick<KernelParameters, "inputs" | "alignments" | "shifts"> {
   readonly seed: number;
   /** The shrinker edits this in place. */
   readonly tree: Tree;
-  readonly features: readonly string[];
   /** Every buffer is bytes. */
   readonly host: Omit<Case, "source">;
-  readonly inputs: Readonly<Record<string, Uint8Array>>;
-  /** The alignment that the kernel assumes of each buffer. */
-  readonly alignments: Readonly<Record<string, number>>;
 }
 
 export const sourceOf = (program: Generated): string => print(program.tree);
@@ -40,106 +37,105 @@ export function generate(seed: number): Generated {
   return new KernelMaker(seed).make();
 }
 
-/** Later seeds give short programs, which build sooner and fit more of the optimisations' patterns. */
-const LAST_LONG_SEED = 100_000;
-const GROUP_SHAPES = [[1], [2], [4], [7], [8], [16], [32], [64], [96], [4, 2], [3, 5], [8, 8]];
-const FREE_SHAPES = [[1], [7], [16], [64], [64], [100], [128], [257], [5, 3], [16, 4], [4, 3, 2]];
-const LARGE_SHAPES = [[4096], [4100], [1024, 4]];
+const product = (sizes: readonly number[] = []): number => sizes.reduce((a, b) => a * b, 1);
 
 class KernelMaker {
+  private readonly profile: Profile;
   private readonly random: Random;
   private readonly unit: Unit;
-  private readonly params: string[] = [];
-  private readonly args: Case["steps"][number]["args"][number][] = [];
-  private readonly inputs: Record<string, Uint8Array> = {};
-  private readonly alignments: Record<string, number> = {};
-  private readonly checked: string[] = [];
+  private readonly params: KernelParameters;
+  private readonly launch: Launch;
+  private readonly items: number;
+  private readonly groupItems: number;
   private readonly places: Place[] = [];
   private readonly counters: Place<ArrayType>[] = [];
   private readonly tiles: Tile[] = [];
   private readonly prologue: Part[] = [];
   private readonly epilogue: Part[] = [];
-  private readonly global: number[];
-  private readonly local: number[] | undefined;
-  private readonly offset: number[] | undefined;
-  private readonly items: number;
-  private readonly groupItems: number;
 
   constructor(private readonly seed: number) {
-    const random = new Random(seed);
+    const [profile, random] = [profileOf(seed), new Random(seed)];
+    this.profile = profile;
     this.random = random;
-    this.unit = new Unit(random, `_${seed}`);
-    if (seed > LAST_LONG_SEED) this.unit.budget = random.between(2, 7);
-    if (this.unit.has("groups")) {
-      this.local = random.pick(GROUP_SHAPES);
-      this.global = this.local.map((size) => size * random.between(1, 3));
-    } else {
-      this.global = random.pick(random.chance(0.02) ? LARGE_SHAPES : FREE_SHAPES);
-      this.local = random.chance(0.2) ? this.global.map((size) => (size % 4 === 0 ? 4 : 1)) : undefined;
-    }
-    this.offset = random.chance(0.12) ? this.global.map(() => random.below(9)) : undefined;
-    this.items = this.global.reduce((a, b) => a * b);
-    this.groupItems = this.local?.reduce((a, b) => a * b) ?? 1;
+    this.unit = new Unit(random, `_${seed}`, chooseFeatures(profile, random), random.between(...profile.statements));
+    this.params = new KernelParameters(random);
+    this.launch = chooseLaunch(profile, this.unit.has("groups"), random);
+    this.items = product(this.launch.global);
+    this.groupItems = product(this.launch.local);
   }
 
   make(): Generated {
-    const { random, unit } = this;
+    const { unit, params } = this;
     this.addIdentity();
-    this.addBuffer("out", UINT, this.items, true, 4);
-    if (random.chance(0.4)) this.addTable();
-    this.addInput();
-    times(random.between(0, 2), () => this.addValue());
-    if (unit.has("atomics")) this.addCounters();
-    if (unit.has("groups")) times(random.between(1, 2), () => this.addLocalTile());
-    times(random.between(1, 3), (i) => this.addSlices(i === 0 || random.chance(0.5)));
-
-    const finish = (): Part => [this.epilogue, "out[gid] = h;\n"];
-    const scope = { ...this.scope(), exits: [(): Part => "{ out[gid] = ~h; return; }"] };
-    const body = unit.has("groups")
-      ? synchronised(scope, this.tiles, unit.budget, finish)
-      : statements(scope, unit.budget, finish);
+    this.addMemory();
+    const body = this.body();
     const kernel = `test${unit.suffix}`;
     const extension = unit.has("double") ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" : "";
-    const { inputs, alignments, global, local, offset, args } = this;
+    const { inputs, alignments, shifts, args, declarations, checked } = params;
     return {
       seed: this.seed,
-      tree: code`${extension}${unit.definitions}kernel void ${kernel}(${this.params.join(", ")}) {\n${this.prologue}${body}}`,
-      features: [...unit.features],
+      tree: code`${extension}${unit.definitions}kernel void ${kernel}(${declarations.join(", ")}) {\n${this.prologue}${body}}`,
       inputs,
       alignments,
+      shifts,
       host: {
         buffers: Object.fromEntries(
           Object.entries(inputs).map(([name, { length }]) => [name, { type: "uchar", length, init: "bits" }]),
         ),
-        steps: [{ kernel, global, local, offset, args }],
-        check: Object.fromEntries(this.checked.map((name) => [name, "exact"])),
+        steps: [{ kernel, ...this.launch, args }],
+        check: Object.fromEntries(checked.map((name) => [name, "exact"])),
       },
     };
+  }
+
+  private addMemory(): void {
+    const { random, unit } = this;
+    const { streaming } = this.profile;
+    this.params.addBuffer("out", { element: UINT, length: this.items, space: "global", writable: true }, 4);
+    if (random.chance(0.4)) this.addTable();
+    this.addInput();
+    times(random.between(0, 2), () => this.addValue());
+    times(random.between(0, streaming ? 2 : 1), () => this.addCount());
+    if (streaming && random.chance(0.5)) this.addWindow();
+    if (unit.has("atomics")) this.addCounters();
+    if (unit.has("groups")) times(random.between(1, 2), () => this.addLocalTile());
+    times(random.between(1, 3), (i) => this.addSlices(i === 0 || random.chance(0.5)));
+  }
+
+  private body(): Part {
+    const { unit, random } = this;
+    const { streaming } = this.profile;
+    const finish = (): Part => [this.epilogue, "out[gid] = h;\n"];
+    const scope = { ...this.scope(), exits: [(): Part => "{ out[gid] = ~h; return; }"] };
+    const pattern = (at: Scope): Part | undefined =>
+      streaming && random.chance(0.75) ? streamingPattern(at) : undefined;
+    if (unit.has("groups"))
+      return [pattern(this.scope()) ?? "", "\n", synchronised(scope, this.tiles, unit.budget, finish)];
+    const body = statements(scope, unit.budget, finish, pattern);
+    return streaming && random.chance(0.6) ? this.guarded(body) : body;
+  }
+
+  /** Leaves out the last work-items, or scattered ones. */
+  private guarded(body: Part): Part {
+    const { random } = this;
+    this.params.addCount("limit", numeric(random.pick(["int", "uint", "ulong"])), this.items - random.below(7));
+    const passes = random.chance(0.7) ? "(gid < limit)" : code`(gid < limit / 2 || ${condition(this.scope(), 0)})`;
+    return random.chance(0.5) ? code`if (!${passes}) return;\n${body}` : code`if ${passes} {\n${body}}\n`;
   }
 
   private scope(): Scope {
     const { unit, random, counters } = this;
     const places = [...unit.tables, ...this.places];
-    return {
-      unit,
-      random,
-      places,
-      depth: 1,
-      exits: [],
-      loops: this.items > 1000 ? 1 : 0,
-      calls: 0,
-      synchronises: false,
-      counters,
-    };
+    const loops = this.items > 2000 ? 1 : 0;
+    return { unit, random, places, depth: 1, exits: [], loops, calls: 0, synchronises: false, counters };
   }
 
   /** `gid` numbers the work-items from 0, and those of a group are consecutive. */
   private addIdentity(): void {
+    const { global, offset } = this.launch;
     const type = this.random.pick(["uint", "int", "size_t"]);
-    const along = (axis: number): string =>
-      `get_global_id(${axis})${this.offset ? ` - get_global_offset(${axis})` : ""}`;
-    let gid = this.global
-      .map((_, axis) => along(axis))
+    let gid = global
+      .map((_, axis) => `get_global_id(${axis})${offset ? ` - get_global_offset(${axis})` : ""}`)
       .reduceRight((rest, id, axis) => `${id} + get_global_size(${axis}) * (${rest})`);
     if (this.unit.has("groups")) {
       this.prologue.push(`uint lid = ${LOCAL_ID}, group = get_group_id(0) + get_num_groups(0) * get_group_id(1);\n`);
@@ -147,42 +143,11 @@ class KernelMaker {
       gid = `group * ${this.groupItems} + lid`;
     }
     this.prologue.push(`${type} gid = ${gid};\nuint h = 1;\n`);
-    this.places.push(readOnly("((uint)get_global_id(0))", UINT), readOnly("((uint)gid)", UINT));
-  }
-
-  /** Edge values in every width, and small integers in every float. */
-  private data(type: Type, count: number): Uint8Array {
-    const { random } = this;
-    const size = sizeOf(type);
-    const bytes = new Uint8Array(size * count);
-    for (let at = 0; at < bytes.length; ) {
-      const end = at + random.pick([1, 2, 4, 8]);
-      if (random.chance(0.25)) bytes.fill(random.pick([0, 0, 0xff, 0xff, 0x80, 0x7f, 1]), at, end);
-      else for (let i = at; i < end; i++) bytes[i] = random.word();
-      at = end;
-    }
-    const view = new DataView(bytes.buffer);
-    for (const leaf of leavesOf(type).filter((each) => each.type.scalar === "float")) {
-      for (let i = 0; i < count * leaf.type.lanes; i++) {
-        view.setFloat32((i % count) * size + leaf.offset + 4 * Math.floor(i / count), random.between(-128, 127), true);
-      }
-    }
-    return bytes;
-  }
-
-  private addBuffer(
-    name: string,
-    element: Named,
-    length: number,
-    writable: boolean,
-    align: number,
-    space: "global" | "constant" = "global",
-  ): void {
-    this.params.push(`${pointerType({ element, length, space, writable })} ${name}`);
-    this.args.push(name);
-    this.inputs[name] = this.data(element, length);
-    this.alignments[name] = align;
-    if (writable && isDense(element)) this.checked.push(name);
+    this.places.push(
+      readOnly("((uint)get_global_size(0))", UINT, { uniform: true }),
+      readOnly("((uint)get_global_id(0))", UINT),
+      readOnly("((uint)gid)", UINT),
+    );
   }
 
   private addTable(): void {
@@ -198,42 +163,64 @@ class KernelMaker {
     const length = this.random.pick([8, 16, 23, 64]);
     const space = this.random.chance(0.3) ? "constant" : "global";
     const align = Math.max(alignOf(element), this.random.pick([1, 16]));
-    this.addBuffer("in", element, length, false, align, space);
-    this.places.push({
-      text: "in",
-      type: arrayOf(element, length),
-      space,
-      writable: false,
-      depth: 0,
-      align,
-      uniform: true,
-    });
+    this.params.addBuffer("in", { element, length, space, writable: false }, align);
+    this.places.push(readOnly("in", arrayOf(element, length), { space, align, uniform: true }));
+  }
+
+  /** An input of which each work-item reads a few elements, overlapping its neighbours'. */
+  private addWindow(): void {
+    const element = this.unit.numeric();
+    const [stride, width] = [this.random.pick([1, 1, 2, 3, 4]), this.random.pick([3, 4, 5, 8])];
+    const [length, align] = [stride * this.items + width, alignOf(element)];
+    this.params.addBuffer("window", { element, length, space: "global", writable: false }, align);
+    this.places.push(readOnly(`(window + gid * ${stride})`, arrayOf(element, width), { space: "global", align }));
   }
 
   private addValue(): void {
     const type = this.unit.named();
     const name = this.unit.name("c");
-    this.params.push(`${type.name} ${name}`);
-    this.args.push({ bytes: Array.from(this.data(type, 1), (byte) => byte.toString(16).padStart(2, "0")).join("") });
+    this.params.addValue(name, type);
     const place = variable(name, type, 0);
     this.places.push(this.random.chance(0.3) ? place : { ...place, writable: false, uniform: true });
   }
 
+  /** A small integer for indices and loop bounds, which a specialised shader holds as a constant. */
+  private addCount(): void {
+    const [name, type, bound] = [this.unit.name("n"), this.unit.integer(), this.random.pick([2, 4, 8, 23, 64])];
+    this.params.addCount(name, type, this.random.below(bound));
+    this.places.push(readOnly(name, type, { uniform: true, bound }));
+  }
+
   /** A buffer with a few elements for each work-item. */
   private addSlices(writable: boolean): void {
-    const { unit, random } = this;
+    const { unit, random, groupItems: items } = this;
     const name = unit.name("b");
     const element = unit.named();
-    const share = random.pick([1, 1, 2, 3, 4, 8].filter((count) => count === 1 || count * sizeOf(element) <= 32));
+    const shares = this.profile.streaming ? [1, 1, 2, 3, 4, 4, 6, 8, 16] : [1, 1, 2, 3, 4, 8];
+    const share = random.pick(shares.filter((count) => count === 1 || count * sizeOf(element) <= 32));
     const size = share * sizeOf(element);
     const align = Math.max(alignOf(element), Math.min(size & -size, random.pick([1, 16])));
-    this.addBuffer(name, element, share * this.items, writable, align);
-    const { groupItems: items } = this;
+    this.params.addBuffer(name, { element, length: share * this.items, space: "global", writable }, align);
     const tile: Tile = { text: `(${name} + group * ${items * share})`, element, share, items, space: "global", align };
     const slice = { ...ownSlice(tile), writable, text: `(${name} + gid${share > 1 ? ` * ${share}` : ""})` };
-    if (writable && unit.has("groups") && random.chance(0.4)) this.tiles.push(tile);
     this.places.push(slice);
-    if (writable && !isDense(element)) this.epilogue.push(observe(this.scope(), slice.text, slice.type));
+    if (!writable) return;
+    if (unit.has("groups") && random.chance(0.4)) this.tiles.push(tile);
+    if (unit.has("aliases")) this.addAlias(name, element, size, align);
+    if (!isDense(element)) this.epilogue.push(observe(this.scope(), slice.text, slice.type));
+  }
+
+  /** Another argument that reaches some of the `size` bytes that each work-item owns in `buffer`. */
+  private addAlias(buffer: string, original: Named, size: number, align: number): void {
+    const { unit, random } = this;
+    const name = unit.name("a");
+    const element = isPunnable(original) && random.chance(0.6) ? unit.view(align) : original;
+    const share = size / sizeOf(element);
+    const shift = random.chance(0.5) ? random.below(Math.min(share, 4)) : 0;
+    const shape = { element, length: share - shift, space: "global", writable: random.chance(0.7) } as const;
+    this.prologue.unshift(this.params.addAlias(name, shape, buffer, shift));
+    const place = variable(`(${name} + gid * ${share})`, arrayOf(element, shape.length), 0);
+    this.places.push({ ...place, space: "global", writable: shape.writable });
   }
 
   private addLocalTile(): void {
@@ -243,10 +230,8 @@ class KernelMaker {
     const share = random.pick([1, 1, 2, 3, 4].filter((count) => count === 1 || count * sizeOf(element) <= 16));
     const tile: Tile = { text: unit.name("t"), element, share, items, space: "local", align: alignOf(element) };
     const slice = ownSlice(tile);
-    if (random.chance(0.4)) {
-      this.params.push(`local ${element.name}* ${tile.text}`);
-      this.args.push({ local: sizeOf(element) * share * items });
-    } else this.prologue.push(`local ${element.name} ${tile.text}[${share * items}];\n`);
+    if (random.chance(0.4)) this.params.addLocal(tile.text, element, share * items);
+    else this.prologue.push(`local ${element.name} ${tile.text}[${share * items}];\n`);
     const first = (): Part =>
       element.kind === "numeric"
         ? expression(this.scope(), element, 1)
@@ -260,7 +245,7 @@ class KernelMaker {
   private addCounters(): void {
     const element = numeric(this.random.pick(["int", "uint"]));
     const type = arrayOf(element, 2 * COUNTER_OPERATIONS.length);
-    this.addBuffer("counts", element, type.length, true, 4);
+    this.params.addBuffer("counts", { ...type, element, space: "global", writable: true }, 4);
     this.counters.push({ ...variable("counts", type, 0), space: "global" });
     if (!this.unit.has("groups")) return;
     this.counters.push({ ...variable("tally", type, 0), space: "local" });

@@ -1,9 +1,11 @@
 // What a program under construction holds, and what may be used at one point in it.
 
 import { type Random, times } from "../random.js";
+import type { Feature } from "./profile.js";
 import { type Part, sealed } from "./tree.js";
 import {
   type ArrayType,
+  alignOf,
   arrayOf,
   declarator,
   INTEGERS,
@@ -17,24 +19,6 @@ import {
   sizeOf,
   type Type,
 } from "./types.js";
-
-/** Each program leaves out a random set of these, which makes the rest meet more often. */
-const FEATURES = {
-  vectors: 0.55,
-  records: 0.55,
-  pointers: 0.65,
-  casts: 0.5,
-  helpers: 0.6,
-  loops: 0.75,
-  switch: 0.4,
-  goto: 0.35,
-  builtins: 0.4,
-  atomics: 0.25,
-  groups: 0.3,
-  double: 0.15,
-  float: 0.25,
-};
-export type Feature = keyof typeof FEATURES;
 
 /** An object that this work-item may read without a race. A pointer is the array of elements that it is sure to reach. */
 export interface Place<T extends Type = Type> {
@@ -50,7 +34,7 @@ export interface Place<T extends Type = Type> {
   readonly uniform?: boolean;
   /** For a pointer that can be assigned: what it must point to. */
   readonly shape?: Shape;
-  /** For a loop counter: it is below this. */
+  /** For a loop counter or a count: it is from 0 up to this. */
   readonly bound?: number;
 }
 
@@ -94,6 +78,15 @@ export const within = (scope: Scope, changes: Partial<Scope> = {}): Scope => ({
 });
 export const withPlace = (scope: Scope, place: Place): Scope => ({ ...scope, places: [...scope.places, place] });
 
+export function variable<T extends Type>(text: Part, type: T, depth: number): Place<T> {
+  return { text, type, space: "private", writable: true, depth, align: alignOf(type) };
+}
+
+/** An object that can only be read. */
+export function readOnly<T extends Type>(text: Part, type: T, more: Partial<Place<T>> = {}): Place<T> {
+  return { ...variable(text, type, 0), writable: false, align: 0, ...more };
+}
+
 export const pointerType = ({ element, space, writable }: Shape): string =>
   `${space === "private" ? "" : `${space} `}${writable || space === "constant" ? "" : "const "}${element.name}*`;
 
@@ -102,9 +95,6 @@ export class Unit {
   readonly definitions: Part[] = [];
   readonly helpers: Helper[] = [];
   readonly tables: Place[] = [];
-  readonly features = new Set<Feature>();
-  /** The statements still to be made. */
-  budget: number;
   private readonly scalars: Scalar[];
   private readonly lanes: number[];
   private readonly records: RecordType[] = [];
@@ -115,10 +105,10 @@ export class Unit {
   constructor(
     readonly random: Random,
     readonly suffix: string,
+    private readonly features: ReadonlySet<Feature>,
+    /** The statements still to be made. */
+    public budget: number,
   ) {
-    for (const [feature, share] of Object.entries(FEATURES))
-      if (random.chance(share)) this.features.add(feature as Feature);
-    this.budget = random.chance(0.12) ? random.between(2, 5) : random.between(6, 32);
     this.scalars = times(random.between(2, 4), () => random.pick(INTEGERS));
     for (const scalar of ["float", "double"] as const) if (this.has(scalar)) this.scalars.push(scalar);
     this.lanes = this.has("vectors") ? [1, 1, random.pick([2, 3, 4]), random.pick([2, 2, 3, 4, 4, 4, 8, 8, 16])] : [1];

@@ -3,9 +3,10 @@
 import { times } from "../random.js";
 import { control } from "./control.js";
 import { adapt, condition, divisor, expression, initialiser, value } from "./expressions.js";
-import { callHelper, readOnly, variable } from "./helpers.js";
+import { callHelper } from "./helpers.js";
 import { anyShape, index, isArray, isNumeric, pointerPlace, pointerTo, search, writablePlaces } from "./places.js";
-import { type Place, pointerType, type Scope, within, withPlace } from "./scope.js";
+import { storeHalves } from "./reals.js";
+import { type Place, pointerType, readOnly, type Scope, variable, within, withPlace } from "./scope.js";
 import { code, type Part, statement } from "./tree.js";
 import { declarator, INT, isInteger, isUnsigned, laneSize, type Numeric, numeric, type Type } from "./types.js";
 
@@ -30,14 +31,13 @@ export function statements(
   const observations: Part[] = [];
   for (let i = 0; i < count && (i === 0 || unit.budget > 0); i++) {
     unit.budget--;
-    const declares = random.chance(scope.depth > 1 ? 0.2 : i < 3 ? 0.8 : 0.2);
+    const declares = random.chance(scope.depth === 1 && i < 3 ? 0.8 : 0.2);
     const made = special?.(scope) ?? (declares ? declaration(scope) : anyStatement(scope));
     if (typeof made === "object" && "place" in made) {
       parts.push({ parts: [made.text, "\n"], role: "declaration", simplest: "" });
       scope = withPlace(scope, made.place);
-      observations.push(
-        observe(scope, made.place.text, made.place.shape?.element ?? made.place.type, made.place.shape && "[0]"),
-      );
+      const { text, type, shape } = made.place;
+      observations.push(shape ? observe(scope, [text, "[0]"], shape.element) : observe(scope, text, type));
     } else parts.push(statement(made));
   }
   return [parts, observations, last?.(scope) ?? ""];
@@ -47,18 +47,17 @@ export const block = (scope: Scope, count = scope.random.between(1, 3)): Part =>
   code`{\n${statements(within(scope), count)}}`;
 
 /** Folds every number in an object into `h`. */
-export function observe(scope: Scope, object: Part, type: Type, suffix = ""): Part {
-  const text = [object, suffix];
+export function observe(scope: Scope, text: Part, type: Type): Part {
   if (type.kind === "numeric") return statement(code`h = h * 31 + ${fold(scope, text, type)};`);
   if (type.kind === "array") {
     const i = scope.unit.name("i");
     return statement(
-      code`for (int ${i} = 0; ${i} < ${type.length}; ${i}++) {\n${observe(scope, text, type.element, `[${i}]`)}}`,
+      code`for (int ${i} = 0; ${i} < ${type.length}; ${i}++) {\n${observe(scope, [text, `[${i}]`], type.element)}}`,
     );
   }
   return type.fields
     .slice(0, type.kind === "union" ? 1 : undefined)
-    .map((field, i) => observe(scope, text, field, `.f${i}`));
+    .map((field, i) => observe(scope, [text, `.f${i}`], field));
 }
 
 function fold(scope: Scope, value: Part, type: Numeric): Part {
@@ -128,7 +127,7 @@ function pointerDeclaration(scope: Scope, name: string): Declaration | undefined
   ]);
 }
 
-function anyStatement(scope: Scope): Part {
+export function anyStatement(scope: Scope): Part {
   const { random, unit } = scope;
   const withEnd = (part: Part | undefined): Part | undefined => part && [part, ";"];
   return random.choose<Part>([
@@ -143,6 +142,7 @@ function anyStatement(scope: Scope): Part {
     [unit.has("pointers") && 2, () => movePointer(scope)],
     [unit.has("helpers") && 2.5, () => call(scope)],
     [unit.has("vectors") && 0.7, () => vectorStore(scope)],
+    [unit.has("reals") && unit.has("half") && 3, () => storeHalves(scope)],
     [unit.has("atomics") && 3, () => (random.chance(0.6) ? count(scope) : ownAtomic(scope))],
   ]);
 }

@@ -58,7 +58,7 @@ export function alignOf(type: Type): number {
 
 const roundUp = (size: number, align: number): number => Math.ceil(size / align) * align;
 
-export function offsetsOf({ kind, fields, packed }: RecordType): number[] {
+function offsetsOf({ kind, fields, packed }: RecordType): number[] {
   let end = 0;
   return fields.map((field) => {
     const offset = kind === "union" ? 0 : roundUp(end, packed ? 1 : alignOf(field));
@@ -91,7 +91,7 @@ export function leavesOf(type: Type, base = 0): { type: Numeric; offset: number 
 export const isDense = (type: Type): boolean =>
   leavesOf(type).reduce((sum, leaf) => sum + laneSize(leaf.type) * leaf.type.lanes, 0) === sizeOf(type);
 
-/** Whether its bytes may be read and written as any other such type. A float must stay a small integer. */
+/** Whether its bytes may be read and written as another such type. A float must stay a small integer. */
 export const isPunnable = (type: Type): boolean =>
   isDense(type) && leavesOf(type).every((leaf) => leaf.type.scalar !== "float");
 

@@ -5,14 +5,25 @@ import type { TypedArray, TypedArrayConstructor } from "./api/memory.js";
 
 export const roundUp = (value: number, step: number): number => Math.ceil(value / step) * step;
 
-export const bytesOf = (data: ArrayBufferView): Uint8Array =>
-  new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+export const invalid = (message: string, options?: ErrorOptions): CLError =>
+  new CLError("CL_INVALID_VALUE", message, options);
+
+export function bytesOf(data: ArrayBufferView): Uint8Array {
+  try {
+    return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+  } catch (cause) {
+    const problem = `The memory of ${describe(data)} has been transferred or has grown. Pass an array that has its data.`;
+    throw invalid(problem, { cause });
+  }
+}
 
 export const isTypedArray = (value: unknown): value is TypedArray =>
   ArrayBuffer.isView(value) && "BYTES_PER_ELEMENT" in value;
 
 /** The built-in class of an array, so that Node's `Buffer` counts as a `Uint8Array`. */
 export const typeOfArray = (data: TypedArray): TypedArrayConstructor => globalThis[data[Symbol.toStringTag]];
+
+export const isFloatArray = (type: TypedArrayConstructor): boolean => type.name.startsWith("Float");
 
 /** Names a value in a message. */
 export function describe(value: unknown): string {
@@ -35,18 +46,23 @@ export function checkCount(value: unknown, what: string, code: CLErrorCode = "CL
 export function checkSize(size: unknown, rest: number, what: string): [number, number, number] {
   const given: readonly unknown[] = Array.isArray(size) || isTypedArray(size) ? [...size] : [size];
   if (given.length < 1 || given.length > 3) {
-    throw new CLError("CL_INVALID_VALUE", `${what} must have one to three numbers, but has ${given.length}.`);
+    throw invalid(`${what} must have one to three numbers, but has ${given.length}.`);
   }
   const at = (axis: number): number => (axis < given.length ? checkCount(given[axis], what) : rest);
   return [at(0), at(1), at(2)];
 }
 
-export function checkChoice<T>(value: unknown, choices: readonly T[], what: string, code: CLErrorCode): T {
+export function checkChoice<T>(
+  value: unknown,
+  choices: readonly T[],
+  what: string,
+  code: CLErrorCode = "CL_INVALID_VALUE",
+): T {
   if (choices.includes(value as T)) return value as T;
   throw new CLError(code, `${what} is ${describe(value)}. Use one of ${choices.join(", ")}.`);
 }
 
 export function checkObject<T>(value: T, what: string): T {
   if (typeof value === "object" && value !== null) return value;
-  throw new CLError("CL_INVALID_VALUE", `${what} must be an object, but is ${describe(value)}.`);
+  throw invalid(`${what} must be an object, but is ${describe(value)}.`);
 }

@@ -4,9 +4,10 @@ import { CLError } from "../compiler/errors.js";
 import type { DeviceBuffer, DeviceImage, ImageRegion, MapSettings, Rect, Size, TypedArray } from "./api/memory.js";
 import type { IndirectRange, Range } from "./api/program.js";
 import type { CommandEvent, CommandQueue, LoopSettings, MappedRegion } from "./api/queue.js";
-import { ACCESSES, checkBuffer } from "./buffers/buffer.js";
+import { checkBuffer } from "./buffers/buffer.js";
+import * as rectangles from "./buffers/rectangles.js";
 import * as buffers from "./buffers/transfers.js";
-import { checkChoice, checkCount, checkObject, describe } from "./checks.js";
+import { checkCount, checkObject, describe, invalid } from "./checks.js";
 import type { Engine } from "./engine/engine.js";
 import { QueueEvent } from "./event.js";
 import { displayImage } from "./images/display.js";
@@ -15,6 +16,8 @@ import { KernelBase } from "./kernels/kernel.js";
 
 export class Queue implements CommandQueue {
   private readonly event = new QueueEvent(this);
+  /** Resolves once every read and `finish` so far has its answer. */
+  private answered = Promise.resolve();
 
   constructor(private readonly engine: Engine) {}
 
@@ -43,25 +46,24 @@ export class Queue implements CommandQueue {
     const { maxIterations, until } = checkObject(settings, "enqueueLoop: the settings");
     const flag = checkBuffer(this.engine, until, "enqueueLoop: until");
     if (flag.type.BYTES_PER_ELEMENT !== 4 || flag.length === 0) {
-      const message = `enqueueLoop: until is a ${flag.type.name} buffer of ${flag.length}. Pass a Uint32Array buffer of 1 or more.`;
-      throw new CLError("CL_INVALID_VALUE", message);
+      throw invalid(
+        `enqueueLoop: until is a ${flag.type.name} buffer of ${flag.length}. Pass a Uint32Array buffer of 1 or more.`,
+      );
     }
     if (typeof body !== "function" || body.constructor.name === "AsyncFunction") {
-      throw new CLError("CL_INVALID_VALUE", "enqueueLoop: the body must be a function that enqueues without awaiting.");
+      throw invalid("enqueueLoop: the body must be a function that enqueues without awaiting.");
     }
     this.engine.control.loop(checkCount(maxIterations, "enqueueLoop: maxIterations"), flag, body);
     return this.event;
   }
 
   writeBuffer(buffer: DeviceBuffer, data: TypedArray, offset = 0): CommandEvent {
-    buffers.writeBuffer(this.engine, buffer, data, offset, "writeBuffer");
+    buffers.writeBuffer(this.engine, buffer, data, offset);
     return this.event;
   }
 
-  // Inside a loop, a command that returns a promise throws at once, since the body cannot await it.
   readBuffer<T extends TypedArray>(buffer: DeviceBuffer<T>, offset = 0, length?: number): Promise<T> {
-    this.engine.checkOutsideLoop("readBuffer");
-    return buffers.readBuffer(this.engine, buffer, offset, length, "readBuffer");
+    return this.inOrder("readBuffer", () => buffers.readBuffer(this.engine, buffer, offset, length));
   }
 
   copyBuffer(source: DeviceBuffer, destination: DeviceBuffer): CommandEvent {
@@ -75,43 +77,21 @@ export class Queue implements CommandQueue {
   }
 
   writeBufferRect(buffer: DeviceBuffer, data: TypedArray, rect: Rect): CommandEvent {
-    buffers.writeBufferRect(this.engine, buffer, data, rect);
+    rectangles.writeBufferRect(this.engine, buffer, data, rect);
     return this.event;
   }
 
   readBufferRect<T extends TypedArray>(buffer: DeviceBuffer<T>, rect: Rect, into?: T): Promise<T> {
-    this.engine.checkOutsideLoop("readBufferRect");
-    return buffers.readBufferRect(this.engine, buffer, rect, into);
+    return this.inOrder("readBufferRect", () => rectangles.readBufferRect(this.engine, buffer, rect, into));
   }
 
   copyBufferRect(source: DeviceBuffer, destination: DeviceBuffer, rect: Rect): CommandEvent {
-    buffers.copyBufferRect(this.engine, source, destination, rect);
+    rectangles.copyBufferRect(this.engine, source, destination, rect);
     return this.event;
   }
 
   mapBuffer<T extends TypedArray>(buffer: DeviceBuffer<T>, settings?: MapSettings): Promise<MappedRegion<T>> {
-    this.engine.checkOutsideLoop("mapBuffer");
-    return this.map(buffer, settings ?? {});
-  }
-
-  private async map<T extends TypedArray>(buffer: DeviceBuffer<T>, settings: MapSettings): Promise<MappedRegion<T>> {
-    const { engine, event } = this;
-    const { access = "read-write", offset = 0 } = settings;
-    checkChoice(access, ACCESSES, "mapBuffer: the access", "CL_INVALID_VALUE");
-    const view = buffers.checkHostAccess(engine, buffer, "mapBuffer", access);
-    const length = buffers.lengthFrom(view, offset, settings.length);
-    view.locate("mapBuffer", offset, length);
-    const blank = async (): Promise<T> => new view.type(new ArrayBuffer(length * view.type.BYTES_PER_ELEMENT)) as T;
-    const data = await (access === "write-only"
-      ? engine.faults.unlessLost(blank())
-      : buffers.readBuffer(engine, view, offset, length, "mapBuffer"));
-    let mapped = true;
-    const unmap = (): CommandEvent => {
-      if (mapped && access !== "read-only") buffers.writeBuffer(engine, view, data, offset, "unmap");
-      mapped = false;
-      return event;
-    };
-    return { data, unmap, [Symbol.dispose]: unmap };
+    return this.inOrder("mapBuffer", () => buffers.mapBuffer(this.engine, buffer, settings ?? {}, this.event));
   }
 
   writeImage(image: DeviceImage, data: TypedArray | GPUCopyExternalImageSource, region?: ImageRegion): CommandEvent {
@@ -120,8 +100,7 @@ export class Queue implements CommandQueue {
   }
 
   readImage(image: DeviceImage, region?: ImageRegion): Promise<TypedArray> {
-    this.engine.checkOutsideLoop("readImage");
-    return images.readImage(this.engine, image, region);
+    return this.inOrder("readImage", () => images.readImage(this.engine, image, region));
   }
 
   copyImage(source: DeviceImage, destination: DeviceImage, region?: ImageRegion & { to?: Size }): CommandEvent {
@@ -154,13 +133,19 @@ export class Queue implements CommandQueue {
   }
 
   finish(): Promise<void> {
-    this.engine.checkOutsideLoop("finish");
-    return this.drain();
+    const { engine } = this;
+    return this.inOrder("finish", async () => {
+      engine.checkOpen();
+      await engine.settle(() => Promise.all([engine.readback.checkDevice(), engine.drain()]));
+    });
   }
 
-  private async drain(): Promise<void> {
-    const { engine } = this;
-    engine.checkOpen();
-    await engine.settle(() => engine.device.queue.onSubmittedWorkDone());
+  /** Starts a command that returns a promise, which settles after those of all earlier commands. WebGPU's need not. */
+  private inOrder<T>(command: string, start: () => Promise<T>): Promise<T> {
+    // This throws at once, since a loop's body cannot await.
+    this.engine.checkOutsideLoop(command);
+    const result = start();
+    this.answered = Promise.allSettled([this.answered, result]).then(() => {});
+    return this.answered.then(() => result);
   }
 }

@@ -1,11 +1,10 @@
 // Moves C values between JavaScript and bytes, following the compiler's layouts.
 
-import { CLError } from "../compiler/errors.js";
 import { readScalar, writeScalar } from "../compiler/ir/scalars.js";
 import { isFloat, isSigned, laneBits, laneBytes, type ScalarKind, typeOf } from "../compiler/ir/types.js";
 import type { HostType } from "../compiler/program.js";
 import type { HostValue, StructType } from "./api/program.js";
-import { bytesOf, describe, isTypedArray } from "./checks.js";
+import { bytesOf, describe, invalid, isTypedArray } from "./checks.js";
 
 /** Throws the error for a value that does not fit. `path` leads to it from the outermost value. */
 export type Refuse = (path: string, problem: string) => never;
@@ -109,7 +108,7 @@ function unpackValue(view: DataView, at: number, type: HostType, strings: boolea
 
 export function structTypeOf<T extends object>(name: string, type: HostType): StructType<T> {
   const refuse: Refuse = (path, problem) => {
-    throw new CLError("CL_INVALID_VALUE", `${name}: ${path} ${problem}`);
+    throw invalid(`${name}: ${path} ${problem}`);
   };
   const { size } = type;
   const fields = "fields" in type ? type.fields : [];

@@ -2,7 +2,16 @@
 
 import { CLError } from "../../compiler/errors.js";
 import type { BufferOptions, DeviceBuffer, TypedArray, TypedArrayConstructor } from "../api/memory.js";
-import { bytesOf, checkChoice, checkCount, checkObject, describe, isTypedArray, typeOfArray } from "../checks.js";
+import {
+  bytesOf,
+  checkChoice,
+  checkCount,
+  checkObject,
+  describe,
+  invalid,
+  isTypedArray,
+  typeOfArray,
+} from "../checks.js";
 import { Allocation, Handle } from "../engine/allocation.js";
 import type { Engine } from "../engine/engine.js";
 
@@ -40,8 +49,9 @@ export class BufferView<T extends TypedArray = TypedArray> extends Handle<Alloca
     this.check(this.memory.engine, "as: the buffer");
     const length = this.byteLength / checkType(type, "as").BYTES_PER_ELEMENT;
     if (!Number.isInteger(length)) {
-      const message = `as: ${this.byteLength} bytes are not a whole number of ${type.name} elements. Take a subBuffer first.`;
-      throw new CLError("CL_INVALID_VALUE", message);
+      throw invalid(
+        `as: ${this.byteLength} bytes are not a whole number of ${type.name} elements. Take a subBuffer first.`,
+      );
     }
     return new BufferView(this.memory, type, this.byteOffset, length, this.flags);
   }
@@ -49,8 +59,7 @@ export class BufferView<T extends TypedArray = TypedArray> extends Handle<Alloca
   /** Checks a range of elements, and gives its byte offset in the allocation. */
   locate(command: string, offset: number, length: number): number {
     if (checkCount(offset, `${command}: the offset`) + checkCount(length, `${command}: the length`) > this.length) {
-      throw new CLError(
-        "CL_INVALID_VALUE",
+      throw invalid(
         `${command}: ${length} elements at offset ${offset} do not fit in a buffer of ${this.length}. ` +
           "Offsets and lengths count elements, not bytes.",
       );
@@ -74,15 +83,14 @@ export function checkBuffer<T extends TypedArray>(
 
 function checkType<T extends TypedArray>(type: TypedArrayConstructor<T>, command: string): TypedArrayConstructor<T> {
   if (typeof type === "function" && type.BYTES_PER_ELEMENT > 0) return type;
-  const message = `${command} needs a typed array class such as Float32Array, but was given ${describe(type)}.`;
-  throw new CLError("CL_INVALID_VALUE", message);
+  throw invalid(`${command} needs a typed array class such as Float32Array, but was given ${describe(type)}.`);
 }
 
 function checkFlags(options: BufferOptions = {}): Required<BufferOptions> {
   const { access = "read-write", hostAccess = "read-write" } = checkObject(options, "A buffer's options");
   return {
-    access: checkChoice(access, ACCESSES, "A buffer's access", "CL_INVALID_VALUE"),
-    hostAccess: checkChoice(hostAccess, [...ACCESSES, "none"] as const, "A buffer's hostAccess", "CL_INVALID_VALUE"),
+    access: checkChoice(access, ACCESSES, "A buffer's access"),
+    hostAccess: checkChoice(hostAccess, [...ACCESSES, "none"] as const, "A buffer's hostAccess"),
   };
 }
 
@@ -115,8 +123,7 @@ export function createBuffer<T extends TypedArray>(
 
 export function uploadBuffer<T extends TypedArray>(engine: Engine, data: T, options?: BufferOptions): BufferView<T> {
   if (!isTypedArray(data)) {
-    const message = `createBuffer needs a typed array, or its class and a length, but was given ${describe(data)}.`;
-    throw new CLError("CL_INVALID_VALUE", message);
+    throw invalid(`createBuffer needs a typed array, or its class and a length, but was given ${describe(data)}.`);
   }
   return createBuffer(engine, typeOfArray(data) as TypedArrayConstructor<T>, data.length, options, bytesOf(data));
 }
@@ -136,6 +143,6 @@ export function wrapBuffer<T extends TypedArray>(
   }
   checkBufferSize(engine, size, "wrapBuffer");
   const length = Math.floor(size / checkType(type, "wrapBuffer").BYTES_PER_ELEMENT);
-  const memory = engine.allocations.get(gpuBuffer) ?? new Allocation(engine, gpuBuffer);
-  return new BufferView(memory, type, 0, length, checkFlags(options));
+  const known = engine.allocations.get(gpuBuffer);
+  return new BufferView(known?.live ? known : new Allocation(engine, gpuBuffer), type, 0, length, checkFlags(options));
 }

@@ -1,14 +1,13 @@
 // Uploads a list of strings in the form that kernels read most easily.
 
-import { CLError } from "../../compiler/errors.js";
 import type { DeviceStrings } from "../api/memory.js";
-import { checkCount, describe } from "../checks.js";
+import { checkCount, describe, invalid } from "../checks.js";
 import type { Engine } from "../engine/engine.js";
 import { checkBufferSize, uploadBuffer } from "./buffer.js";
 
 export function createStrings(engine: Engine, strings: readonly string[], width: number | undefined): DeviceStrings {
   const refuse = (problem: string): never => {
-    throw new CLError("CL_INVALID_VALUE", `createStrings: ${problem}`);
+    throw invalid(`createStrings: ${problem}`);
   };
   if (!Array.isArray(strings)) refuse(`the list is ${describe(strings)}. Pass an array of strings.`);
   if (width !== undefined) checkCount(width, "createStrings: the width");

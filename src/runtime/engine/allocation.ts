@@ -11,6 +11,8 @@ export abstract class Memory implements Resource {
   abstract readonly binding: GPUBindingResource;
   handles = 0;
   unconfirmed = true;
+  /** False once it is freed, or known to have failed. The runtime then replaces memory of its own. */
+  live = true;
   private used = false;
   private failure: CLError | undefined;
   private object: Destroyable | undefined;
@@ -23,7 +25,6 @@ export abstract class Memory implements Resource {
     const object = engine.faults.guard(create, (error) => {
       this.unconfirmed = false;
       if (!error) return undefined;
-      engine.epoch++;
       this.failure = new CLError(
         "CL_MEM_OBJECT_ALLOCATION_FAILURE",
         `The GPU is out of memory: it could not allocate ${byteLength} bytes. Commands enqueued since their first ` +
@@ -55,6 +56,7 @@ export abstract class Memory implements Resource {
   }
 
   free(): void {
+    this.live = false;
     if (this.object) this.engine.discard(this.object);
     if (!this.engine.released) this.engine.stats.liveBytes -= this.countedBytes;
     this.countedBytes = 0;

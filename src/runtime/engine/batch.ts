@@ -29,8 +29,9 @@ export class Batch {
   private commands = 0;
   private limit = FIRST_BATCH;
   private flushScheduled = false;
-  private before: ((last: boolean) => void)[] = [];
-  private after: (() => void)[] = [];
+  private submitOwed = false;
+  private readonly before: ((last: boolean) => void)[] = [];
+  private readonly after: (() => void)[] = [];
 
   constructor(
     private readonly device: GPUDevice,
@@ -48,13 +49,7 @@ export class Batch {
   /** The encoder, with no pass open. */
   encode(): GPUCommandEncoder {
     this.endPass();
-    if (!this.flushScheduled) {
-      this.flushScheduled = true;
-      queueMicrotask(() => {
-        this.flushScheduled = false;
-        this.flush();
-      });
-    }
+    this.scheduleFlush();
     this.encoder ??= this.device.createCommandEncoder();
     return this.encoder;
   }
@@ -114,6 +109,12 @@ export class Batch {
     else this.after.push(action);
   }
 
+  /** Sees that a submit follows by the end of this task, even if it has no commands. */
+  oweSubmit(): void {
+    this.submitOwed = true;
+    this.scheduleFlush();
+  }
+
   flush(): void {
     this.limit = FIRST_BATCH;
     this.submit(true);
@@ -122,15 +123,25 @@ export class Batch {
   submit(last = false): void {
     if (this.before.length > 0) for (const action of this.before.splice(0)) action(last);
     const { encoder, device } = this;
-    if (!encoder) return;
+    if (!encoder && !(last && this.submitOwed)) return;
     this.endPass();
     this.encoder = undefined;
+    this.submitOwed = false;
     this.commands = 0;
     this.stats.submits++;
     this.faults.guard(() => {
       this.staging.upload();
-      device.queue.submit([encoder.finish()]);
+      device.queue.submit(encoder ? [encoder.finish()] : []);
     }, judgeSubmit);
     for (const action of this.after.splice(0)) action();
+  }
+
+  private scheduleFlush(): void {
+    if (this.flushScheduled) return;
+    this.flushScheduled = true;
+    queueMicrotask(() => {
+      this.flushScheduled = false;
+      this.flush();
+    });
   }
 }

@@ -5,9 +5,7 @@
 
 import controlSource from "../../../shaders/runtime/control.wgsl?raw";
 import { CLError } from "../../compiler/errors.js";
-import type { BufferView } from "../buffers/buffer.js";
-import type { Grouping } from "../kernels/range.js";
-import { Allocation } from "./allocation.js";
+import { Allocation, type Handle } from "./allocation.js";
 import type { Engine } from "./engine.js";
 import { helperPipeline, type Pipeline, READ_SLOT, type Resource, WRITE_SLOT } from "./pipeline.js";
 
@@ -18,10 +16,15 @@ const DEEPEST_LOOP = 63;
 /** The most invocations that are cheaper to start and end at once than an indirect dispatch is. */
 const MOST_GATED = { hardware: 2 ** 22, software: 2 ** 14 };
 
+/** A user's buffer of 32-bit counts or flags. */
+type Words = Handle<Allocation> & { readonly byteOffset: number; readonly length: number };
+
+type Shaders = Readonly<Record<"gate" | "sizeLaunch", Pipeline>>;
+
 export class Control {
   private depth = 0;
   private memory: Allocation | undefined;
-  private pipelines: readonly [gate: Pipeline, sizeLaunch: Pipeline] | undefined;
+  private pipelines: Shaders | undefined;
   private readonly words = new Uint32Array(8);
 
   constructor(private readonly engine: Engine) {}
@@ -32,7 +35,7 @@ export class Control {
 
   /** A shader's `range` binding: the global size that `sizeLaunch` last found, and in a loop whether to skip. */
   get state(): Allocation {
-    this.memory ??= new Allocation(this.engine, SKIPPED_OFFSET + 4 * (DEEPEST_LOOP + 1));
+    if (!this.memory?.live) this.memory = new Allocation(this.engine, SKIPPED_OFFSET + 4 * (DEEPEST_LOOP + 1));
     return this.memory;
   }
 
@@ -41,13 +44,13 @@ export class Control {
     return this.depth > 0 && invocations <= MOST_GATED[this.engine.target.software ? "software" : "hardware"];
   }
 
-  loop(iterations: number, until: BufferView, body: (iteration: number) => void): void {
+  loop(iterations: number, until: Words, body: (iteration: number) => void): void {
     const { engine } = this;
     if (this.depth === DEEPEST_LOOP) {
       throw new CLError("CL_OUT_OF_RESOURCES", `enqueueLoop can be nested at most ${DEEPEST_LOOP} deep.`);
     }
     until.memory.use();
-    const [gate] = this.shaders();
+    const { gate } = this.shaders();
     const pass = (input: Resource, offset: number, count: number): void => {
       this.run(gate, input, offset, count);
       engine.batch.commit();
@@ -80,15 +83,16 @@ export class Control {
       batch.bind(pipeline, group, words).dispatchWorkgroups(groups[0], groups[1], groups[2]);
       return;
     }
+    // With a local size of 1 and no folding, the groups pass through as they are.
     this.words.set([1, 1, 1, 0, 0]);
-    this.run(this.shaders()[1], batch.staging, batch.staging.add(Uint32Array.from(groups)), 3);
+    this.run(this.shaders().sizeLaunch, batch.staging, batch.staging.add(Uint32Array.from(groups)), 3);
     this.dispatchSized(pipeline, group, words);
   }
 
   /** Works out the next `dispatchSized` from the work-item counts in `sizes`. */
-  sizeLaunch(sizes: BufferView, localSize: readonly number[], { usesGroups, plainGrid }: Grouping): void {
-    this.words.set([...localSize, Number(usesGroups), plainGrid ? 0 : this.engine.maxGroups]);
-    this.run(this.shaders()[1], sizes.memory, sizes.byteOffset, sizes.length);
+  sizeLaunch(sizes: Words, localSize: readonly number[], wholeGroups: boolean, folded: boolean): void {
+    this.words.set([...localSize, Number(wholeGroups), folded ? this.engine.maxGroups : 0]);
+    this.run(this.shaders().sizeLaunch, sizes.memory, sizes.byteOffset, sizes.length);
   }
 
   dispatchSized(pipeline: Pipeline, group: GPUBindGroup, words: Uint32Array): void {
@@ -101,10 +105,10 @@ export class Control {
   }
 
   /** Both are built together, since a build submits, which `dispatch` must not. */
-  private shaders(): readonly [Pipeline, Pipeline] {
+  private shaders(): Shaders {
     const build = (name: string): Pipeline =>
       helperPipeline(this.engine, name, controlSource, this.words.length, [READ_SLOT, WRITE_SLOT]);
-    this.pipelines ??= [build("gate"), build("size_launch")];
+    this.pipelines ??= { gate: build("gate"), sizeLaunch: build("size_launch") };
     return this.pipelines;
   }
 }

@@ -35,8 +35,6 @@ export class Engine {
   /** Changes whenever something that a kernel may have set stops being usable. */
   epoch = 0;
   released = false;
-  /** The count of submits when something was last destroyed, or -1 once that has been seen to. */
-  private submitsAtDestroy = -1;
   /** What `release` must destroy, since the device may be shared and live on. */
   private readonly owned = new Set<Destroyable>();
 
@@ -49,7 +47,7 @@ export class Engine {
     this.info = describeDevice(device, target);
     this.maxGroups = device.limits.maxComputeWorkgroupsPerDimension;
     this.specialises = overrides.specialise ?? !target.software;
-    this.faults = new Faults(device);
+    this.faults = new Faults(device, () => this.epoch++);
     this.batch = new Batch(device, this.faults, this.stats);
     this.own(this.batch.staging.buffer);
     this.log = new Log(this, options.onPrintf);
@@ -66,18 +64,9 @@ export class Engine {
     if (!this.owned.delete(object)) return;
     this.batch.afterSubmit(() => {
       object.destroy();
-      if (this.submitsAtDestroy < 0) queueMicrotask(() => this.reclaim());
-      this.submitsAtDestroy = this.stats.submits;
+      // Dawn frees a destroyed object's memory only once a later submit has run.
+      this.batch.oweSubmit();
     });
-  }
-
-  /** Dawn frees a destroyed object's memory only once a later submit has run. */
-  private reclaim(): void {
-    if (this.stats.submits === this.submitsAtDestroy) {
-      this.device.queue.submit([]);
-      this.stats.submits++;
-    }
-    this.submitsAtDestroy = -1;
   }
 
   checkOpen(): void {
@@ -89,6 +78,12 @@ export class Engine {
     if (!this.control.inLoop) return;
     const message = `${command} cannot be called inside enqueueLoop, since the GPU cannot skip it. Call it outside.`;
     throw new CLError("CL_INVALID_OPERATION", message);
+  }
+
+  /** Submits everything, and resolves once the GPU has run it or is lost. */
+  drain(): Promise<unknown> {
+    this.batch.flush();
+    return this.device.queue.onSubmittedWorkDone();
   }
 
   /** Submits everything, and gives `work`'s result once every earlier fault is known. */

@@ -5,6 +5,17 @@ import { CLError } from "../../compiler/errors.js";
 /** Turns WebGPU's verdict on some calls into the error to report, if any. */
 export type Verdict = (error: GPUError | undefined, outOfMemory: boolean) => Error | undefined;
 
+/** Makes WebGPU calls in an error scope. It is closed even if they throw, since the device may be shared. */
+export function inScope<T>(device: GPUDevice, filter: GPUErrorFilter, calls: () => T): [T, Promise<GPUError | null>] {
+  device.pushErrorScope(filter);
+  try {
+    return [calls(), device.popErrorScope()];
+  } catch (error) {
+    device.popErrorScope();
+    throw error;
+  }
+}
+
 export class Faults {
   private lost: CLError | undefined;
   /** Settles once every task watched so far has. It never rejects. */
@@ -18,7 +29,11 @@ export class Faults {
   private latest: Error | undefined;
   private onIdle: (() => void) | undefined;
 
-  constructor(private readonly device: GPUDevice) {
+  /** `onFault` is called when a guard finds one, since whatever the failed calls were to set up is then missing. */
+  constructor(
+    private readonly device: GPUDevice,
+    private readonly onFault: () => void,
+  ) {
     device.lost.then(({ reason, message }) => {
       this.lost = new CLError(
         "CL_DEVICE_NOT_AVAILABLE",
@@ -44,23 +59,18 @@ export class Faults {
   /** Makes WebGPU calls, and has `judge` say later whether they failed. `other` is what can fail besides validation. */
   guard<T>(calls: () => T, judge: Verdict, other: GPUErrorFilter = "out-of-memory"): T {
     const { device, latest } = this;
-    device.pushErrorScope("validation");
-    device.pushErrorScope(other);
-    try {
-      return calls();
-    } finally {
-      const scopes = Promise.all([device.popErrorScope(), device.popErrorScope()]);
-      this.watch(
-        scopes.then(([failed, invalid]) => {
-          // Calls on an object whose failure was not yet known are invalid for that reason alone.
-          const cause = this.latest === latest ? undefined : this.latest;
-          const fault = judge(failed ?? invalid ?? undefined, !!failed);
-          if (!fault) return;
-          this.latest = failed || !cause ? fault : cause;
-          throw this.latest;
-        }),
-      );
-    }
+    const [[result, otherScope], validationScope] = inScope(device, "validation", () => inScope(device, other, calls));
+    this.watch(
+      Promise.all([otherScope, validationScope]).then(([failed, invalid]) => {
+        const fault = judge(failed ?? invalid ?? undefined, !!failed);
+        if (!fault) return;
+        // Calls on an object whose failure was not yet known are invalid for that reason alone.
+        if (failed || this.latest === latest) this.latest = fault;
+        this.onFault();
+        throw this.latest;
+      }),
+    );
+    return result;
   }
 
   /** Resolves after `device.lost`, if the device is lost by now. It does not wait for the GPU's work. */

@@ -41,7 +41,7 @@ export class Log {
   ) {}
 
   get memory(): Allocation {
-    this.buffer ??= new Allocation(this.engine, LOG_BYTES);
+    if (!this.buffer?.live) this.buffer = new Allocation(this.engine, LOG_BYTES);
     return this.buffer;
   }
 

@@ -8,24 +8,17 @@ import { CLError } from "../../compiler/errors.js";
 import type { Triple } from "../../compiler/program.js";
 import { roundUp } from "../checks.js";
 import { Allocation } from "./allocation.js";
+import { type Layout, tightLayout, volumeOf } from "./boxes.js";
 import type { Engine } from "./engine.js";
 import type { Verdict } from "./faults.js";
 import { helperPipeline, type Pipeline, READ_SLOT, type Resource, UNIFORM_SLOT, WRITE_SLOT } from "./pipeline.js";
 import { MOST_STAGED_BYTES } from "./staging.js";
 
-/** Where a box starts, and how far apart its rows and slices are, in bytes. */
-export interface Layout {
-  readonly offset: number;
-  readonly rowPitch: number;
-  readonly slicePitch: number;
+/** Stands other memory in for an argument's during a launch. */
+export interface Detour {
+  enter(): void;
+  leave(): void;
 }
-
-export const tightLayout = ([rowBytes, rows]: Triple, offset = 0): Layout => ({
-  offset,
-  rowPitch: rowBytes,
-  slicePitch: rowBytes * rows,
-});
-export const volumeOf = ([x, y, z]: Triple): number => x * y * z;
 
 export const judgeUpload: Verdict = (error, outOfMemory) =>
   error &&
@@ -36,6 +29,7 @@ export const judgeUpload: Verdict = (error, outOfMemory) =>
 
 const GROUP_SIZE = 128;
 const NO_PERIOD = 0xffffffff;
+const LEAST_SCRATCH = 2 ** 16;
 const LARGEST_KEPT_SCRATCH = 2 ** 24;
 
 export class Mover {
@@ -47,16 +41,11 @@ export class Mover {
 
   /** Memory for use within one command. The next command may overwrite it. */
   scratch(byteLength: number): Allocation {
-    if (!this.spare || this.spare.size < byteLength) {
+    if (!this.spare?.live || this.spare.size < byteLength) {
       this.spare?.free();
-      const spare = new Allocation(this.engine, Math.max(byteLength, 65536));
+      const spare = new Allocation(this.engine, Math.max(byteLength, LEAST_SCRATCH));
+      if (byteLength > LARGEST_KEPT_SCRATCH) queueMicrotask(() => spare.free());
       this.spare = spare;
-      if (byteLength > LARGEST_KEPT_SCRATCH) {
-        queueMicrotask(() => {
-          spare.free();
-          if (this.spare === spare) this.spare = undefined;
-        });
-      }
     }
     this.spare.use();
     return this.spare;
@@ -114,7 +103,7 @@ export class Mover {
     this.copyBox(source, tightLayout(size, from), destination, tightLayout(size, to), size);
   }
 
-  /** `size` is the bytes of a row, the rows and the slices. The two boxes may overlap. */
+  /** The two boxes may overlap. */
   copyBox(source: Allocation, from: Layout, destination: Allocation, to: Layout, size: Triple): void {
     const { batch, control } = this.engine;
     const byteLength = volumeOf(size);

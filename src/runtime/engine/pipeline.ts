@@ -3,6 +3,7 @@
 import { CLError } from "../../compiler/errors.js";
 import { roundUp } from "../checks.js";
 import type { Engine } from "./engine.js";
+import { inScope } from "./faults.js";
 
 /** Something that a bind group can hold. */
 export interface Resource {
@@ -88,22 +89,21 @@ export class Pipeline {
 
   /** Builds it off the main thread. */
   build(): Promise<void> {
-    const { device } = this.engine;
-    const start = async (): Promise<void> => {
-      if (this.failure) throw this.failure;
-      if (this.compiled) return;
-      device.pushErrorScope("validation");
-      const descriptor = this.descriptor();
-      const invalid = device.popErrorScope();
-      try {
-        const compiled = await device.createComputePipelineAsync(descriptor);
-        this.compiled ??= compiled;
-      } catch (error) {
-        throw this.fail(((await invalid) ?? (error as Error)).message, "");
-      }
-    };
-    this.building ??= start();
+    this.building ??= this.startBuild();
     return this.building;
+  }
+
+  private async startBuild(): Promise<void> {
+    if (this.failure) throw this.failure;
+    if (this.compiled) return;
+    const { device } = this.engine;
+    const [descriptor, invalid] = inScope(device, "validation", () => this.descriptor());
+    try {
+      const compiled = await device.createComputePipelineAsync(descriptor);
+      this.compiled ??= compiled;
+    } catch (error) {
+      throw this.fail(((await invalid) ?? (error as Error)).message, "");
+    }
   }
 
   /** `resources` has one entry for each slot but `params`, in order. */

@@ -34,27 +34,29 @@ export class Readback {
     const size = roundUp(byteLength, 4);
     const buffer = this.acquire(size);
     copy(batch.encode(), buffer);
-    const mapped = new Promise((resolve) =>
-      batch.afterSubmit(() => resolve(buffer.mapAsync(GPUMapMode.READ, 0, size))),
-    );
-    return mapped
-      .then(() => take(buffer.getMappedRange(0, size)))
-      .then(
-        async (result) => {
-          this.recycle(buffer);
-          if (size > LARGEST_POOLED) await this.freeDiscarded();
-          return result;
-        },
-        async (cause) => {
-          this.engine.discard(buffer);
-          // If the cause is a lost device, Firefox says so only once the queue is empty.
-          await this.engine.device.queue.onSubmittedWorkDone();
-          const message = `Reading ${byteLength} bytes from the GPU failed (${cause}). Read less at a time.`;
-          throw new CLError(cause instanceof RangeError ? "CL_OUT_OF_HOST_MEMORY" : "CL_MAP_FAILURE", message, {
-            cause,
-          });
-        },
-      );
+    return new Promise((resolve) => batch.afterSubmit(() => resolve(this.map(buffer, size, take))));
+  }
+
+  /** Rejects if the device is lost. Of WebGPU's calls, only a mapping is sure to say so. */
+  checkDevice(): Promise<void> {
+    return this.map(this.acquire(4), 4, () => {});
+  }
+
+  private async map<T>(buffer: GPUBuffer, size: number, take: (bytes: ArrayBuffer) => T): Promise<T> {
+    const { engine } = this;
+    let result: T;
+    try {
+      await buffer.mapAsync(GPUMapMode.READ, 0, size);
+      result = take(buffer.getMappedRange(0, size));
+    } catch (cause) {
+      engine.discard(buffer);
+      // If the cause is a lost device, Firefox says so only once the queue is empty.
+      await engine.drain();
+      const message = `Reading ${size} bytes from the GPU failed (${cause}). Read less at a time.`;
+      throw new CLError(cause instanceof RangeError ? "CL_OUT_OF_HOST_MEMORY" : "CL_MAP_FAILURE", message, { cause });
+    }
+    await this.recycle(buffer);
+    return result;
   }
 
   private acquire(byteLength: number): GPUBuffer {
@@ -68,17 +70,15 @@ export class Readback {
     return engine.own(engine.faults.guard(() => engine.device.createBuffer({ size, usage }), judgeAllocation));
   }
 
-  /** Dawn frees memory after the next submit, which would stall the user's next launches for tens of milliseconds. */
-  private freeDiscarded(): Promise<unknown> {
-    const { batch, device } = this.engine;
-    batch.encode();
-    batch.flush();
-    return device.queue.onSubmittedWorkDone();
-  }
-
-  private recycle(buffer: GPUBuffer): void {
+  private async recycle(buffer: GPUBuffer): Promise<void> {
+    const { engine, pool } = this;
     buffer.unmap();
-    if (buffer.size > LARGEST_POOLED) this.engine.discard(buffer);
-    else if (this.pool.push(buffer) > MOST_POOLED) this.engine.discard(this.pool.shift() as GPUBuffer);
+    if (buffer.size > LARGEST_POOLED) {
+      engine.discard(buffer);
+      // Freeing it takes tens of milliseconds, which would otherwise stall the user's next launches.
+      await engine.drain();
+    } else if (pool.push(buffer) > MOST_POOLED) {
+      engine.discard(pool.shift() as GPUBuffer);
+    }
   }
 }

@@ -3,7 +3,7 @@
 import displaySource from "../../../shaders/runtime/display.wgsl?raw";
 import { CLError } from "../../compiler/errors.js";
 import type { DeviceImage } from "../api/memory.js";
-import { describe } from "../checks.js";
+import { describe, invalid } from "../checks.js";
 import type { Engine } from "../engine/engine.js";
 import { checkImage } from "./image.js";
 
@@ -31,8 +31,7 @@ export function displayImage(engine: Engine, given: DeviceImage, canvas: HTMLCan
   }
   const surface = canvas?.getContext?.("webgpu") as GPUCanvasContext | null | undefined;
   if (!surface) {
-    const message = `displayImage was given ${describe(canvas)}. Pass a canvas that has no 2D or WebGL context.`;
-    throw new CLError("CL_INVALID_VALUE", message);
+    throw invalid(`displayImage was given ${describe(canvas)}. Pass a canvas that has no 2D or WebGL context.`);
   }
   if (canvas.width === 0 || canvas.height === 0) return;
   const { device, batch } = engine;

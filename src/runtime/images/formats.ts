@@ -1,11 +1,10 @@
 // The host's side of image formats: array types, colours as pixels, and binding layouts.
 
-import { CLError } from "../../compiler/errors.js";
 import type { PixelFormat } from "../../compiler/image-formats.js";
 import { writeScalar } from "../../compiler/ir/scalars.js";
 import { laneBytes, typeOf } from "../../compiler/ir/types.js";
 import type { TypedArrayConstructor } from "../api/memory.js";
-import { bytesOf, describe, isTypedArray } from "../checks.js";
+import { bytesOf, describe, invalid, isTypedArray } from "../checks.js";
 import type { Slot } from "../engine/pipeline.js";
 
 const ARRAYS: Readonly<Record<string, TypedArrayConstructor>> = {
@@ -56,8 +55,7 @@ export function pixelOf(
 ): Uint8Array {
   const isList = Array.isArray(color) || isTypedArray(color);
   if (!isList || channels.some((channel) => typeof color[channel] !== "number")) {
-    const message = `fillImage: the colour is ${describe(color)}. Pass numbers for red, green, blue and alpha.`;
-    throw new CLError("CL_INVALID_VALUE", message);
+    throw invalid(`fillImage: the colour is ${describe(color)}. Pass numbers for red, green, blue and alpha.`);
   }
   const type = typeOf(stored);
   const view = new DataView(new ArrayBuffer(pixelBytes));

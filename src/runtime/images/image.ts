@@ -13,8 +13,8 @@ import type { Triple } from "../../compiler/program.js";
 import type { ChannelOrder, ChannelType, DeviceImage, ImageFormat } from "../api/memory.js";
 import { checkChoice, checkObject, describe, isCount, roundUp } from "../checks.js";
 import { Allocation, Handle, Memory } from "../engine/allocation.js";
+import { type Layout, tightLayout, volumeOf } from "../engine/boxes.js";
 import type { Engine } from "../engine/engine.js";
-import { type Layout, tightLayout, volumeOf } from "../engine/mover.js";
 import { takesPictures } from "./formats.js";
 
 /** How a box of pixels lies in a buffer that WebGPU can copy to or from a texture. */
@@ -61,7 +61,7 @@ class TextureMemory extends Memory {
 
   /** The buffer that kernels write when they cannot write the texture. It holds nothing between launches. */
   shadow(): Allocation {
-    this.buffer ??= new Allocation(this.engine, this.paddedBytes);
+    if (!this.buffer?.live) this.buffer = new Allocation(this.engine, this.paddedBytes);
     this.buffer.use();
     return this.buffer;
   }

@@ -1,9 +1,8 @@
 // Samplers. They hold no GPU object: their bits become constants in the shader.
 
-import { CLError } from "../../compiler/errors.js";
 import { SAMPLER_BITS } from "../../compiler/image-formats.js";
 import type { Sampler, SamplerSettings } from "../api/memory.js";
-import { checkChoice, checkObject } from "../checks.js";
+import { checkChoice, checkObject, invalid } from "../checks.js";
 
 const namesOf = <T extends object>(table: T): (keyof T)[] => Object.keys(table) as (keyof T)[];
 
@@ -15,15 +14,11 @@ export class SamplerObject implements Sampler {
 
   constructor(settings: SamplerSettings) {
     const { normalizedCoords, addressing, filter } = checkObject(settings, "createSampler: the settings");
-    const code = "CL_INVALID_VALUE";
-    this.normalizedCoords = checkChoice(normalizedCoords, [true, false], "createSampler: normalizedCoords", code);
-    this.addressing = checkChoice(addressing, namesOf(SAMPLER_BITS.addressing), "createSampler: addressing", code);
-    this.filter = checkChoice(filter, namesOf(SAMPLER_BITS.filter), "createSampler: filter", code);
+    this.normalizedCoords = checkChoice(normalizedCoords, [true, false], "createSampler: normalizedCoords");
+    this.addressing = checkChoice(addressing, namesOf(SAMPLER_BITS.addressing), "createSampler: addressing");
+    this.filter = checkChoice(filter, namesOf(SAMPLER_BITS.filter), "createSampler: filter");
     if (addressing.endsWith("REPEAT") && !normalizedCoords) {
-      throw new CLError(
-        code,
-        `createSampler: ${addressing} is defined only for normalized coordinates. Set normalizedCoords.`,
-      );
+      throw invalid(`createSampler: ${addressing} is defined only for normalized coordinates. Set normalizedCoords.`);
     }
     const normalized = normalizedCoords ? SAMPLER_BITS.normalizedCoords : 0;
     this.bits = normalized | SAMPLER_BITS.addressing[addressing] | SAMPLER_BITS.filter[filter];

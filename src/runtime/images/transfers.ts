@@ -4,12 +4,11 @@ import { CLError } from "../../compiler/errors.js";
 import type { Triple } from "../../compiler/program.js";
 import type { DeviceBuffer, DeviceImage, ImageFormat, ImageRegion, Size, TypedArray } from "../api/memory.js";
 import { type BufferView, checkBuffer } from "../buffers/buffer.js";
-import { copyRows } from "../buffers/transfers.js";
-import { bytesOf, checkObject, checkSize, describe, isTypedArray } from "../checks.js";
+import { bytesOf, checkObject, checkSize, describe, invalid, isTypedArray } from "../checks.js";
 import type { Allocation } from "../engine/allocation.js";
+import { copyRows, type Layout, tightLayout, volumeOf } from "../engine/boxes.js";
 import type { Engine } from "../engine/engine.js";
-import { judgeUpload, type Layout, tightLayout, volumeOf } from "../engine/mover.js";
-import type { Detour } from "../kernels/kernel.js";
+import { type Detour, judgeUpload } from "../engine/mover.js";
 import { arrayTypeOf, pixelOf, takesPictures } from "./formats.js";
 import { checkImage, Image, paddedLayout } from "./image.js";
 
@@ -34,8 +33,7 @@ class Region {
     const rest = image.size.map((extent, axis) => Math.max(extent - start[axis], 0));
     this.size = checkSize(size ?? rest, 1, `${command}: the size`);
     if (this.size.some((extent, axis) => start[axis] + extent > image.size[axis])) {
-      throw new CLError(
-        "CL_INVALID_VALUE",
+      throw invalid(
         `${command}: ${this.size.join(" x ")} pixels at (${start.join(", ")}) do not fit in an image of ` +
           `${image.size.join(" x ")}. Check the origin and size.`,
       );
@@ -63,8 +61,9 @@ class Region {
   /** Checks that a buffer can hold the region, and gives its layout there. */
   layoutIn(view: BufferView): Layout {
     if (view.byteLength >= this.byteLength) return tightLayout(this.box, view.byteOffset);
-    const message = `${this.command}: the pixels take ${this.byteLength} bytes, and the buffer has ${view.byteLength}. Use a larger one.`;
-    throw new CLError("CL_INVALID_VALUE", message);
+    throw invalid(
+      `${this.command}: the pixels take ${this.byteLength} bytes, and the buffer has ${view.byteLength}. Use a larger one.`,
+    );
   }
 
   private inBuffer(buffer: GPUBuffer): GPUTexelCopyBufferInfo {
@@ -109,7 +108,7 @@ function upload(engine: Engine, region: Region, data: Pixels): void {
     data.BYTES_PER_ELEMENT === type.BYTES_PER_ELEMENT && data instanceof Float32Array === (type === Float32Array);
   if (data.byteLength !== byteLength || !(sameKind || data instanceof Uint8Array)) {
     const wanted = `${type.name} of ${byteLength / type.BYTES_PER_ELEMENT}`;
-    throw new CLError("CL_INVALID_VALUE", `${command}: the data is ${describe(data)}. Pass a ${wanted}, or its bytes.`);
+    throw invalid(`${command}: the data is ${describe(data)}. Pass a ${wanted}, or its bytes.`);
   }
   if (byteLength === 0) return;
   const layout = { bytesPerRow: region.box[0], rowsPerImage: size[1] };
@@ -130,8 +129,10 @@ function uploadPicture(
   try {
     engine.faults.guard(() => engine.device.queue.copyExternalImageToTexture({ source }, place, size), judgeUpload);
   } catch (cause) {
-    const message = `${command}: ${cause}. Pass a typed array, or a picture of at least ${size[0]} x ${size[1]} pixels.`;
-    throw new CLError("CL_INVALID_VALUE", message, { cause });
+    throw invalid(
+      `${command}: ${cause}. Pass a typed array, or a picture of at least ${size[0]} x ${size[1]} pixels.`,
+      { cause },
+    );
   }
   engine.stats.bytesUploaded += byteLength;
 }

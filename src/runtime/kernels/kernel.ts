@@ -3,15 +3,10 @@
 import type { ArgumentInfo } from "../../compiler/program.js";
 import type { IndirectRange, Kernel, KernelArgInfo, Range } from "../api/program.js";
 import type { Engine } from "../engine/engine.js";
+import type { Detour } from "../engine/mover.js";
 import type { Pipeline } from "../engine/pipeline.js";
 import { type ArgumentListener, Arguments, GLOBAL_OFFSET, GLOBAL_SIZE } from "./arguments.js";
 import { type Grouping, LaunchRange } from "./range.js";
-
-/** Stands other memory in for an argument's during a launch. */
-export interface Detour {
-  enter(): void;
-  leave(): void;
-}
 
 export abstract class KernelBase implements Kernel, ArgumentListener {
   readonly name: string;
@@ -79,7 +74,7 @@ export abstract class KernelBase implements Kernel, ArgumentListener {
     const pipeline = this.pipeline as Pipeline;
     const group = this.group as GPUBindGroup;
     for (let i = 0; i < detours.length; i++) detours[i].enter();
-    if (sizes) control.sizeLaunch(sizes, range.local, this.grouping);
+    if (sizes) control.sizeLaunch(sizes, range.local, this.grouping.usesGroups, !this.grouping.plainGrid);
     if (this.logs) engine.log.touch();
     profiler?.begin();
     if (sizes) control.dispatchSized(pipeline, group, this.values.words);

@@ -4,8 +4,8 @@ import { BufferView } from "../buffers/buffer.js";
 import { roundUp } from "../checks.js";
 import type { Allocation } from "../engine/allocation.js";
 import type { Engine } from "../engine/engine.js";
+import type { Detour } from "../engine/mover.js";
 import type { Setting } from "./arguments.js";
-import type { Detour } from "./kernel.js";
 import type { Signature } from "./signature.js";
 import type { Variant } from "./variants.js";
 

@@ -6,7 +6,7 @@ import { compileProgram } from "../../compiler/front/compile.js";
 import { loadPartsFor } from "../../compiler/parts/index.js";
 import type { CompiledProgram, HostType } from "../../compiler/program.js";
 import type { BuildSettings, Kernel, LoadSettings, Program, StructType } from "../api/program.js";
-import { describe } from "../checks.js";
+import { describe, invalid } from "../checks.js";
 import type { Engine } from "../engine/engine.js";
 import { structTypeOf } from "../values.js";
 import { CompiledKernel } from "./compiled-kernel.js";
@@ -38,7 +38,7 @@ export function programOf(engine: Engine, { kernels, types, buildLog, binary }: 
     structType<T extends object>(name: string): StructType<T> {
       const type = types.get(name) ?? types.get(`struct ${name}`) ?? types.get(`union ${name}`);
       if (type) return structTypeOf(name, type);
-      throw new CLError("CL_INVALID_VALUE", `The program has no struct ${describe(name)}. ${listing(types.keys())}`);
+      throw invalid(`The program has no struct ${describe(name)}. ${listing(types.keys())}`);
     },
   };
 }
@@ -56,7 +56,7 @@ async function open(engine: Engine, compiled: CompiledProgram, settings: LoadSet
 
 export function checkSource(source: unknown, command: string): void {
   if (typeof source === "string") return;
-  throw new CLError("CL_INVALID_VALUE", `${command} needs the source as a string, but was given ${describe(source)}.`);
+  throw invalid(`${command} needs the source as a string, but was given ${describe(source)}.`);
 }
 
 export function buildProgram(engine: Engine, source: string, settings: BuildSettings | undefined): Promise<Program> {

@@ -5,7 +5,7 @@ import { isInteger, typeOf } from "../../compiler/ir/types.js";
 import type { LaunchShape } from "../../compiler/launch.js";
 import { overrides } from "../testing.js";
 import { type Arguments, GLOBAL_SIZE } from "./arguments.js";
-import { Variant, type Variants } from "./variants.js";
+import { type Specialisation, Variant, type Variants } from "./variants.js";
 
 /** How many launches an input must last at first. */
 const PATIENCE = 8;
@@ -13,16 +13,6 @@ const MOST_PATIENCE = 2 ** 16;
 const MOST_SPECIALISATIONS = 4;
 /** A smaller launch takes as long as its overhead, whatever the shader. */
 const FEWEST_ITEMS = 1024;
-
-/** An input is an argument's index, or the number of arguments for the global size. */
-export interface Specialisation {
-  readonly inputs: readonly number[];
-  /** The parameter words that the inputs must have, and their indices. */
-  readonly words: readonly number[];
-  readonly indices: readonly number[];
-  /** Absent until it is built, and for good if that fails. */
-  variant?: Variant;
-}
 
 export class Specialiser {
   private launches = 0;

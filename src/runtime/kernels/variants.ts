@@ -19,7 +19,6 @@ import {
 import { MOST_STAGED_BYTES } from "../engine/staging.js";
 import { textureSlot } from "../images/formats.js";
 import { wordIndex, wordStarts } from "./arguments.js";
-import type { Specialisation } from "./specialiser.js";
 
 const MOST_VARIANTS = 64;
 
@@ -38,6 +37,17 @@ function slotOf(binding: Binding): Slot {
     case "texture":
       return textureSlot(binding.wgslType);
   }
+}
+
+/** A variant with some inputs as constants. */
+export interface Specialisation {
+  /** Each is an argument's index, or the number of arguments for the global size. */
+  readonly inputs: readonly number[];
+  /** The parameter words that the inputs must have, and their indices. */
+  readonly words: readonly number[];
+  readonly indices: readonly number[];
+  /** Absent until it is built, and for good if that fails. */
+  variant?: Variant;
 }
 
 const unusedTables = new FinalizationRegistry<Allocation>((tables) => tables.free());
@@ -92,7 +102,7 @@ export class Variant {
   }
 
   tables(words: Uint32Array): Allocation {
-    if (!this.uploadedTables) {
+    if (!this.uploadedTables?.live) {
       this.uploadedTables = new Allocation(this.family.engine, words.byteLength, bytesOf(words));
       unusedTables.register(this, this.uploadedTables);
     }

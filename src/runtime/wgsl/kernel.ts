@@ -21,6 +21,10 @@ class Window implements Resource {
   ) {
     this.binding = { buffer: memory.buffer, offset, size };
   }
+
+  get unconfirmed(): boolean {
+    return this.memory.unconfirmed;
+  }
 }
 
 const directWindows = new WeakMap<BufferView, Window>();
@@ -34,8 +38,8 @@ const overlap = (a: BufferView, b: BufferView): boolean =>
 export class WgslKernel extends KernelBase {
   /** This kernel's own memory for each argument that needs some. */
   private readonly copies: (Window | undefined)[] = [];
-  /** The uniforms whose copies hold their present values. */
-  private readonly uploaded = new Set<number>();
+  /** For each uniform whose copy holds its present value, the epoch of the upload. A fault may have undone an older one. */
+  private readonly uploaded = new Map<number, number>();
 
   constructor(
     engine: Engine,
@@ -120,7 +124,7 @@ export class WgslKernel extends KernelBase {
   private copyFor(index: number, byteLength: number): Window {
     const size = roundUp(byteLength, 4);
     let copy = this.copies[index];
-    if (copy?.size !== size) {
+    if (copy?.size !== size || !copy.memory.live) {
       copy?.memory.free();
       copy = new Window(new Allocation(this.engine, size), 0, size);
       this.copies[index] = copy;
@@ -131,11 +135,11 @@ export class WgslKernel extends KernelBase {
 
   private uniform(index: number): Resource {
     const copy = this.copyFor(index, this.args[index].byteLength);
-    if (!this.uploaded.has(index)) {
+    if (this.uploaded.get(index) !== this.engine.epoch) {
       const bytes = new Uint8Array(copy.size);
       bytes.set(this.values.valueBytes(index));
       this.engine.mover.write(copy.memory, 0, bytes);
-      this.uploaded.add(index);
+      this.uploaded.set(index, this.engine.epoch);
     }
     return copy;
   }

@@ -3,6 +3,7 @@
 import { BuildError, CLError, type Diagnostic } from "../../compiler/errors.js";
 import type { Kernel, Program } from "../api/program.js";
 import type { Engine } from "../engine/engine.js";
+import { inScope } from "../engine/faults.js";
 import { Pipeline } from "../engine/pipeline.js";
 import { programOf } from "../kernels/program.js";
 import { WgslKernel } from "./kernel.js";
@@ -15,9 +16,8 @@ const render = (diagnostics: readonly Diagnostic[]): string =>
 
 async function diagnose(device: GPUDevice, code: string, file: string): Promise<Diagnostic[]> {
   // The messages say everything, so the scope only keeps the error off the console.
-  device.pushErrorScope("validation");
-  const module = device.createShaderModule({ code });
-  const [{ messages }] = await Promise.all([module.getCompilationInfo(), device.popErrorScope()]);
+  const [module] = inScope(device, "validation", () => device.createShaderModule({ code }));
+  const { messages } = await module.getCompilationInfo();
   return Array.from(messages, ({ type, lineNum: line, linePos: column, message }) => {
     return { severity: type === "info" ? "note" : type, file, line, column, message };
   });
@@ -46,7 +46,7 @@ export async function buildWgslProgram(engine: Engine, source: string, file: str
       slots: args.map(({ slot }) => slot),
       paramSources: [],
     });
-    await pipeline.build().catch((error: CLError) => refuse(line, String(error.cause)));
+    await pipeline.build().catch((error: Error) => refuse(line, String(error.cause ?? error.message)));
     return [name, () => new WgslKernel(engine, entry, pipeline)];
   });
   return programOf(engine, {

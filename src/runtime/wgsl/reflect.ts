@@ -8,7 +8,7 @@ import { roundUp } from "../checks.js";
 import { READ_SLOT, type Slot, UNIFORM_SLOT, WRITE_SLOT } from "../engine/pipeline.js";
 import { textureSlot } from "../images/formats.js";
 
-export interface WgslArgument extends ArgumentInfo {
+interface WgslArgument extends ArgumentInfo {
   readonly slot: Slot;
   /** The least that a bound buffer must hold. */
   readonly leastBytes: number;

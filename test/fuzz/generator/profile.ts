@@ -20,7 +20,7 @@ const FEATURES = {
   reals: 0.3,
   double: 0.15,
   float: 0.25,
-  half: 0.3,
+  half: 0.5,
 };
 export type Feature = keyof typeof FEATURES;
 
@@ -43,7 +43,7 @@ const LONG: Profile = {
   shapes: [[1], [7], [16], [64], [64], [100], [128], [257], [5, 3], [16, 4], [4, 3, 2]],
   streaming: false,
 };
-const SHORT: Profile = { ...LONG, statements: [2, 7] };
+const SHORT: Profile = { ...LONG, features: { ...FEATURES, builtins: 0.6, reals: 0.5 }, statements: [2, 7] };
 const STREAMING: Profile = {
   features: {
     ...FEATURES,

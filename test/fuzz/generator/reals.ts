@@ -48,6 +48,7 @@ export function fromReals(scope: Scope, type: Numeric, depth: number): Part {
     [3, () => code`convert_${type.name}_sat${rounding(scope)}(${withoutNaN(format, of())})`],
     [2, () => code`convert_${type.name}(${test()})`],
     [0.5, () => code`convert_${type.name}(${exponent()})`],
+    [scope.unit.has("half") && 4, () => fromHalves(scope, type, depth)],
   ]);
 }
 
@@ -117,7 +118,7 @@ function realOperation(scope: Scope, type: Numeric, depth: number): Part {
       other.scalar !== type.scalar && 2,
       () => code`convert_${type.name}${rounding(scope)}(${real(scope, other, depth)})`,
     ],
-    [unit.has("half") && !isDouble && 4, () => code`convert_${type.name}(${half(scope, type, depth + 1)})`],
+    [unit.has("half") && !isDouble && 2, () => code`convert_${type.name}(${half(scope, type, depth + 1)})`],
   ]);
 }
 
@@ -168,6 +169,15 @@ float${n} ${name}(float${n} x) {\nushort bits[16];\nvstore_half${n}(x, 0, (half*
     [depth >= 0 && 2, () => call(scope, SELECTING, of)],
   ]);
   return code`${round}(${made})`;
+}
+
+function fromHalves(scope: Scope, type: Numeric, depth: number): Part {
+  const format = numeric("float", type.lanes);
+  const of = (): Part => half(scope, format, depth);
+  return scope.random.choose<Part>([
+    [3, () => bitsOf(format, settled(scope, format, code`convert_${format.name}(${of()})`), type)],
+    [1, () => code`convert_${type.name}(${compare(scope, of)})`],
+  ]);
 }
 
 /** `vload_half` or `vstore_half` in one of its forms, and its last two arguments, for some bytes that may be halves. */

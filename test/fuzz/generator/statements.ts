@@ -5,10 +5,10 @@ import { control } from "./control.js";
 import { adapt, condition, divisor, expression, initialiser, value } from "./expressions.js";
 import { callHelper } from "./helpers.js";
 import { anyShape, index, isArray, isNumeric, pointerPlace, pointerTo, search, writablePlaces } from "./places.js";
-import { storeHalves } from "./reals.js";
+import { fromReals, storeHalves } from "./reals.js";
 import { type Place, pointerType, readOnly, type Scope, variable, within, withPlace } from "./scope.js";
 import { code, type Part, statement } from "./tree.js";
-import { declarator, INT, isInteger, isUnsigned, laneSize, type Numeric, numeric, type Type } from "./types.js";
+import { declarator, INT, isInteger, isUnsigned, laneSize, type Numeric, numeric, type Type, UINT } from "./types.js";
 
 /** The operation of each pair of shared counters. Each commutes, so the order of work-items does not matter. */
 export const COUNTER_OPERATIONS = ["add", "sub", "min", "max", "and", "or", "xor", "inc"];
@@ -132,7 +132,7 @@ export function anyStatement(scope: Scope): Part {
   const withEnd = (part: Part | undefined): Part | undefined => part && [part, ";"];
   return random.choose<Part>([
     [9, () => withEnd(assignment(scope))],
-    [1, () => code`h ^= ${expression(scope, numeric("uint"), 3)};`],
+    [1, () => code`h ^= ${expression(scope, UINT, 3)};`],
     [1, () => withEnd(sequence(scope))],
     [unit.budget > 0 && scope.depth < 6 && 8, () => control(scope)],
     [
@@ -142,6 +142,7 @@ export function anyStatement(scope: Scope): Part {
     [unit.has("pointers") && 2, () => movePointer(scope)],
     [unit.has("helpers") && 2.5, () => call(scope)],
     [unit.has("vectors") && 0.7, () => vectorStore(scope)],
+    [unit.has("reals") && 3, () => code`h += ${fromReals(scope, UINT, 1)};`],
     [unit.has("reals") && unit.has("half") && 3, () => storeHalves(scope)],
     [unit.has("atomics") && 3, () => (random.chance(0.6) ? count(scope) : ownAtomic(scope))],
   ]);
@@ -243,5 +244,5 @@ function ownAtomic(scope: Scope): Part | undefined {
   if (operation === "cmpxchg")
     operands.unshift(scope.random.chance(0.5) ? code`${target.text}` : expression(scope, target.type, 0));
   const old = code`atomic_${operation}(&${target.text}${operands.map((operand) => [", ", operand])})`;
-  return code`h += ${adapt(scope, old, target.type, numeric("uint"))};`;
+  return code`h += ${adapt(scope, old, target.type, UINT)};`;
 }

@@ -20,6 +20,9 @@ export function bytesOf(data: ArrayBufferView): Uint8Array {
 export const isTypedArray = (value: unknown): value is TypedArray =>
   ArrayBuffer.isView(value) && "BYTES_PER_ELEMENT" in value;
 
+export const isList = (value: unknown): value is readonly unknown[] | TypedArray =>
+  Array.isArray(value) || isTypedArray(value);
+
 /** The built-in class of an array, so that Node's `Buffer` counts as a `Uint8Array`. */
 export const typeOfArray = (data: TypedArray): TypedArrayConstructor => globalThis[data[Symbol.toStringTag]];
 
@@ -44,7 +47,7 @@ export function checkCount(value: unknown, what: string, code: CLErrorCode = "CL
 
 /** Checks a number, or one to three numbers, and pads it to three with `rest`. */
 export function checkSize(size: unknown, rest: number, what: string): [number, number, number] {
-  const given: readonly unknown[] = Array.isArray(size) || isTypedArray(size) ? [...size] : [size];
+  const given: readonly unknown[] = isList(size) ? [...size] : [size];
   if (given.length < 1 || given.length > 3) {
     throw invalid(`${what} must have one to three numbers, but has ${given.length}.`);
   }

@@ -17,6 +17,7 @@ import type { BuildSettings, LoadSettings, Program, ProgramBinary, Signatures } 
 import type { CommandQueue } from "./api/queue.js";
 import { createBuffer, uploadBuffer, wrapBuffer } from "./buffers/buffer.js";
 import { createStrings } from "./buffers/strings.js";
+import { checkObject, describe, invalid } from "./checks.js";
 import { requestDevice, targetOf } from "./engine/device.js";
 import { Engine } from "./engine/engine.js";
 import { SamplerObject } from "./images/sampler.js";
@@ -106,8 +107,9 @@ class ContextObject implements Context {
 }
 
 export async function createContext(options: ContextOptions = {}): Promise<Context> {
-  const gpu = options.gpu ?? globalThis.navigator?.gpu;
+  const gpu = checkObject(options, "createContext: the options").gpu ?? globalThis.navigator?.gpu;
   const device = options.device ?? (await requestDevice(gpu, options));
+  if (!device.queue) throw invalid(`createContext: the device is ${describe(device)}. Pass a GPUDevice.`);
   const engine = new Engine(device, await targetOf(device, gpu), { ...options, gpu });
   return engine.faults.unlessLost(Promise.resolve(new ContextObject(engine)));
 }

@@ -4,7 +4,7 @@ import { readScalar, writeScalar } from "../compiler/ir/scalars.js";
 import { isFloat, isSigned, laneBits, laneBytes, type ScalarKind, typeOf } from "../compiler/ir/types.js";
 import type { HostType } from "../compiler/program.js";
 import type { HostValue, StructType } from "./api/program.js";
-import { bytesOf, describe, invalid, isTypedArray } from "./checks.js";
+import { bytesOf, describe, invalid, isList, isTypedArray } from "./checks.js";
 
 /** Throws the error for a value that does not fit. `path` leads to it from the outermost value. */
 export type Refuse = (path: string, problem: string) => never;
@@ -12,7 +12,14 @@ export type Refuse = (path: string, problem: string) => never;
 const isText = (type: HostType): boolean =>
   type.kind === "array" && type.element.kind === "scalar" && type.element.scalar === "i8";
 
-export function packScalar(view: DataView, at: number, kind: ScalarKind, value: unknown, path: string, refuse: Refuse) {
+export function packScalar(
+  view: DataView,
+  at: number,
+  kind: ScalarKind,
+  value: unknown,
+  path: string,
+  refuse: Refuse,
+): void {
   const type = typeOf(kind === "bool" ? "u8" : kind);
   const given = typeof value === "boolean" && kind === "bool" ? Number(value) : value;
   if (typeof given !== "number" && typeof given !== "bigint") refuse(path, `is ${describe(value)}. Pass a number.`);
@@ -31,10 +38,17 @@ export function packScalar(view: DataView, at: number, kind: ScalarKind, value: 
 }
 
 /** Writes over bytes that are zero. Padding stays so. */
-export function packValue(view: DataView, at: number, type: HostType, value: unknown, path: string, refuse: Refuse) {
+export function packValue(
+  view: DataView,
+  at: number,
+  type: HostType,
+  value: unknown,
+  path: string,
+  refuse: Refuse,
+): void {
   const bytes = (): Uint8Array => new Uint8Array(view.buffer, view.byteOffset + at, type.size);
   const elements = (count: number): ArrayLike<unknown> =>
-    (Array.isArray(value) || isTypedArray(value)) && value.length === count
+    isList(value) && value.length === count
       ? value
       : refuse(path, `is ${describe(value)}. Pass an array of ${count}, or a Uint8Array of ${type.size} bytes.`);
 
@@ -65,7 +79,7 @@ type RecordType = Extract<HostType, { kind: "struct" | "union" }>;
 
 function packFields(view: DataView, at: number, type: RecordType, value: unknown, path: string, refuse: Refuse): void {
   const names = (): string => type.fields.map(({ name }) => name).join(", ");
-  if (typeof value !== "object" || value === null || Array.isArray(value) || isTypedArray(value)) {
+  if (typeof value !== "object" || value === null || isList(value)) {
     refuse(path, `is ${describe(value)}. Pass an object with ${names()}, or a Uint8Array of ${type.size} bytes.`);
   }
   let { fields } = type;

@@ -44,6 +44,47 @@ describe("transfers", () => {
     expect(part).toEqual(Int16Array.of(6, 7, 11, 12, 16, 17));
   });
 
+  test("a pitch of 0 means tight packing", async () => {
+    const grid = context.createBuffer(Int16Array.from(sequence(12)));
+    const source = { origin: [0, 0, 1], rowPitch: 0, slicePitch: 0 };
+    expect([...(await queue.readBufferRect(grid, { size: [2, 2, 2], source }))]).toEqual(sequence(12).slice(4));
+  });
+
+  test.each([
+    ["resizable", () => new ArrayBuffer(65536, { maxByteLength: 131072 })],
+    ["shared", () => new WebAssembly.Memory({ initial: 1, maximum: 1, shared: true }).buffer],
+  ])("%s memory is uploaded like any other", async (_, allocate) => {
+    const data = new Int32Array(allocate()).fill(3);
+    const created = context.createBuffer(data);
+    const written = context.createBuffer(Int32Array, data.length);
+    queue.writeBuffer(written, data);
+    const image = context.createImage({ order: "R", type: "SIGNED_INT32", width: 128, height: 128 }, data);
+    const results = await Promise.all([queue.readBuffer(created), queue.readBuffer(written), queue.readImage(image)]);
+    for (const result of results) expect(result).toEqual(new Int32Array(data.length).fill(3));
+  });
+
+  test("an array whose memory was transferred is refused", async () => {
+    const x = context.createBuffer(Int32Array.of(1));
+    const { data, unmap } = await queue.mapBuffer(x);
+    structuredClone(data, { transfer: [data.buffer] });
+    await expectFault(unmap, "CL_INVALID_VALUE", "transferred");
+    await expectFault(() => context.createBuffer(data), "CL_INVALID_VALUE", "transferred");
+  });
+
+  test("reads and finish settle in the order of the calls, however large the reads", async () => {
+    const length = 2 ** 21;
+    const x = context.createBuffer(Int32Array, length);
+    const into = new Int32Array(length);
+    const settled = [];
+    queue.fillBuffer(x, 7);
+    queue.readBufferRect(x, { size: length }, into).then(() => settled.push("rectangle"));
+    queue.readBuffer(x).then(() => settled.push("large"));
+    queue.readBuffer(x, 0, 1).then(() => settled.push("small"));
+    await queue.finish();
+    expect(settled).toEqual(["rectangle", "large", "small"]);
+    expect(into[length - 1]).toBe(7);
+  });
+
   test("a map moves only what its access needs", async () => {
     const x = context.createBuffer(Int32Array.of(1, 2, 3, 4));
     const { bytesUploaded, bytesDownloaded } = context.stats;
@@ -161,6 +202,8 @@ describe("sharing with a renderer", () => {
 
 describe("events", () => {
   test("an event costs no WebGPU call until it is awaited", async () => {
+    const context = await createContext();
+    const { queue } = context;
     const x = context.createBuffer(Int32Array, 4);
     const calls = recordCalls(context.device, () => {
       queue.fillBuffer(x, 0);
@@ -171,6 +214,7 @@ describe("events", () => {
     expect(await queue.fillBuffer(x, 0)).toBeUndefined();
     expect(context.stats.submits).toBe(before + 1);
     await expectFault(() => queue.fillBuffer(x, 0).profile(), "CL_PROFILING_INFO_NOT_AVAILABLE", "profiling");
+    context.release();
   });
 
   test("profiling gives each launch its own times, in order", async () => {

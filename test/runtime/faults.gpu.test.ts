@@ -145,6 +145,13 @@ describe("at the call", async () => {
     ["a buffer of another context", () => launchWith("data", foreign.x), "CL_INVALID_CONTEXT", "data"],
     ["a kernel of another context", () => launch({ global: 1 }, foreign.kernel), "CL_INVALID_CONTEXT", "'count'"],
     ["a copy from another context", () => queue.copyBuffer(foreign.x, data), "CL_INVALID_CONTEXT"],
+    ["options that are no object", () => createContext(null), "CL_INVALID_VALUE", "options"],
+    [
+      "a device that was not awaited",
+      () => createContext({ device: Promise.resolve() }),
+      "CL_INVALID_VALUE",
+      "GPUDevice",
+    ],
     ["bad source", () => context.buildProgram("kernel void k() { x; }"), "CL_BUILD_PROGRAM_FAILURE", ":1:19"],
   ])("%s", async (_, action, code, ...words) => {
     queue.fillBuffer(data.subBuffer(0, 1), 9);
@@ -179,8 +186,10 @@ describe("at the call", async () => {
     queue.writeBuffer(data, new Float32Array(0), 4);
     queue.copyBuffer(none, data);
     queue.fillBuffer(none, 5);
-    expect(await queue.readBuffer(context.createBuffer(new Int8Array(0)))).toEqual(new Int8Array(0));
+    const read = queue.readBuffer(context.createBuffer(new Int8Array(0)));
+    queue.flush();
     expect(context.stats).toEqual(before);
+    expect(await read).toEqual(new Int8Array(0));
   });
 });
 
@@ -210,6 +219,56 @@ describe("reported late", () => {
     expect(await total()).toBe(2);
     expect(context.stats.liveBytes).toBe(4);
     context.release();
+  });
+
+  test("memory of the runtime's own is allocated again after a failure", async () => {
+    const context = await createContext();
+    const { queue } = context;
+    const x = context.createBuffer(Int32Array.of(1, 2, 3));
+    const shift = () => queue.copyBuffer(x.subBuffer(1, 2), x);
+    await queue.finish();
+    failNextAllocation(context.device);
+    await expectFault(shift, "CL_MEM_OBJECT_ALLOCATION_FAILURE");
+    shift();
+    expect([...(await queue.readBuffer(x))]).toEqual([2, 3, 3]);
+    context.release();
+  });
+
+  test("a WGSL uniform is uploaded again if its batch was refused", async () => {
+    const context = await createContext();
+    const { queue, device } = context;
+    const program = await context.buildWgslProgram(`
+      @group(0) @binding(0) var<storage, read_write> x: i32;
+      @group(0) @binding(1) var<uniform> value: i32;
+      @compute @workgroup_size(1) fn put() { x = value; }`);
+    const put = program.createKernel("put");
+    const x = context.createBuffer(Int32Array, 1);
+    const theirs = context.wrapBuffer(device.createBuffer({ size: 4, usage: x.gpuBuffer.usage }), Int32Array);
+    put.setArgs(x, 1);
+    queue.enqueueKernel(put, { global: 1 });
+    await queue.fillBuffer(theirs, 0);
+
+    theirs.gpuBuffer.destroy();
+    queue.fillBuffer(theirs, 0);
+    put.setArg("value", 2);
+    await expectFault(() => queue.enqueueKernel(put, { global: 1 }), "CL_INVALID_OPERATION", "none of them ran");
+    queue.enqueueKernel(put, { global: 1 });
+    expect([...(await queue.readBuffer(x))]).toEqual([2]);
+    context.release();
+  });
+
+  test("finish rejects when the browser reports a loss only after the queue has drained", async () => {
+    const device = await defaultDevice();
+    let report: (info: object) => void;
+    vi.spyOn(device, "lost", "get").mockReturnValue(new Promise((resolve) => (report = resolve)));
+    const context = await createContext({ device });
+    const drain = device.queue.onSubmittedWorkDone.bind(device.queue);
+    vi.spyOn(device.queue, "onSubmittedWorkDone")
+      .mockImplementationOnce(drain)
+      .mockImplementation(() => drain().then(() => report({ reason: "destroyed", message: "" })));
+    const finished = context.queue.finish();
+    device.destroy();
+    await expectFault(() => finished, "CL_DEVICE_NOT_AVAILABLE");
   });
 
   test("a shader that WebGPU refuses is a compiler fault, with the shader attached", async () => {

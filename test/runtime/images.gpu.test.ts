@@ -210,6 +210,23 @@ describe("host commands", () => {
     await expectFault(() => queue.readImage(image), "CL_INVALID_MEM_OBJECT", "released");
   });
 
+  test("an image1d_buffer_t is a copy of a buffer, and cannot be made to look like a view of one", async () => {
+    const row = { order: "R", type: "UNSIGNED_INT32", width: 2 } as const;
+    const buffer = context.createBuffer(Uint32Array.of(5, 6));
+    await expectFault(() => context.createImage(row, buffer), "CL_INVALID_VALUE", "copyBufferToImage");
+    await expectFault(() => context.createImage({ ...row, buffer }), "CL_INVALID_VALUE", "copyBufferToImage");
+    const kernel = await kernelOf(
+      context,
+      "kernel void last(image1d_buffer_t row, global uint* out) { *out = read_imageui(row, 1).x; }",
+    );
+    await expectFault(() => kernel.setArgs(buffer, buffer), "CL_INVALID_MEM_OBJECT", "createImage");
+    const image = context.createImage(row);
+    queue.copyBufferToImage(buffer, image);
+    kernel.setArgs(image, buffer);
+    queue.enqueueKernel(kernel, { global: 1 });
+    expect([...(await queue.readBuffer(buffer))]).toEqual([6, 6]);
+  });
+
   test("six images are written on a device that binds four, and a loop can skip that", async () => {
     const own = await createContext({ device: await defaultDevice() });
     const names = [..."abcdef"];

@@ -62,11 +62,15 @@ describe("batching", () => {
   });
 
   test("work is submitted without a flush", async () => {
-    const before = context.stats.submits;
-    queue.fillBuffer(context.createBuffer(Int32Array, 4), 0);
-    expect(context.stats.submits).toBe(before);
+    // In the shared context, the collection of another test's buffer could add a submit.
+    const own = await createContext();
+    const x = own.createBuffer(Int32Array, 4);
+    own.queue.fillBuffer(x, 0);
+    expect(own.stats.submits).toBe(0);
     await new Promise((resolve) => setTimeout(resolve));
-    expect(context.stats.submits).toBe(before + 1);
+    expect(own.stats.submits).toBe(1);
+    x.release();
+    own.release();
   });
 
   test.each([

@@ -54,3 +54,16 @@ test("a kernel's image is displayed with no readback", async () => {
   await queue.finish();
   await expectFault(() => queue.displayImage(image, paintedCanvas()), "CL_INVALID_VALUE", "2D");
 });
+
+test("a canvas past the device's limit is refused at the call", async () => {
+  const wide = new OffscreenCanvas(context.info.limits.maxImage2DSize + 1, 1);
+  await expectFault(() => queue.displayImage(context.createImage(FORMAT), wide), "CL_INVALID_IMAGE_SIZE", "canvas");
+});
+
+test("a Float16Array fills an image of halves, and no other", async () => {
+  const format = { order: "R", width: 1 } as const;
+  const halves = context.createImage({ ...format, type: "HALF_FLOAT" }, Float16Array.of(1));
+  expect([...(await queue.readImage(halves))]).toEqual([0x3c00]);
+  const integers = () => context.createImage({ ...format, type: "UNORM_INT16" }, Float16Array.of(1));
+  await expectFault(integers, "CL_INVALID_VALUE", "Uint16Array");
+});

@@ -4,8 +4,8 @@ import { expect } from "vitest";
 import { CLError, type Context, type Kernel } from "../../src/index.js";
 
 /** A device with WebGPU's default limits and no optional features. */
-export async function defaultDevice(): Promise<GPUDevice> {
-  const adapter = await navigator.gpu.requestAdapter();
+export async function defaultDevice(featureLevel = "core"): Promise<GPUDevice> {
+  const adapter = await navigator.gpu.requestAdapter({ featureLevel });
   return (adapter as GPUAdapter).requestDevice();
 }
 

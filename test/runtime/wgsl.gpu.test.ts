@@ -99,3 +99,38 @@ test("an error in the source has its place", async () => {
     "4096",
   );
 });
+
+test.each([
+  ["8u", [8, 1, 1]],
+  ["2i, 0x4,", [2, 4, 1]],
+  ["SIDE", [4, 1, 1]],
+  ["SIDE * 2, 7 / 2", [8, 3, 1]],
+  ["max(2u, SIDE), (1), depth", [4, 1, 2]],
+])("@workgroup_size(%s) is the size that WebGPU runs", async (extents, size) => {
+  const sized = await context.buildWgslProgram(`
+    const SIDE = 4u;
+    override depth = 2u;
+    @group(0) @binding(0) var<storage, read_write> count: atomic<u32>;
+    @compute @workgroup_size(1) fn other() {}
+    @workgroup_size(${extents}) @compute fn tally() { atomicAdd(&count, 1u); }`);
+  const tally = sized.createKernel("tally");
+  expect(tally.requiredLocalSize).toEqual(size);
+  const count = context.createBuffer(Uint32Array, 1);
+  tally.setArgs(count);
+  queue.enqueueKernel(tally, { global: [8, 12, 2] });
+  expect([...(await queue.readBuffer(count))]).toEqual([192]);
+});
+
+test("a uniform past the device's limit is a build error", async () => {
+  const length = context.device.limits.maxUniformBufferBindingSize / 16 + 1;
+  const source = `@group(0) @binding(0) var<uniform> table: array<vec4f, ${length}>;
+    @compute @workgroup_size(1) fn main() { _ = table[0]; }`;
+  await expectFault(() => context.buildWgslProgram(source), "CL_BUILD_PROGRAM_FAILURE", "'table'", "var<storage>");
+});
+
+test("a texture format that the device lacks is a build error, which leaves no error scope open", async () => {
+  const source = `@group(0) @binding(0) var out: texture_storage_2d<r16unorm, write>;
+    @compute @workgroup_size(1) fn main() { textureStore(out, vec2u(), vec4f()); }`;
+  await expectFault(() => context.buildWgslProgram(source), "CL_BUILD_PROGRAM_FAILURE");
+  await expect(context.device.popErrorScope()).rejects.toThrow();
+});

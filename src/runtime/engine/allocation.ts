@@ -4,6 +4,7 @@ import { CLError } from "../../compiler/errors.js";
 import { roundUp } from "../checks.js";
 import type { Destroyable, Engine } from "./engine.js";
 import { newResourceId, type Resource } from "./pipeline.js";
+import { upload } from "./upload.js";
 
 /** A buffer's or a texture's memory. It is freed when its last handle is released or collected. */
 export abstract class Memory implements Resource {
@@ -91,14 +92,7 @@ export class Allocation extends Memory {
   private create(contents: Uint8Array | undefined): GPUBuffer {
     const { device } = this.engine;
     const buffer = device.createBuffer({ size: this.size, usage: this.usage });
-    if (!contents) return buffer;
-    const whole = contents.length - (contents.length % 4);
-    if (whole > 0) device.queue.writeBuffer(buffer, 0, contents, 0, whole);
-    if (whole < contents.length) {
-      const tail = new Uint8Array(4);
-      tail.set(contents.subarray(whole));
-      device.queue.writeBuffer(buffer, whole, tail);
-    }
+    if (contents) upload(device, buffer, 0, contents);
     return buffer;
   }
 }

@@ -9,7 +9,7 @@ import { LOG_BYTES } from "./log.js";
 import { probeArithmetic } from "./probe.js";
 
 const WANTED_FEATURES: readonly GPUFeatureName[] = ["subgroups", "timestamp-query"];
-const WANTED_LIMITS = /^max(Compute|Storage|Buffer|Texture|SampledTextures|Immediate|UniformBuffersPer)/;
+const WANTED_LIMITS = /^max(Compute|Storage|Buffer|Texture|SampledTextures|Immediate|UniformBuffer)/;
 
 export async function requestDevice(gpu: GPU | undefined, { powerPreference }: ContextOptions): Promise<GPUDevice> {
   if (!gpu) {
@@ -43,26 +43,34 @@ export async function requestDevice(gpu: GPU | undefined, { powerPreference }: C
 const targets = new WeakMap<GPUDevice, Target>();
 
 export async function targetOf(device: GPUDevice, gpu: GPU | undefined): Promise<Target> {
-  const { limits, features, adapterInfo } = device;
-  const hasImmediates = gpu?.wgslLanguageFeatures.has("immediate_address_space");
-  if (!targets.has(device) && /llvmpipe/i.test(nameOf(adapterInfo))) {
-    console.warn("cleat: Mesa's lavapipe ends loops after 65,535 iterations with no error. Use a GPU or SwiftShader.");
-  }
-  const target = targets.get(device) ?? {
-    immediateBytes: hasImmediates ? limits.maxImmediateSize : 0,
-    subgroups: features.has("subgroups"),
-    ...(await probeArithmetic(device)),
-    software: adapterInfo.isFallbackAdapter || /swiftshader|llvmpipe/i.test(nameOf(adapterInfo)),
-    localMemoryBytes: limits.maxComputeWorkgroupStorageSize,
-  };
+  const target = targets.get(device) ?? (await examine(device, gpu));
   targets.set(device, target);
   return overrides.target ? { ...target, ...overrides.target } : target;
 }
 
+async function examine(device: GPUDevice, gpu: GPU | undefined): Promise<Target> {
+  const { limits, features, adapterInfo } = device;
+  const name = nameOf(adapterInfo);
+  if (/llvmpipe/i.test(name)) {
+    console.warn("cleat: Mesa's lavapipe ends loops after 65,535 iterations with no error. Use a GPU or SwiftShader.");
+  }
+  return {
+    immediateBytes: gpu?.wgslLanguageFeatures.has("immediate_address_space") ? limits.maxImmediateSize : 0,
+    subgroups: features.has("subgroups"),
+    ...(await probeArithmetic(device)),
+    software: adapterInfo.isFallbackAdapter || /swiftshader|llvmpipe/i.test(name),
+    localMemoryBytes: limits.maxComputeWorkgroupStorageSize,
+  };
+}
+
+export const isCompatibilityMode = ({ features }: GPUDevice): boolean => !features.has("core-features-and-limits");
+
 const nameOf = ({ description, vendor, architecture }: GPUAdapterInfo): string =>
   description || `${vendor} ${architecture}`.trim() || "WebGPU device";
 
-export function describeDevice({ limits, features, adapterInfo }: GPUDevice, target: Target): DeviceInfo {
+export function describeDevice(device: GPUDevice, target: Target): DeviceInfo {
+  const { limits, features, adapterInfo } = device;
+  const samplers = isCompatibilityMode(device) ? limits.maxSamplersPerShaderStage : Number.POSITIVE_INFINITY;
   // Every buffer can be bound whole, and its byte offsets fit an int.
   const maxBufferBytes = Math.min(limits.maxBufferSize, limits.maxStorageBufferBindingSize, 2 ** 31);
   return {
@@ -85,7 +93,7 @@ export function describeDevice({ limits, features, adapterInfo }: GPUDevice, tar
       maxImage2DSize: limits.maxTextureDimension2D,
       maxImage3DSize: limits.maxTextureDimension3D,
       maxImageLayers: limits.maxTextureArrayLayers,
-      maxReadImages: limits.maxSampledTexturesPerShaderStage,
+      maxReadImages: Math.min(limits.maxSampledTexturesPerShaderStage, samplers),
     },
   };
 }

@@ -4,28 +4,20 @@
 // usage flags, and a loop cannot skip them, so a shader does the rest.
 
 import moveSource from "../../../shaders/runtime/move.wgsl?raw";
-import { CLError } from "../../compiler/errors.js";
 import type { Triple } from "../../compiler/program.js";
 import { roundUp } from "../checks.js";
 import { Allocation } from "./allocation.js";
 import { type Layout, tightLayout, volumeOf } from "./boxes.js";
 import type { Engine } from "./engine.js";
-import type { Verdict } from "./faults.js";
 import { helperPipeline, type Pipeline, READ_SLOT, type Resource, UNIFORM_SLOT, WRITE_SLOT } from "./pipeline.js";
 import { MOST_STAGED_BYTES } from "./staging.js";
+import { judgeUpload, upload } from "./upload.js";
 
 /** Stands other memory in for an argument's during a launch. */
 export interface Detour {
   enter(): void;
   leave(): void;
 }
-
-export const judgeUpload: Verdict = (error, outOfMemory) =>
-  error &&
-  new CLError(
-    outOfMemory ? "CL_MEM_OBJECT_ALLOCATION_FAILURE" : "CL_INVALID_OPERATION",
-    `A write to the GPU failed: ${error.message}`,
-  );
 
 const GROUP_SIZE = 128;
 const NO_PERIOD = 0xffffffff;
@@ -72,9 +64,8 @@ export class Mover {
       batch.encode().copyBufferToBuffer(batch.staging.buffer, batch.staging.add(data), buffer, offset, data.length);
       batch.commit();
     } else {
-      // The queue's own write would overtake commands that are not yet submitted.
       batch.submit();
-      faults.guard(() => device.queue.writeBuffer(buffer, offset, data), judgeUpload);
+      faults.guard(() => upload(device, buffer, offset, data), judgeUpload);
     }
   }
 
@@ -135,29 +126,29 @@ export class Mover {
       batch.encode().clearBuffer(memory.buffer, offset, byteLength);
       batch.commit();
     } else {
-      const size: Triple = [byteLength, 1, 1];
-      this.fillBox(memory, tightLayout(size, offset), size, pattern);
+      this.repeat(memory, offset, byteLength, pattern);
     }
   }
 
-  /** Each row starts the pattern again, and all rows must start at the same place in a word. */
-  fillBox(memory: Allocation, to: Layout, size: Triple, pattern: Uint8Array): void {
+  private repeat(memory: Allocation, offset: number, byteLength: number, pattern: Uint8Array): void {
     const pipeline = this.shader();
     // The shader takes whole words, so the pattern is repeated up to a word's end and turned to match the destination.
     const { length } = pattern;
-    const lead = to.offset % 4;
+    const lead = offset % 4;
     const repeated = new Uint8Array(length % 4 === 0 ? length : 4 * length);
     for (let i = 0; i < repeated.length; i++) repeated[i] = pattern[(i + 4 * length - lead) % length];
-    let source: Resource = this.engine.batch.staging;
-    let offset = lead;
+    const { staging } = this.engine.batch;
+    let source: Resource = staging;
+    let start = lead;
     if (repeated.length <= MOST_STAGED_BYTES) {
-      offset += this.engine.batch.staging.add(repeated);
+      start += staging.add(repeated);
     } else {
       const scratch = this.scratch(repeated.length);
       this.writeWords(scratch, 0, repeated);
       source = scratch;
     }
-    this.run(pipeline, source, { offset, rowPitch: 0, slicePitch: 0 }, memory, to, size, repeated.length / 4);
+    const size: Triple = [byteLength, 1, 1];
+    this.run(pipeline, source, tightLayout(size, start), memory, tightLayout(size, offset), size, repeated.length / 4);
   }
 
   private shader(): Pipeline {

@@ -34,6 +34,11 @@ export function displayImage(engine: Engine, given: DeviceImage, canvas: HTMLCan
     throw invalid(`displayImage was given ${describe(canvas)}. Pass a canvas that has no 2D or WebGL context.`);
   }
   if (canvas.width === 0 || canvas.height === 0) return;
+  const { maxImage2DSize } = engine.info.limits;
+  if (Math.max(canvas.width, canvas.height) > maxImage2DSize) {
+    const message = `displayImage: a side of the canvas is over this device's limit of ${maxImage2DSize}. Shrink it.`;
+    throw new CLError("CL_INVALID_IMAGE_SIZE", message);
+  }
   const { device, batch } = engine;
   const format = navigator.gpu.getPreferredCanvasFormat();
   const configuration = surface.getConfiguration();

@@ -4,7 +4,7 @@ import type { PixelFormat } from "../../compiler/image-formats.js";
 import { writeScalar } from "../../compiler/ir/scalars.js";
 import { laneBytes, typeOf } from "../../compiler/ir/types.js";
 import type { TypedArrayConstructor } from "../api/memory.js";
-import { bytesOf, describe, invalid, isTypedArray } from "../checks.js";
+import { bytesOf, describe, invalid, isFloatArray, isList } from "../checks.js";
 import type { Slot } from "../engine/pipeline.js";
 
 const ARRAYS: Readonly<Record<string, TypedArrayConstructor>> = {
@@ -30,6 +30,13 @@ const SAMPLE_TYPES: Readonly<Record<string, GPUTextureSampleType>> = {
 
 export const arrayTypeOf = ({ stored }: PixelFormat): TypedArrayConstructor => ARRAYS[stored];
 
+/** Whether an array of this type holds the format's channels, or their bytes. Halves may be given as their bits. */
+export function holdsChannels(given: TypedArrayConstructor, { stored }: PixelFormat): boolean {
+  if (given === Uint8Array) return true;
+  if (given.BYTES_PER_ELEMENT !== ARRAYS[stored].BYTES_PER_ELEMENT) return false;
+  return stored === "f16" || isFloatArray(given) === (stored === "f32");
+}
+
 /** Whether WebGPU can upload a picture to this format. */
 export const takesPictures = ({ gpuFormat }: PixelFormat): boolean => /unorm|float/.test(gpuFormat);
 
@@ -53,8 +60,7 @@ export function pixelOf(
   { channels, stored, range, normalized, pixelBytes }: PixelFormat,
   color: readonly number[],
 ): Uint8Array {
-  const isList = Array.isArray(color) || isTypedArray(color);
-  if (!isList || channels.some((channel) => typeof color[channel] !== "number")) {
+  if (!isList(color) || channels.some((channel) => typeof color[channel] !== "number")) {
     throw invalid(`fillImage: the colour is ${describe(color)}. Pass numbers for red, green, blue and alpha.`);
   }
   const type = typeOf(stored);

@@ -14,6 +14,7 @@ import type { ChannelOrder, ChannelType, DeviceImage, ImageFormat } from "../api
 import { checkChoice, checkObject, describe, isCount, roundUp } from "../checks.js";
 import { Allocation, Handle, Memory } from "../engine/allocation.js";
 import { type Layout, tightLayout, volumeOf } from "../engine/boxes.js";
+import { isCompatibilityMode } from "../engine/device.js";
 import type { Engine } from "../engine/engine.js";
 import { takesPictures } from "./formats.js";
 
@@ -40,6 +41,7 @@ class TextureMemory extends Memory {
     const descriptor: GPUTextureDescriptor = {
       size: [...size],
       dimension: dimension === "3d" ? "3d" : "2d",
+      textureBindingViewDimension: dimension,
       format: format.gpuFormat as GPUTextureFormat,
       usage:
         COPY_SRC |
@@ -72,11 +74,13 @@ class TextureMemory extends Memory {
   }
 }
 
-function checkPixelFormat({ order, type }: ImageFormat): PixelFormat {
+function checkPixelFormat({ device }: Engine, { order, type }: ImageFormat): PixelFormat {
   const code = "CL_IMAGE_FORMAT_NOT_SUPPORTED";
   checkChoice(order, Object.keys(CHANNEL_ORDERS), "createImage: the order", code);
   const types = order === "BGRA" ? ["UNORM_INT8"] : Object.keys(CHANNEL_TYPES);
-  return pixelFormat(order, checkChoice(type, types, `createImage: the type, with ${order},`, code));
+  const format = pixelFormat(order, checkChoice(type, types, `createImage: the type, with ${order},`, code));
+  // In compatibility mode, a shader cannot write a texture of two channels.
+  return order === "RG" && isCompatibilityMode(device) ? { ...format, storable: false } : format;
 }
 
 /** Gives the kind's name in OpenCL C, and the size with layers as the dimension after the last. */
@@ -120,7 +124,7 @@ export class Image extends Handle<TextureMemory> implements DeviceImage {
   readonly size: Triple;
 
   constructor(engine: Engine, description: ImageFormat) {
-    const format = checkPixelFormat(checkObject(description, "createImage: the format"));
+    const format = checkPixelFormat(engine, checkObject(description, "createImage: the format"));
     const [kind, size] = checkExtent(engine, description, format);
     super(new TextureMemory(engine, format, kind, size));
     ({ order: this.order, type: this.type, width: this.width } = description);

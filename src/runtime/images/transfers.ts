@@ -3,13 +3,14 @@
 import { CLError } from "../../compiler/errors.js";
 import type { Triple } from "../../compiler/program.js";
 import type { DeviceBuffer, DeviceImage, ImageFormat, ImageRegion, Size, TypedArray } from "../api/memory.js";
-import { type BufferView, checkBuffer } from "../buffers/buffer.js";
-import { bytesOf, checkObject, checkSize, describe, invalid, isTypedArray } from "../checks.js";
+import { BufferView, checkBuffer } from "../buffers/buffer.js";
+import { bytesOf, checkObject, checkSize, describe, invalid, isTypedArray, typeOfArray } from "../checks.js";
 import type { Allocation } from "../engine/allocation.js";
 import { copyRows, type Layout, tightLayout, volumeOf } from "../engine/boxes.js";
 import type { Engine } from "../engine/engine.js";
-import { type Detour, judgeUpload } from "../engine/mover.js";
-import { arrayTypeOf, pixelOf, takesPictures } from "./formats.js";
+import type { Detour } from "../engine/mover.js";
+import { inPlainMemory, judgeUpload } from "../engine/upload.js";
+import { arrayTypeOf, holdsChannels, pixelOf, takesPictures } from "./formats.js";
 import { checkImage, Image, paddedLayout } from "./image.js";
 
 type Pixels = TypedArray | GPUCopyExternalImageSource;
@@ -80,6 +81,10 @@ export function writeDetour(image: Image): Detour {
 
 export function createImage(engine: Engine, format: ImageFormat, data: Pixels | undefined): Image {
   engine.checkOpen();
+  // OpenCL's image descriptor has such a field, and ignoring it would leave the image blank.
+  if (data instanceof BufferView || (format && Object.hasOwn(format, "buffer"))) {
+    throw invalid("createImage: an image cannot share a buffer's memory. Fill it with copyBufferToImage.");
+  }
   const image = new Image(engine, format);
   try {
     if (data !== undefined) upload(engine, new Region(image, "createImage"), data);
@@ -104,15 +109,14 @@ function upload(engine: Engine, region: Region, data: Pixels): void {
     return;
   }
   const type = arrayTypeOf(image.format);
-  const sameKind =
-    data.BYTES_PER_ELEMENT === type.BYTES_PER_ELEMENT && data instanceof Float32Array === (type === Float32Array);
-  if (data.byteLength !== byteLength || !(sameKind || data instanceof Uint8Array)) {
+  if (data.byteLength !== byteLength || !holdsChannels(typeOfArray(data), image.format)) {
     const wanted = `${type.name} of ${byteLength / type.BYTES_PER_ELEMENT}`;
     throw invalid(`${command}: the data is ${describe(data)}. Pass a ${wanted}, or its bytes.`);
   }
   if (byteLength === 0) return;
   const layout = { bytesPerRow: region.box[0], rowsPerImage: size[1] };
-  engine.faults.guard(() => engine.device.queue.writeTexture(place, bytesOf(data), layout, size), judgeUpload);
+  const bytes = inPlainMemory(bytesOf(data));
+  engine.faults.guard(() => engine.device.queue.writeTexture(place, bytes, layout, size), judgeUpload);
   engine.stats.bytesUploaded += byteLength;
 }
 

@@ -73,6 +73,7 @@ export class Arguments {
   private readonly draftWords: Uint32Array;
   private readonly draftFloats: Float32Array;
   private readonly draftView: DataView;
+  private readonly names: readonly string[];
   /** The scalar kind of each scalar argument. */
   private readonly scalars: readonly (string | undefined)[];
 
@@ -89,16 +90,15 @@ export class Arguments {
     this.draftWords = this.words.slice();
     this.draftFloats = new Float32Array(this.draftWords.buffer);
     this.draftView = new DataView(this.draftWords.buffer);
+    this.names = infos.map(({ name }) => name);
     this.scalars = infos.map(({ kind, layout }) =>
       kind === "value" && layout?.kind === "scalar" ? layout.scalar : undefined,
     );
   }
 
   set(key: unknown, value: unknown): void {
-    const { infos } = this;
-    let index = key as number;
-    if (typeof key === "string") for (index = 0; index < infos.length && infos[index].name !== key; ) index++;
-    if (!isCount(index) || index >= infos.length) {
+    const index = typeof key === "string" ? this.names.indexOf(key) : key;
+    if (!isCount(index) || index >= this.names.length) {
       throw new CLError(
         "CL_INVALID_ARG_INDEX",
         `Kernel '${this.kernelName}' has no argument ${describe(key)}. ${this.listing()}`,
@@ -181,12 +181,8 @@ export class Arguments {
         return 0;
       case "buffer":
         return value === null ? null : this.parseBuffer(index, value);
-      case "local": {
-        const bytes = (value as LocalMemory | undefined)?.localBytes;
-        if (!isCount(bytes))
-          this.refuse("CL_INVALID_ARG_VALUE", index, `is ${describe(value)}. Pass localMemory(bytes).`);
-        return bytes || this.refuse("CL_INVALID_ARG_SIZE", index, "is 0 bytes of local memory. Ask for at least 1.");
-      }
+      case "local":
+        return this.parseLocal(index, value);
       case "image":
         return this.parseImage(index, value);
       case "sampler":
@@ -221,6 +217,13 @@ export class Arguments {
       this.refuse("CL_INVALID_ARG_VALUE", index, path ? `at ${path} ${problem}` : problem);
     this.draftWords.fill(0, start, this.starts[index + 1]);
     if (layout) packValue(this.draftView, 4 * start, layout, value, "", refuse);
+  }
+
+  private parseLocal(index: number, value: unknown): number {
+    const bytes = (value as LocalMemory | undefined)?.localBytes;
+    if (!isCount(bytes)) this.refuse("CL_INVALID_ARG_VALUE", index, `is ${describe(value)}. Pass localMemory(bytes).`);
+    if (bytes === 0) this.refuse("CL_INVALID_ARG_SIZE", index, "is 0 bytes of local memory. Ask for at least 1.");
+    return bytes;
   }
 
   private parseBuffer(index: number, value: unknown): BufferView {

@@ -6,9 +6,10 @@ import type { Triple } from "../../compiler/program.js";
 import type { Size } from "../api/memory.js";
 import type { IndirectRange, Range } from "../api/program.js";
 import { BufferView } from "../buffers/buffer.js";
-import { describe, isCount, isTypedArray, roundUp } from "../checks.js";
+import { describe, isCount, isList } from "../checks.js";
 import type { Engine } from "../engine/engine.js";
 import { overrides } from "../testing.js";
+import { chooseLocalSize } from "./local-size.js";
 
 /** What a kernel asks of its ranges. */
 export interface Grouping {
@@ -21,10 +22,6 @@ export interface Grouping {
 
 type Vector = [number, number, number];
 
-const GROUP_ITEMS = 256;
-/** A launch with fewer work-items gets small groups, to spread over more of the GPU. */
-const SMALL_LAUNCH = 2 ** 15;
-const SMALL_GROUP_ITEMS = 64;
 /** A launch with this many work-items still fills a large GPU with a quarter of the invocations. */
 const LARGE_LAUNCH = 2 ** 20;
 const ID_LIMIT = 2 ** 32;
@@ -45,29 +42,14 @@ class GivenSize {
   }
 }
 
-function largestDivisor(value: number, most: number): number {
-  let best = 1;
-  for (let size = Math.min(value, most); size > 1; size--) {
-    if (value % size !== 0) continue;
-    // Whole warps beat a larger group with a part-filled one.
-    if (size % 32 === 0) return size;
-    if (best === 1) best = size;
-  }
-  return best;
-}
-
-const powerOfTwoAbove = (value: number): number => (value > 2 ** 30 ? 2 ** 30 : 1 << (32 - Math.clz32(value - 1)));
-
-/** A group's extent, kept short where a longer one would leave much of the last group idle. */
-function snugPowerOfTwo(extent: number, most: number): number {
-  let size = Math.min(powerOfTwoAbove(extent), most);
-  while (size > 8 && roundUp(extent, size) > 1.25 * extent) size /= 2;
-  return size;
+function dimensionsOf(size: Size | undefined): number {
+  if (size === undefined) return 0;
+  return isList(size) ? size.length : 1;
 }
 
 export class LaunchRange {
   workDim = 1;
-  readonly local: Vector = [1, 1, 1];
+  local: Triple = [1, 1, 1];
   /** The dispatch, once `fit` has been called. */
   readonly groups: Vector = [1, 1, 1];
   /** Where the global size comes from, when the GPU supplies it. */
@@ -98,56 +80,28 @@ export class LaunchRange {
 
   set(range: Range | IndirectRange): void {
     this.valid = false;
-    const { global, offset, local } = this;
-    if (range?.global === undefined) {
-      this.refuse("CL_INVALID_GLOBAL_WORK_SIZE", "the range has no global size. Pass one such as { global: 1024 }.");
-    }
-    this.sizes = range.global instanceof BufferView ? this.checkSizes(range.global) : undefined;
-    // Sizes that the GPU supplies are planned for as if they were large.
-    const planned = this.sizes ? new Array(this.sizes.length).fill(1024) : (range.global as Size);
-    this.workDim = 0;
-    this.read(this.givenGlobal, planned, 1, "global size", "CL_INVALID_GLOBAL_WORK_SIZE");
-    this.workDim = this.givenGlobal.dimensions;
-    this.read(this.givenLocal, range.local, 1, "local size", "CL_INVALID_WORK_GROUP_SIZE");
-    this.read(this.givenOffset, range.offset, 0, "offset", "CL_INVALID_GLOBAL_OFFSET");
+    this.readSizes(range);
+    const { global, offset, kernel } = this;
     this.items = global[0] * global[1] * global[2];
     this.hasOffset = offset[0] + offset[1] + offset[2] > 0;
 
     const wanted = this.checkLocal();
-    const { usesGroups } = this.kernel;
-    if (usesGroups && wanted) for (let axis = 0; axis < 3; axis++) local[axis] = wanted[axis];
-    else if (this.items > 0) this.chooseLocal();
+    if (kernel.usesGroups && wanted) this.local = wanted;
+    else if (this.items > 0)
+      this.local = chooseLocalSize(global, this.workDim, kernel.usesGroups, this.engine.info.limits);
+    this.planGrid();
 
-    const indirect = this.sizes !== undefined;
-    let groups = 1;
-    this.ragged = indirect && !usesGroups;
-    this.folded = indirect;
-    for (let axis = 0; axis < 3; axis++) {
-      if (global[axis] + offset[axis] > ID_LIMIT) {
-        this.refuse("CL_INVALID_GLOBAL_OFFSET", "the offset takes ids past 2^32, which size_t cannot hold. Lower it.");
-      }
-      const count = Math.ceil(global[axis] / local[axis]);
-      this.ragged ||= global[axis] % local[axis] !== 0;
-      this.folded ||= count > this.engine.maxGroups;
-      groups *= count;
-    }
-    if (groups >= ID_LIMIT / 2) {
-      this.refuse("CL_INVALID_GLOBAL_WORK_SIZE", `${groups} work-groups is 2^31 or more. Split the launch.`);
-    }
-    if (this.kernel.plainGrid && (this.hasOffset || (this.folded && !indirect))) {
-      const problem = `WGSL takes no offset, and at most ${this.engine.maxGroups} groups in a dimension. Pass an offset as a uniform.`;
-      this.refuse(this.hasOffset ? "CL_INVALID_GLOBAL_OFFSET" : "CL_INVALID_GLOBAL_WORK_SIZE", problem);
-    }
     const large = this.items >= LARGE_LAUNCH || overrides.everyLaunchIsLarge === true;
-    this.coarsenable = large && !usesGroups && !indirect && !this.hasOffset && global[0] % 4 === 0;
+    this.coarsenable = large && !kernel.usesGroups && !this.sizes && !this.hasOffset && global[0] % 4 === 0;
     this.valid = true;
   }
 
   /** Everything in `shape()` but the local size, as one number. */
   get flags(): number {
     const { workDim, hasOffset, ragged, folded, coarsenable, sizes, gated } = this;
-    const switches = +hasOffset | (+ragged << 1) | (+folded << 2) | (+coarsenable << 3) | (sizes ? 16 : +gated << 5);
-    return 4 * switches + workDim;
+    const grid = +hasOffset | (+ragged << 1) | (+folded << 2) | (+coarsenable << 3);
+    const control = (sizes ? 1 : 0) | (+gated << 1);
+    return workDim | (grid << 2) | (control << 6);
   }
 
   private get gated(): boolean {
@@ -174,7 +128,49 @@ export class LaunchRange {
     groups[2] = 1;
   }
 
-  refuse(code: CLErrorCode, problem: string): never {
+  private readSizes(range: Range | IndirectRange): void {
+    if (range?.global === undefined) {
+      this.refuse("CL_INVALID_GLOBAL_WORK_SIZE", "the range has no global size. Pass one such as { global: 1024 }.");
+    }
+    this.sizes = range.global instanceof BufferView ? this.checkSizes(range.global) : undefined;
+    // Sizes that the GPU supplies are planned for as if they were large.
+    const planned = this.sizes ? new Array(this.sizes.length).fill(1024) : (range.global as Size);
+    this.workDim = dimensionsOf(planned);
+    if (this.workDim < 1 || this.workDim > 3) {
+      this.refuse("CL_INVALID_WORK_DIMENSION", `the global size has ${this.workDim} dimensions. Give one to three.`);
+    }
+    this.read(this.givenGlobal, planned, 1, "global size", "CL_INVALID_GLOBAL_WORK_SIZE");
+    this.read(this.givenLocal, range.local, 1, "local size", "CL_INVALID_WORK_GROUP_SIZE");
+    this.read(this.givenOffset, range.offset, 0, "offset", "CL_INVALID_GLOBAL_OFFSET");
+  }
+
+  /** Finds whether the groups overhang the range, and whether a dimension has more than a dispatch can. */
+  private planGrid(): void {
+    const { global, offset, local, kernel } = this;
+    const { maxGroups } = this.engine;
+    const indirect = this.sizes !== undefined;
+    let groups = 1;
+    this.ragged = indirect && !kernel.usesGroups;
+    this.folded = indirect;
+    for (let axis = 0; axis < 3; axis++) {
+      if (global[axis] + offset[axis] > ID_LIMIT) {
+        this.refuse("CL_INVALID_GLOBAL_OFFSET", "the offset takes ids past 2^32, which size_t cannot hold. Lower it.");
+      }
+      const count = Math.ceil(global[axis] / local[axis]);
+      this.ragged ||= global[axis] % local[axis] !== 0;
+      this.folded ||= count > maxGroups;
+      groups *= count;
+    }
+    if (groups >= ID_LIMIT / 2) {
+      this.refuse("CL_INVALID_GLOBAL_WORK_SIZE", `${groups} work-groups is 2^31 or more. Split the launch.`);
+    }
+    if (kernel.plainGrid && (this.hasOffset || (this.folded && !indirect))) {
+      const problem = `WGSL takes no offset, and at most ${maxGroups} groups in a dimension. Pass an offset as a uniform.`;
+      this.refuse(this.hasOffset ? "CL_INVALID_GLOBAL_OFFSET" : "CL_INVALID_GLOBAL_WORK_SIZE", problem);
+    }
+  }
+
+  private refuse(code: CLErrorCode, problem: string): never {
     throw new CLError(code, `Kernel '${this.kernel.name}': ${problem}`);
   }
 
@@ -187,14 +183,14 @@ export class LaunchRange {
   }
 
   private read(into: GivenSize, size: Size | undefined, rest: number, what: string, code: CLErrorCode): void {
-    const list = Array.isArray(size) || isTypedArray(size) ? size : undefined;
-    const dimensions = list ? list.length : size === undefined ? 0 : 1;
-    if (size !== undefined && (dimensions < 1 || dimensions > 3 || dimensions !== (this.workDim || dimensions))) {
-      const wanted = this.workDim ? `${this.workDim}, as for the global size` : "one to three";
-      this.refuse("CL_INVALID_WORK_DIMENSION", `the ${what} has ${dimensions} dimensions. Give ${wanted}.`);
+    const dimensions = dimensionsOf(size);
+    if (size !== undefined && dimensions !== this.workDim) {
+      const problem = `the ${what} has ${dimensions} dimensions. Give ${this.workDim}, as for the global size.`;
+      this.refuse("CL_INVALID_WORK_DIMENSION", problem);
     }
-    for (let axis = 0; axis < 3; axis++) {
-      const value = axis >= dimensions ? rest : list ? list[axis] : size;
+    into.values.fill(rest);
+    for (let axis = 0; axis < dimensions; axis++) {
+      const value = isList(size) ? size[axis] : size;
       if (!isCount(value) || value >= ID_LIMIT) {
         this.refuse(code, `the ${what} is ${describe(value)}. Pass a whole number from 0 to 2^32 - 1.`);
       }
@@ -240,22 +236,5 @@ export class LaunchRange {
   private refuseLocal(size: Triple, problem: string, code: CLErrorCode = "CL_INVALID_WORK_GROUP_SIZE"): never {
     const shown = size.filter((value, axis) => axis < this.workDim || value > 1);
     return this.refuse(code, `the local size ${shown.join(" x ")} ${problem}`);
-  }
-
-  /** Groups are wide in x, where neighbours usually share cache lines. They divide the range only if they must. */
-  private chooseLocal(): void {
-    const { global, local } = this;
-    const { maxWorkGroupSize, maxWorkItemSizes } = this.engine.info.limits;
-    const { usesGroups } = this.kernel;
-    const small = !usesGroups && this.items < SMALL_LAUNCH;
-    const items = Math.min(small ? SMALL_GROUP_ITEMS : GROUP_ITEMS, maxWorkGroupSize);
-    const rows = Math.min(powerOfTwoAbove(global[1] * global[2]), small ? 4 : 8);
-    let room = items;
-    for (let axis = 0; axis < 3; axis++) {
-      const most = Math.min(axis === 0 ? items / rows : room, maxWorkItemSizes[axis]);
-      if (usesGroups) local[axis] = largestDivisor(global[axis], Math.floor(most));
-      else local[axis] = this.workDim === 1 && axis === 0 ? most : snugPowerOfTwo(global[axis], most);
-      room = Math.floor(room / local[axis]);
-    }
   }
 }

@@ -32,7 +32,7 @@ export class Signature {
   /** Describes the present arguments and range, and sets the parameter words of the buffers and images. */
   update(): void {
     const { codes, range } = this;
-    const { settings, words, starts, infos } = this.values;
+    const { settings, infos } = this.values;
     const count = settings.length;
     let freeTextures = this.storageTextures;
     for (let index = 0; index < count; index++) {
@@ -42,17 +42,11 @@ export class Signature {
       } else if (!setting) {
         codes[index] = NULL;
       } else if (setting instanceof BufferView) {
-        const { byteOffset, memory } = setting;
-        const granule = alignmentOf(memory.size) << GRANULE_SHIFT;
-        const binding = this.firstSharing(index) << BINDING_SHIFT;
-        codes[index] = binding | (byteOffset === 0 ? AT_START : 0) | granule | alignmentOf(byteOffset);
-        words[starts[index]] = byteOffset;
-        words[starts[index] + 1] = setting.byteLength;
+        this.setBuffer(index, setting);
       } else {
-        const throughBuffer =
-          !infos[index].readOnly && (this.isAlsoRead(index) || !setting.format.storable || freeTextures-- <= 0);
-        codes[index] = 2 * setting.format.id + (throughBuffer ? THROUGH_BUFFER : 0);
-        for (let axis = 0; axis < 3; axis++) words[starts[index] + axis] = setting.size[axis];
+        const direct =
+          infos[index].readOnly || (!this.isAlsoRead(index) && setting.format.storable && freeTextures-- > 0);
+        this.setImage(index, setting, direct);
       }
     }
     codes[count] = range.flags;
@@ -91,6 +85,21 @@ export class Signature {
       };
     });
     return { args, ...this.range.shape() };
+  }
+
+  private setBuffer(index: number, { byteOffset, byteLength, memory }: BufferView): void {
+    const { words, starts } = this.values;
+    const granule = alignmentOf(memory.size) << GRANULE_SHIFT;
+    const binding = this.firstSharing(index) << BINDING_SHIFT;
+    this.codes[index] = binding | (byteOffset === 0 ? AT_START : 0) | granule | alignmentOf(byteOffset);
+    words[starts[index]] = byteOffset;
+    words[starts[index] + 1] = byteLength;
+  }
+
+  private setImage(index: number, { format, size }: Image, direct: boolean): void {
+    const { words, starts } = this.values;
+    this.codes[index] = 2 * format.id + (direct ? 0 : THROUGH_BUFFER);
+    words.set(size, starts[index]);
   }
 
   private firstSharing(index: number): number {

@@ -85,8 +85,9 @@ export class Variant {
         `it reads ${images} images, and this device allows ${maxReadImages}. Use an image array, or buffers.`,
       );
     }
-    if (4 * params.length > MOST_STAGED_BYTES) {
-      family.refuse(`its values take over ${MOST_STAGED_BYTES} bytes. Pass large ones in a __constant buffer.`);
+    const mostParamBytes = Math.min(MOST_STAGED_BYTES, engine.device.limits.maxUniformBufferBindingSize);
+    if (4 * params.length > mostParamBytes) {
+      family.refuse(`its values take over ${mostParamBytes} bytes. Pass large ones in a __constant buffer.`);
     }
     this.logTag = engine.log.register(kernel, records);
   }

@@ -1,5 +1,6 @@
 // A kernel written in WGSL. Its shader is fixed, so a view that WebGPU cannot bind as it is goes through a copy.
 
+import type { Triple } from "../../compiler/program.js";
 import { BufferView } from "../buffers/buffer.js";
 import { roundUp } from "../checks.js";
 import { Allocation } from "../engine/allocation.js";
@@ -44,9 +45,10 @@ export class WgslKernel extends KernelBase {
   constructor(
     engine: Engine,
     private readonly entry: EntryPoint,
+    workgroupSize: Triple,
     private readonly only: Pipeline,
   ) {
-    const { name, workgroupSize, args } = entry;
+    const { name, args } = entry;
     super(engine, { name, requiredLocalSize: workgroupSize, usesGroups: true, plainGrid: true }, args);
     unusedCopies.register(this, this.copies);
   }

@@ -7,7 +7,8 @@ import { inScope } from "../engine/faults.js";
 import { Pipeline } from "../engine/pipeline.js";
 import { programOf } from "../kernels/program.js";
 import { WgslKernel } from "./kernel.js";
-import { reflect } from "./reflect.js";
+import { type EntryPoint, reflect } from "./reflect.js";
+import { workgroupSize } from "./workgroup-size.js";
 
 const render = (diagnostics: readonly Diagnostic[]): string =>
   diagnostics
@@ -21,6 +22,19 @@ async function diagnose(device: GPUDevice, code: string, file: string): Promise<
   return Array.from(messages, ({ type, lineNum: line, linePos: column, message }) => {
     return { severity: type === "info" ? "note" : type, file, line, column, message };
   });
+}
+
+/** Gives the kernel's name, and what makes it. */
+async function buildKernel(engine: Engine, entry: EntryPoint): Promise<[string, () => Kernel]> {
+  const { name, code, args } = entry;
+  const most = engine.device.limits.maxUniformBufferBindingSize;
+  const oversized = args.find(({ byteLength }) => byteLength > most);
+  if (oversized) throw new Error(`'${oversized.name}' is over this device's limit of ${most} bytes. Use var<storage>.`);
+  const slots = args.map(({ slot }) => slot);
+  const pipeline = new Pipeline(engine, { name, code, entryPoint: name, slots, paramSources: [] });
+  await pipeline.build();
+  const size = await workgroupSize(engine, code, name);
+  return [name, () => new WgslKernel(engine, entry, size, pipeline)];
 }
 
 export async function buildWgslProgram(engine: Engine, source: string, file: string): Promise<Program> {
@@ -37,18 +51,9 @@ export async function buildWgslProgram(engine: Engine, source: string, file: str
   } catch (error) {
     return refuse(1, (error as Error).message);
   }
-  const kernels = reflection.entryPoints.map(async (entry): Promise<[string, () => Kernel]> => {
-    const { name, code, args, line } = entry;
-    const pipeline = new Pipeline(engine, {
-      name,
-      code,
-      entryPoint: name,
-      slots: args.map(({ slot }) => slot),
-      paramSources: [],
-    });
-    await pipeline.build().catch((error: Error) => refuse(line, String(error.cause ?? error.message)));
-    return [name, () => new WgslKernel(engine, entry, pipeline)];
-  });
+  const kernels = reflection.entryPoints.map((entry) =>
+    buildKernel(engine, entry).catch((error: Error) => refuse(entry.line, String(error.cause ?? error.message))),
+  );
   return programOf(engine, {
     kernels: new Map(await Promise.all(kernels)),
     types: reflection.types,

@@ -3,10 +3,11 @@
 import type { ArrayInfo, FunctionInfo, StructInfo, TemplateInfo, TypeInfo, VariableInfo } from "wgsl_reflect";
 import { ResourceType, WgslReflect } from "wgsl_reflect/wgsl_reflect.module.js";
 import type { ScalarKind } from "../../compiler/ir/types.js";
-import type { ArgumentInfo, HostType, Triple } from "../../compiler/program.js";
+import type { ArgumentInfo, HostType } from "../../compiler/program.js";
 import { roundUp } from "../checks.js";
 import { READ_SLOT, type Slot, UNIFORM_SLOT, WRITE_SLOT } from "../engine/pipeline.js";
 import { textureSlot } from "../images/formats.js";
+import { withoutSizes } from "./workgroup-size.js";
 
 interface WgslArgument extends ArgumentInfo {
   readonly slot: Slot;
@@ -20,8 +21,7 @@ export interface EntryPoint {
   readonly name: string;
   readonly line: number;
   readonly args: readonly WgslArgument[];
-  readonly workgroupSize: Triple;
-  /** The source with this entry point's resources numbered from 0 in group 0, in the order of `args`. */
+  /** The source with no comments, and this entry point's resources numbered from 0 in group 0, as in `args`. */
   readonly code: string;
 }
 
@@ -66,47 +66,37 @@ function leastBytesOf(type: HostType): number {
   return last ? roundUp(last.offset + leastBytesOf(last.type), type.align) : type.size;
 }
 
-function argumentOf({ name, type, resourceType, access }: VariableInfo): WgslArgument {
-  const common = { name, type: type.getTypeName(), byteLength: 0, leastBytes: 0 };
-  if (resourceType === ResourceType.Uniform || resourceType === ResourceType.Storage) {
-    const layout = layoutOf(type);
-    const leastBytes = leastBytesOf(layout);
-    if (resourceType === ResourceType.Uniform) {
-      const byteLength = layout.size;
-      return {
-        ...common,
-        kind: "value",
-        addressSpace: "constant",
-        byteLength,
-        leastBytes,
-        layout,
-        readOnly: true,
-        slot: UNIFORM_SLOT,
-      };
-    }
-    const readOnly = access !== "read_write";
-    const element = layout.kind === "array" ? layout.element : layout;
-    return {
-      ...common,
-      kind: "buffer",
-      addressSpace: "global",
-      leastBytes,
-      layout: element,
-      readOnly,
-      slot: readOnly ? READ_SLOT : WRITE_SLOT,
-    };
+function bufferArgument({ name, type, resourceType, access }: VariableInfo): WgslArgument {
+  const layout = layoutOf(type);
+  const common = { name, type: type.getTypeName(), leastBytes: leastBytesOf(layout) };
+  if (resourceType === ResourceType.Uniform) {
+    const value = { kind: "value", addressSpace: "constant", byteLength: layout.size, layout } as const;
+    return { ...common, ...value, readOnly: true, slot: UNIFORM_SLOT };
   }
+  const readOnly = access !== "read_write";
+  const element = layout.kind === "array" ? layout.element : layout;
+  const buffer = { kind: "buffer", addressSpace: "global", byteLength: 0, layout: element } as const;
+  return { ...common, ...buffer, readOnly, slot: readOnly ? READ_SLOT : WRITE_SLOT };
+}
+
+function imageArgument({ name, type, resourceType }: VariableInfo): WgslArgument {
   const imageType = IMAGE_TYPES[type.name.replace(/^texture_(storage_)?/, "")];
   if (!imageType) {
     throw new Error(
       `'${name}' is a ${type.name}, which no kernel argument matches. Use buffers, and 2D or 3D textures with textureLoad.`,
     );
   }
-  const { format, access: textureAccess } = type as TemplateInfo;
+  const { format, access } = type as TemplateInfo;
   const texels = format?.name;
   const readOnly = resourceType === ResourceType.Texture;
-  const slot = textureSlot(`${type.name}<${texels}, ${textureAccess}>`);
-  return { ...common, type: imageType, kind: "image", addressSpace: "global", readOnly, slot, texels };
+  const slot = textureSlot(`${type.name}<${texels}, ${access}>`);
+  const image = { kind: "image", addressSpace: "global", byteLength: 0, leastBytes: 0 } as const;
+  return { name, type: imageType, ...image, readOnly, slot, texels };
+}
+
+function argumentOf(variable: VariableInfo): WgslArgument {
+  const isBuffer = variable.resourceType === ResourceType.Uniform || variable.resourceType === ResourceType.Storage;
+  return isBuffer ? bufferArgument(variable) : imageArgument(variable);
 }
 
 /** Keeps every line where it is. WGSL's block comments nest. */
@@ -133,26 +123,16 @@ function renumber(source: string, names: readonly string[]): string {
   );
 }
 
-function entryPointOf(source: string, { name, startLine, resources, workgroupSize }: FunctionInfo): EntryPoint {
-  if (!workgroupSize)
-    throw new Error(`the @workgroup_size of '${name}' is not plain. Use numbers, or constants that are numbers.`);
+function entryPointOf(source: string, { name, startLine, resources }: FunctionInfo): EntryPoint {
   const args = resources.toSorted((a, b) => a.group - b.group || a.binding - b.binding).map(argumentOf);
-  return {
-    name,
-    line: startLine,
-    args,
-    workgroupSize,
-    code: renumber(
-      source,
-      args.map((arg) => arg.name),
-    ),
-  };
+  const names = args.map((arg) => arg.name);
+  return { name, line: startLine, args, code: renumber(source, names) };
 }
 
 /** Takes valid WGSL. Throws a plain `Error` that says what in it a kernel cannot express. */
 export function reflect(source: string): { entryPoints: EntryPoint[]; types: Map<string, HostType> } {
   const code = withoutComments(source);
-  const { entry, structs } = new WgslReflect(code);
+  const { entry, structs } = new WgslReflect(withoutSizes(code));
   return {
     entryPoints: entry.compute.map((info) => entryPointOf(code, info)),
     types: new Map(structs.map((struct) => [struct.name, layoutOf(struct)])),

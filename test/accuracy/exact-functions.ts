@@ -89,13 +89,9 @@ export const EXACT_FUNCTIONS: readonly MathFunction[] = [
     harden: ([x], amount, format) => [x, amount * 2.2 * format.maxExponent, 1],
   }),
   exact("logb(x)", ([x]) => exponentOf(x)),
-  exact(
-    "0; k = ilogb(x); k = k == FP_ILOGB0 && x == 0 ? INT_MIN : k == FP_ILOGBNAN && isnan(x) ? INT_MAX : k",
-    () => 0,
-    {
-      name: "ilogb",
-      second: ([x]) => (isRegular(x) ? exponentOf(x) : x === 0 ? -INT_MAX - 1 : INT_MAX),
-    },
-  ),
+  exact("0; k = ilogb(x)", () => 0, {
+    name: "ilogb",
+    second: ([x]) => (isRegular(x) ? exponentOf(x) : x === 0 ? -INT_MAX - 1 : INT_MAX),
+  }),
   exact("nextafter(x, y)", ([x, y], format) => nextAfter(format, x, y)),
 ];

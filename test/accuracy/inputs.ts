@@ -22,6 +22,23 @@ function specialValues(format: Format, arity: number): number[] {
   return [Number.NaN, ...bothSigns(sizes)];
 }
 
+const arityOf = (entry: MathFunction): number =>
+  ["x", "y", "n", "z"].filter((variable) => takes(entry, variable)).length;
+
+/** The nearest arguments that the function can be given. */
+function narrowed(entry: MathFunction, format: Format, [x, y, z]: Arguments): Arguments {
+  const second = takes(entry, "y") ? format.round(y) : 1;
+  return [format.round(x), takes(entry, "n") ? y | 0 : second, takes(entry, "z") ? format.round(z) : 1];
+}
+
+/** Every combination of special values, of which there are fewer for a greater `arity`. */
+function specialRows(entry: MathFunction, format: Format, arity: number): Arguments[] {
+  const specials = specialValues(format, arity);
+  const [ys, zs] = ["y", "z"].map((variable) => (takes(entry, variable) ? specials : [1]));
+  const seconds = takes(entry, "n") ? SPECIAL_INTEGERS : ys;
+  return specials.flatMap((x) => seconds.flatMap((y) => zs.map((z) => narrowed(entry, format, [x, y, z]))));
+}
+
 /** Marsaglia's xorshift, two steps to a uniform `double` in [0, 1). */
 export function generator(seed: number): () => number {
   let state = Math.imul(seed, 0x9e3779b9) | 1;
@@ -48,18 +65,34 @@ export function inputsFor(entry: MathFunction, format: Format, count: number, se
   ];
   const draw = (): number => kinds[Math.floor(random() * kinds.length)]();
 
-  const [hasY, hasN, hasZ] = ["y", "n", "z"].map((variable) => takes(entry, variable));
-  const narrow = ([x, y, z]: Arguments): Arguments => [
-    format.round(x),
-    hasN ? y | 0 : hasY ? format.round(y) : 1,
-    hasZ ? format.round(z) : 1,
-  ];
-  const specials = specialValues(format, 1 + Number(hasY || hasN) + Number(hasZ));
-  const seconds = hasN ? SPECIAL_INTEGERS : hasY ? specials : [1];
-  const inputs = specials.flatMap((x) => seconds.flatMap((y) => (hasZ ? specials : [1]).map((z) => narrow([x, y, z]))));
+  const inputs = specialRows(entry, format, arityOf(entry));
   for (let index = 0; index < count; index++) {
-    const args = narrow([draw(), draw(), draw()]);
-    inputs.push(entry.harden && index % 3 === 0 ? narrow(entry.harden(args, between(-1, 1), format)) : args);
+    const args = narrowed(entry, format, [draw(), draw(), draw()]);
+    const hardened = index % 3 === 0 ? entry.harden?.(args, between(-1, 1), format) : undefined;
+    inputs.push(hardened ? narrowed(entry, format, hardened) : args);
   }
   return inputs;
+}
+
+/** One call in a kernel's source. The arguments at `positions` are literals, and so are the same in all its rows. */
+export interface LiteralCall {
+  readonly positions: readonly number[];
+  readonly rows: Arguments[];
+}
+
+/** Each argument as a literal beside others that are loaded, and then all of them as literals. */
+export function literalCallsFor(entry: MathFunction, format: Format): LiteralCall[] {
+  const positions = [0, 1, 2].slice(0, arityOf(entry));
+  const rows = specialRows(entry, format, positions.length + 1);
+  const singles = positions.flatMap((position) => {
+    const values = rows.map((row) => row[position]);
+    const distinct = values.filter((value, index) => values.findIndex((other) => Object.is(other, value)) === index);
+    return distinct.map((value) => ({
+      positions: [position],
+      rows: rows.filter((row) => Object.is(row[position], value)),
+    }));
+  });
+  if (positions.length === 1) return singles;
+  const sampled = rows.filter((_, index) => index % (positions.length === 2 ? 2 : 31) === 0);
+  return [...singles, ...sampled.map((row) => ({ positions, rows: [row] }))];
 }

@@ -30,8 +30,7 @@ export interface MathFunction {
   leastScale?(args: Arguments): number;
 }
 
-export const takes = (entry: MathFunction, variable: string): boolean =>
-  new RegExp(`\\b${variable}\\b`).test(entry.call);
+export const takes = (entry: MathFunction, variable: string): boolean => entry.call.split(/\W/).includes(variable);
 
 export const limits = (float: number, half: number, double = float): MathFunction["limits"] => ({
   half,

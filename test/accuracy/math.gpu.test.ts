@@ -2,14 +2,35 @@
 
 import { describe, expect, test } from "vitest";
 import { runKernel } from "../support/gpu.js";
-import { FORMATS } from "./formats.js";
-import { functionsOf, sweep } from "./sweep.js";
+import { DOUBLE, FLOAT, FORMATS, HALF } from "./formats.js";
+import { functionsOf, sweep, sweepLiterals } from "./sweep.js";
 
 const SAMPLES = { half: 500, float: 2000, double: 400 };
 
 describe.each(FORMATS)("$name", (format) => {
   test.each(functionsOf(format))("$name", async (entry) => {
     const { ulps, where } = await sweep(entry, format, SAMPLES[format.name], runKernel);
+    expect(ulps, where).toBeLessThanOrEqual(entry.limits[format.name]);
+  });
+});
+
+const named = (format, ...names) => functionsOf(format).filter(({ name }) => names.includes(name));
+
+describe.each([
+  { format: HALF, lanes: 8 },
+  { format: FLOAT, lanes: 3 },
+  { format: FLOAT, lanes: 16 },
+  { format: DOUBLE, lanes: 4 },
+])("in $lanes lanes of $format.name", ({ format, lanes }) => {
+  test.each(named(format, "exp", "pown", "frexp", "remquo", "modf", "ilogb"))("$name", async (entry) => {
+    const { ulps, where } = await sweep(entry, format, 100, runKernel, { lanes });
+    expect(ulps, where).toBeLessThanOrEqual(entry.limits[format.name]);
+  });
+});
+
+describe.each([HALF, FLOAT])("with $name literals", (format) => {
+  test.each(named(format, "fma", "sqrt", "ceil", "log", "sin", "pow"))("$name", async (entry) => {
+    const { ulps, where } = await sweepLiterals(entry, format, runKernel);
     expect(ulps, where).toBeLessThanOrEqual(entry.limits[format.name]);
   });
 });

@@ -3,12 +3,31 @@
 import { Real } from "../../scripts/coefficients/real.js";
 import { EXACT_FUNCTIONS } from "./exact-functions.js";
 import { exponentOf, FLOAT, type Format, type Lanes, ulpPower } from "./formats.js";
-import { inputsFor } from "./inputs.js";
+import { inputsFor, literalCallsFor } from "./inputs.js";
+import { kernelFor, kernelWithLiterals } from "./kernels.js";
 import { type Arguments, type MathFunction, takes } from "./math-function.js";
 import { ROUNDED_FUNCTIONS } from "./rounded-functions.js";
 
+/** Drivers inline every call, and their time grows faster than the shader. */
+const CALLS_PER_KERNEL = 12;
+
+const FULL_FUNCTIONS = [...EXACT_FUNCTIONS, ...ROUNDED_FUNCTIONS];
+
+/** A `half_` function has the special values of its namesake, and ten good bits. */
+function tenBitForm(namesake: string, call = `half_${namesake}(x)`): MathFunction {
+  const entry = FULL_FUNCTIONS.find(({ name }) => name === namesake) as MathFunction;
+  return { ...entry, name: call.replace(/\(.*/, ""), call, limits: { float: 8192 } };
+}
+
+const TEN_BIT_FUNCTIONS = [
+  ..."cos exp exp2 exp10 log log2 log10 rsqrt sin sqrt tan".split(" ").map((name) => tenBitForm(name)),
+  tenBitForm("powr", "half_powr(x, y)"),
+  tenBitForm("x / y", "half_divide(x, y)"),
+  { ...tenBitForm("x / y", "half_recip(x)"), reference: ([x]: Arguments) => 1 / x },
+];
+
 export const functionsOf = (format: Format): MathFunction[] =>
-  [...EXACT_FUNCTIONS, ...ROUNDED_FUNCTIONS].filter((entry) => format.name in entry.limits);
+  [...FULL_FUNCTIONS, ...TEN_BIT_FUNCTIONS].filter((entry) => format.name in entry.limits);
 
 /** Runs the one kernel in `source`, and overwrites each array with its buffer. */
 export type Executor = (
@@ -22,18 +41,6 @@ export interface Worst {
   readonly ulps: number;
   /** The arguments and the result. */
   readonly where: string;
-}
-
-function kernelFor(entry: MathFunction, { name: type }: Format): string {
-  return `#pragma OPENCL EXTENSION cl_khr_${type === "half" ? "fp16" : "fp64"} : enable
-__kernel void sweep(__global ${type}* xs, __global ${type}* ys, __global const ${type}* zs, __global int* ns) {
-    size_t i = get_global_id(0);
-    ${type} x = xs[i], y = ys[i], z = zs[i], w = 0;
-    int n = ns[i], k = 0;
-    xs[i] = ${entry.call};
-    ys[i] = w;
-    ns[i] = k;
-}`;
 }
 
 /** The error of a result that is not prescribed. Everything past the format's end counts as that end. */
@@ -72,23 +79,23 @@ function readings(format: Format, args: Arguments): Arguments[] {
 
 const show = (x: number): string => (Object.is(x, -0) ? "-0" : String(x));
 
-/** Tries the special values and `count` random arguments. */
-export async function sweep(
+/** Runs the rows through the kernel in `source`, each of whose work-items takes `lanes` of them. */
+async function measure(
   entry: MathFunction,
   format: Format,
-  count: number,
+  rows: readonly Arguments[],
+  source: string,
   run: Executor,
-  seed = 1,
+  lanes = 1,
 ): Promise<Worst> {
-  const inputs = inputsFor(entry, format, count, seed);
-  const columns = [0, 1, 2].map((column) => format.encode(inputs.map((args) => args[column])));
-  const integers = Int32Array.from(inputs, (args) => args[1]);
-  await run(kernelFor(entry, format), [...columns, integers], { global: inputs.length, options: entry.options });
+  const columns = [0, 1, 2].map((column) => format.encode(rows.map((args) => args[column])));
+  const integers = Int32Array.from(rows, (args) => args[1]);
+  await run(source, [...columns, integers], { global: rows.length / lanes, options: entry.options });
 
   const results = format.decode(columns[0]);
   const seconds = takes(entry, "k") ? integers : format.decode(columns[1]);
   let worst = { ulps: 0, where: "" };
-  for (const [index, args] of inputs.entries()) {
+  for (const [index, args] of rows.entries()) {
     const errors = readings(format, args).map((read) => errorOf(entry, format, read, results[index], seconds[index]));
     const ulps = Math.min(...errors);
     if (ulps <= worst.ulps) continue;
@@ -96,4 +103,32 @@ export async function sweep(
     worst = { ulps: Number.isNaN(ulps) ? Infinity : ulps, where };
   }
   return worst;
+}
+
+export const worstOf = (found: readonly Worst[]): Worst =>
+  found.reduce((worst, each) => (each.ulps > worst.ulps ? each : worst));
+
+/** Tries the special values and about `count` random arguments, in vectors of `lanes`. */
+export function sweep(
+  entry: MathFunction,
+  format: Format,
+  count: number,
+  run: Executor,
+  { seed = 1, lanes = 1 } = {},
+): Promise<Worst> {
+  const rows = inputsFor(entry, format, count, seed);
+  while (rows.length % lanes) rows.push(rows[0]);
+  return measure(entry, format, rows, kernelFor(entry, format, lanes), run, lanes);
+}
+
+/** Tries special values as literals, which this compiler and the driver's both fold. */
+export async function sweepLiterals(entry: MathFunction, format: Format, run: Executor): Promise<Worst> {
+  const calls = literalCallsFor(entry, format);
+  const found: Worst[] = [];
+  while (calls.length > 0) {
+    const batch = calls.splice(0, CALLS_PER_KERNEL);
+    const rows = batch.flatMap((call) => call.rows);
+    found.push(await measure(entry, format, rows, kernelWithLiterals(entry, format, batch), run));
+  }
+  return worstOf(found);
 }

@@ -25,3 +25,29 @@ long mad_sat(long x, long y, long z) {
   bool fits = high == (long)low >> 63;
   return fits ? (long)low : (high >> 63) ^ 0x7fffffffffffffffL;
 }
+
+// clang's own functions. Each serves every width, and only the first takes a signed `x`.
+
+lanetype __builtin_abs(lanetype x) { return abs(x); }
+
+int __builtin_clz(lanetype x) { return clz(x); }
+
+int __builtin_ctz(lanetype x) { return popcount(~x & x - 1); }
+
+int __builtin_ffs(lanetype x) { return x ? popcount(x ^ x - 1) : 0; }
+
+int __builtin_parity(lanetype x) { return popcount(x) & 1; }
+
+int __builtin_popcount(lanetype x) { return popcount(x); }
+
+lanetype __builtin_rotateleft(lanetype x, lanetype count) { return rotate(x, count); }
+
+lanetype __builtin_rotateright(lanetype x, lanetype count) { return rotate(x, -count); }
+
+// Reverses x as a `ulong`, by a function that reverses a word, and drops the zeros that this brings to the bottom.
+#define __REVERSED(x, reverse) (__JOIN(reverse((uint)x), reverse(__HIGH((ulong)x))) >> 64 - 8 * sizeof(x))
+#define __SWAP_BYTES(word) (rotate(word & 0xff00ff, 24) | rotate(word, 8) & 0xff00ff)
+
+lanetype __builtin_bswap(lanetype x) { return __REVERSED(x, __SWAP_BYTES); }
+
+lanetype __builtin_bitreverse(lanetype x) { return __REVERSED(x, __wgsl_reverseBits); }

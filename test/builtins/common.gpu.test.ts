@@ -125,6 +125,7 @@ test("constant arguments that WGSL would refuse give OpenCL's results", async ()
     "fmax(NAN, 2.0f)": 2,
     "convert_int_sat(3e9f) - INT_MAX": 0,
     "dot((float2)(3e38f), (float2)(2.0f))": Number.POSITIVE_INFINITY,
+    "ilogb(0.0f) == FP_ILOGB0 && ilogb(NAN) == FP_ILOGBNAN": 1,
     "fabs(-INFINITY)": Number.POSITIVE_INFINITY,
   };
   const body = Object.keys(calls).map((call, i) => `out[${i}] = ${call};`);

@@ -54,3 +54,35 @@ test.each(shapes)("integer functions of %s with %i lanes", async (type, lanes) =
   const values = edgeValues(type);
   expect(await faultsOf(checksFor(type), [type, type, type], combinations(values, values, values), lanes)).toEqual([]);
 });
+
+test.each(["uchar", "ushort", "uint", "ulong"])("clang's functions on the bits of a %s", async (type) => {
+  const size = bitsOf(type);
+  const digits = (x) => [...x.toString(2).padStart(size, "0")];
+  const fromDigits = (list) => BigInt(`0b${list.join("")}`);
+  const rotated = (x, left) => fromDigits([...digits(x), ...digits(x)].slice(left, left + size));
+  const ones = (x) => digits(x).filter((digit) => digit === "1").length;
+  const permutations = {
+    [`bitreverse${size}(a)`]: (a) => fromDigits(digits(a).reverse()),
+    [`rotateleft${size}(a, b)`]: (a, b) => rotated(a, Number(b % BigInt(size))),
+    [`rotateright${size}(a, b)`]: (a, b) => rotated(a, size - Number(b % BigInt(size))),
+  };
+  if (size > 8) permutations[`bswap${size}(a)`] = (a) => fromDigits(digits(a).join("").match(/.{8}/g).reverse());
+  const long = size === 64 ? "l" : "";
+  const counts = {
+    [`clz${long}(a)`]: (a) => (a ? digits(a).indexOf("1") : undefined),
+    [`ctz${long}(a)`]: (a) => (a ? digits(a).reverse().indexOf("1") : undefined),
+    [`ffs${long}${long}(a)`]: (a) => digits(a).reverse().indexOf("1") + 1,
+    [`popcount${long}(a)`]: ones,
+    [`parity${long}(a)`]: (a) => ones(a) % 2,
+    [`${long}abs(-(int)(a & 7)) - 9 < 0`]: () => 1,
+  };
+  const checks = [
+    ...Object.entries(permutations).map(([call, reference]) => ({ code: `__builtin_${call}`, type, reference })),
+    ...Object.entries(size < 32 ? {} : counts).map(([call, count]) => ({
+      code: `__builtin_${call}`,
+      type: "int",
+      reference: (a) => (count(a) === undefined ? undefined : BigInt(count(a))),
+    })),
+  ];
+  expect(await faultsOf(checks, [type, type], combinations(edgeValues(type), edgeValues(type)), 1)).toEqual([]);
+});

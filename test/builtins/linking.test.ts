@@ -1,6 +1,8 @@
 // Every overload that the type checker accepts must link into valid IR, down through the library.
 
 import { expect, test } from "vitest";
+import { librarySources } from "../../scripts/build/strip-shaders.js";
+import { costOfFunc } from "../../src/compiler/analysis/cost.js";
 import { indexDefinitions } from "../../src/compiler/builtins/definitions.js";
 import { expandBuiltin } from "../../src/compiler/builtins/link.js";
 import { catalog } from "../../src/compiler/front/builtins/catalog.js";
@@ -49,9 +51,20 @@ function linker(settings) {
 }
 
 function argumentFor(text, generic) {
-  const type = instantiate(text.split(" ").at(-1).replace("*", ""), generic);
+  const name = text.split(" ").at(-1).replace("*", "");
+  if (name.startsWith("image")) return { kind: "image", name, access: "read_write" };
+  const type = instantiate(name, generic);
   if (!text.endsWith("*")) return type;
   return pointer(type, /global|local/.exec(text)?.[0] ?? "private");
+}
+
+function* everyCall() {
+  for (const [fn, families] of catalog()) {
+    for (const { params, scalars, lanes } of families) {
+      const generics = scalars.flatMap((scalar) => lanes.map((count) => numeric(scalar, count)));
+      for (const generic of generics) yield [fn, params.map((text) => argumentFor(text, generic))];
+    }
+  }
 }
 
 test.each([
@@ -62,26 +75,15 @@ test.each([
     { fastMath: true, exactDivideSqrt: true },
   ],
 ])("every overload links for %s", (_, target, options) => {
-  const link = linker({ target: { ...CORE_TARGET, ...target }, options });
+  const link = linker({ target: { ...CORE_TARGET, ...target }, options, costOf: costOfFunc });
   const faults = new Set();
-  for (const [fn, families] of catalog()) {
-    for (const { shapes, scalars, lanes } of fn.includes("image") ? [] : families) {
-      for (const generic of scalars.flatMap((scalar) => lanes.map((count) => numeric(scalar, count)))) {
-        for (const shape of shapes) {
-          const args = shape
-            .split(/[(,)]/)
-            .filter(Boolean)
-            .slice(1)
-            .map((text) => argumentFor(text, generic));
-          const { params, result, signature } = resolveBuiltin(fn, args, { subgroups: true, library: false });
-          expect(params.map(irType)).toEqual(args.map(irType));
-          try {
-            link({ op: "builtin", fn, signature, type: irType(result), args: [] }, params.map(irType));
-          } catch (error) {
-            faults.add(error.message);
-          }
-        }
-      }
+  for (const [fn, args] of everyCall()) {
+    const { params, result, signature } = resolveBuiltin(fn, args, { subgroups: true, library: false });
+    expect(params.map(irType)).toEqual(args.map(irType));
+    try {
+      link({ op: "builtin", fn, signature, type: irType(result), args: [] }, params.map(irType));
+    } catch (error) {
+      faults.add(error.message);
     }
   }
   expect([...faults]).toEqual([]);
@@ -100,4 +102,9 @@ test("the library is cut into definitions by its braces, whatever its layout", (
   expect([...index.keys()]).toEqual(["LIMIT", "pair", "table", "f"]);
   expect(index.get("table")).toEqual(["__constant int table[2] = { 1, 2 };"]);
   expect(index.get("f")[1]).toBe("float f(float x) { return x; }");
+});
+
+test("each of the library's own names is defined in one file, so that parts may be loaded in any order", () => {
+  const names = librarySources().flatMap((source) => [...indexDefinitions([source]).keys()]);
+  expect(names.filter((name, i) => name.startsWith("__") && names.indexOf(name) !== i)).toEqual([]);
 });

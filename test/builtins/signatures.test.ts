@@ -2,13 +2,13 @@
 
 import { expect, test } from "vitest";
 import { resolveBuiltin } from "../../src/compiler/front/builtins/signatures.js";
-import { numericNamed, pointer, SAMPLER, spell } from "../../src/compiler/front/types.js";
+import { C_VOID, numericNamed, pointer, SAMPLER, spell } from "../../src/compiler/front/types.js";
 
 function typeNamed(text) {
   const words = text.split(" ");
   if (text.includes("image")) return { kind: "image", access: words[0], name: words[1] };
   if (!text.endsWith("*")) return numericNamed(text) ?? SAMPLER;
-  return pointer(numericNamed(words.at(-1).slice(0, -1)), words.at(-2), { const: words[0] === "const" });
+  return pointer(numericNamed(words.at(-1).slice(0, -1)) ?? C_VOID, words.at(-2), { const: words[0] === "const" });
 }
 
 function resolve(call) {
@@ -44,6 +44,9 @@ test.each([
   ["vload3(int, const constant short*)", "short3(uint,constant short*)"],
   ["vstore4(float, int, global float*)", "void(float4,uint,global float*)"],
   ["vload_half(int, global ushort*)", "float(uint,global half*)"],
+  ["vload_half4(int, global short*)", "float4(uint,global half*)"],
+  ["vstore4(float4, int, global float4*)", "void(float4,uint,global float*)"],
+  ["atomic_add(global void*, uint)", "uint(global uint*,uint)"],
   ["atomic_add(global int*, uint)", "int(global int*,int)"],
   ["read_imagef(read_only image2d_t, sampler_t, float2)", "float4(image2d_t,sampler_t,float2)"],
   ["as_float3(int4)", "float3(int4)"],
@@ -57,6 +60,14 @@ test.each([
   ["fmax(float4, int4)", "a convert_ call may be missing"],
   ["atom_add(global long*, long)", "WebGPU has no 64-bit atomics"],
   ["atomic_add(global float*, float)", "loop on atomic_cmpxchg"],
+  ["atom_add(global long*, int)", "WebGPU has no 64-bit atomics"],
+  ["atomic_add(global float*, int)", "loop on atomic_cmpxchg"],
+  ["atomic_inc(global void*)", "cast the pointer"],
+  ["vload4(int, global void*)", "cast the pointer"],
+  ["vload4(int, global float4*)", "no matching function"],
+  ["select(float4, float4, int)", "the mask must be 'int4'"],
+  ["select(float, float, float)", "the mask must be 'int'"],
+  ["bitselect(float, float, uint)", "the mask must be 'float'"],
   ["atomic_inc(private int*)", "__global and __local"],
   [
     "vstore2(int2, int, const global int*)",

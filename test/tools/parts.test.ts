@@ -3,7 +3,7 @@
 import { expect, test, vi } from "vitest";
 import { builtinNames } from "../../src/compiler/front/builtins/signatures.js";
 import { compileProgram } from "../../src/compiler/front/compile.js";
-import { EXACT, RARE, WITHOUT_MATH } from "../../src/compiler/parts/index.js";
+import { partsFor } from "../../src/compiler/parts/index.js";
 
 const call = (name: string, args: string, type: string) =>
   `kernel void k(global ${type}* x, global int* n, global uchar* out) {
@@ -20,6 +20,8 @@ function builds(source: string) {
     return false;
   }
 }
+
+const partsOf = (source: string) => [...partsFor(compileProgram(source))];
 
 /** A compiler with no part installed yet. */
 async function freshCompiler() {
@@ -52,13 +54,21 @@ test.each([
 ])("every built-in on %s links with the math of %j alone", async (type, expected) => {
   const { compile, loadedMath } = await freshCompiler();
   const names = builtinNames().filter((name) => !/^(as|convert)_|^v(load|store)|image|group|^atom|^get_/.test(name));
-  // Those that load least come first, so that a later part cannot cover for them.
-  const rank = (name) => (WITHOUT_MATH.test(name) ? 0 : EXACT.test(name) ? 1 : RARE.test(name) ? 3 : 2);
-  names.sort((a, b) => rank(a) - rank(b));
   const sources = names.flatMap((name) => ARGUMENTS.map((args) => call(name, args, type)).find(builds) ?? []);
+  // Those that load least come first, so that a later part cannot cover for them.
+  sources.sort((a, b) => partsOf(a).length - partsOf(b).length);
   expect(sources.length).toBeGreaterThan(15);
   for (const source of sources) expect(await compile(source), source).toContain("@compute");
   expect(loadedMath()).toEqual(expected);
+});
+
+test.each([
+  ["float4", "mad(floor(*x), sqrt(x[1]), normalize(mix(x[2], x[3], length(x[4]))))", []],
+  ["float", "convert_int_rte(smoothstep(x[0], x[1], rsqrt(x[2])))", []],
+  ["float", "half_sin(*x)", ["float"]],
+  ["double", "fmod(floor(*x), ldexp(x[1], 3))", ["exact_double"]],
+])("for %s, %s loads only %j", (type, expression, parts) => {
+  expect(partsOf(`kernel void k(global ${type}* x) { *x = ${expression}; }`)).toEqual(parts);
 });
 
 test("operators, conversions, atomics and copies load no part", async () => {

@@ -41,14 +41,15 @@ function compiledShapes(sources) {
   const index = indexDefinitions(sources);
   const isTemplate = (text) => /^[^{]*\b(gen|lane)type\b/.test(text);
   const library = new Library((name) => (index.get(name) ?? []).filter((text) => !isTemplate(text)));
-  const typedefs = new Map([
-    ["gentype", numeric("float", 4)],
-    ["lanetype", numeric("float", 1)],
-  ]);
+  const typedefsFor = (name) =>
+    new Map([
+      ["gentype", numeric("float", 4)],
+      ["lanetype", numeric(name.startsWith("__builtin_") ? "uint" : "float", 1)],
+    ]);
   return [...index].flatMap(([name, texts]) =>
     [
       ...library.overloads(name).map((overload) => overload.func()),
-      ...texts.filter(isTemplate).map((text) => library.compile(text, typedefs)),
+      ...texts.filter(isTemplate).map((text) => library.compile(text, typedefsFor(name))),
     ].map((func) => [name, shapeOf(func)]),
   );
 }

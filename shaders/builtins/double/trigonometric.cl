@@ -11,17 +11,19 @@ __attribute__((always_inline)) ulong __turn_bits(uint place) {
   return __JOIN(at[0] << place | at[1] >> 1 >> ~place, at[1] << place | at[2] >> 1 >> ~place);
 }
 
-// The fraction of a turn in an angle's size, to 128 places. The bits of 1 / (2 pi) before those used here would only
-// add whole turns, so every size costs the same. A tiny angle is taken as another tiny one.
-ulong __phase(__wide radians, ulong* low) {
+// The fraction of a turn in an angle's size, to 128 places, lowest word first. The bits of 1 / (2 pi) before those used
+// here would only add whole turns, so every size costs the same. A tiny angle is taken as another tiny one.
+uint4 __phase(__wide radians) {
   uint place = clamp(radians.z, -44, 1023) + 44;
   ulong whole = __WIDE_BITS(radians) >> 11, middle = __turn_bits(place + 64);
   ulong last = __fixed_mul(whole, __turn_bits(place + 128));
-  *low = whole * middle + last;
-  return whole * __turn_bits(place) + __mul_hi64(whole, middle) + (*low < last);
+  ulong low = whole * middle + last, high = whole * __turn_bits(place) + __mul_hi64(whole, middle) + (low < last);
+  return (uint4)((uint)low, __HIGH(low), (uint)high, __HIGH(high));
 }
 
-__wide __phase_sine(ulong high, ulong low) {
+// The sine, `ahead` quarter turns further on.
+__wide __phase_sine(uint4 phase, uint ahead) {
+  ulong low = __JOIN(phase.y, phase.x), high = __JOIN(phase.w + (ahead << 30), phase.z);
   // In the second and fourth quarters, the angle that counts is what the half turn lacks.
   ulong mirror = (long)(high << 1) >> 63;
   ulong top = (high << 2 | low >> 62) ^ mirror, rest = low << 2 ^ mirror;
@@ -30,32 +32,32 @@ __wide __phase_sine(ulong high, ulong low) {
   return __wide_near_sine(__wide_of(top << zeros | rest >> 1 >> ~zeros, -2 - zeros, (long)high < 0));
 }
 
-__wide __wide_sincos(__wide radians, __wide* cosine) {
-  ulong low, high = __phase(radians, &low);
-  *cosine = __phase_sine(high + (1ul << 62), low);
-  return radians.z < -30 ? radians : __wide_flip(__phase_sine(high, low), radians.w);
+// From here to `cos`, all is inlined so that calls with one angle share its phase.
+__attribute__((always_inline)) __wide __wide_sin(__wide radians) {
+  __wide sine = __wide_flip(__phase_sine(__phase(radians), 0), radians.w);
+  return radians.z < -30 ? radians : sine;
+}
+
+__attribute__((always_inline)) __wide __wide_cos(__wide radians) {
+  return __phase_sine(__phase(radians), 1);
+}
+
+__attribute__((always_inline)) double sin(double x) {
+  return __wide_round(__wide_sin(__widen(x)), !__DOUBLE_IS_FINITE(x));
+}
+
+__attribute__((always_inline)) double cos(double x) {
+  return __wide_round(__wide_cos(__widen(x)), !__DOUBLE_IS_FINITE(x));
 }
 
 double sincos(double x, double* cosine) {
-  __wide other, sine = __wide_sincos(__widen(x), &other);
-  *cosine = __wide_round(other, !__DOUBLE_IS_FINITE(x));
-  return __wide_round(sine, !__DOUBLE_IS_FINITE(x));
-}
-
-double sin(double x) {
-  double cosine;
-  return sincos(x, &cosine);
-}
-
-double cos(double x) {
-  double cosine;
-  sincos(x, &cosine);
-  return cosine;
+  *cosine = cos(x);
+  return sin(x);
 }
 
 double tan(double x) {
-  __wide cosine, sine = __wide_sincos(__widen(x), &cosine);
-  return __wide_round(__wide_div(sine, cosine), !__DOUBLE_IS_FINITE(x));
+  __wide v = __widen(x);
+  return __wide_round(__wide_div(__wide_sin(v), __wide_cos(v)), !__DOUBLE_IS_FINITE(x));
 }
 
 // A zero has the sign of x.
@@ -122,23 +124,23 @@ double atan(double x) {
 }
 
 // The angle whose sine, or else whose cosine, is x.
-__attribute__((always_inline)) __wide __arc(double x, bool sine) {
+__attribute__((always_inline)) __wide __wide_arc(double x, bool sine) {
   __wide v = __widen(x), other = __wide_sqrt(__wide_mul(__wide_sub(__WIDE_ONE, v), __wide_add(__WIDE_ONE, v)));
   return __wide_angle(sine ? v : other, sine ? other : v);
 }
 
 double asinpi(double x) {
-  return __wide_round(__arc(x, true), __DOUBLE_SIZE(x) > __DOUBLE_ONE);
+  return __wide_round(__wide_arc(x, true), __DOUBLE_SIZE(x) > __DOUBLE_ONE);
 }
 
 double asin(double x) {
-  return __round_radians(__arc(x, true), __DOUBLE_SIZE(x) > __DOUBLE_ONE);
+  return __round_radians(__wide_arc(x, true), __DOUBLE_SIZE(x) > __DOUBLE_ONE);
 }
 
 double acospi(double x) {
-  return __wide_round(__arc(x, false), __DOUBLE_SIZE(x) > __DOUBLE_ONE);
+  return __wide_round(__wide_arc(x, false), __DOUBLE_SIZE(x) > __DOUBLE_ONE);
 }
 
 double acos(double x) {
-  return __round_radians(__arc(x, false), __DOUBLE_SIZE(x) > __DOUBLE_ONE);
+  return __round_radians(__wide_arc(x, false), __DOUBLE_SIZE(x) > __DOUBLE_ONE);
 }

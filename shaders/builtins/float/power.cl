@@ -1,7 +1,7 @@
 // The `float` powers, as 2^(y log2(x)) with the logarithm carried in two floats.
 
 // log2 of a positive, normal x as a sum, to about 2^-30 of its size.
-float2 __wide_log2(float x) {
+float2 __precise_log2(float x) {
   float2 parts = __log_split(x);
   // 1 + f = (1 + s) / (1 - s), whose logarithm is an odd series in s.
   float f = parts.y, inverse = __fence(1.0f / (f + 2.0f)), s = __fence(f * inverse), square = s * s;
@@ -24,7 +24,7 @@ float __power_far(float x, float y, float near, float n) {
 // |x|^(y + y_low)
 float __power(float x, float y, float y_low) {
   float size = fabs(x);
-  float2 logarithm = __wide_log2(size);
+  float2 logarithm = __precise_log2(size);
   float low = __fence(__wgsl_fma(y_low, logarithm.x + logarithm.y, y * logarithm.y));
   float n = __wgsl_round(__wgsl_fma(y, logarithm.x, low));
   float near = __exp2_near(__fence(__residual(y, logarithm.x, -n)) + low), result = __add_exponent(near, n);
@@ -64,4 +64,11 @@ float rootn(float x, int n) {
   float count = (float)n, y = __fence(1.0f / count);
   float size = __power(x, y, __fence(__residual(-y, count, 1.0f)) * y);
   return n == 0 || (as_uint(x) > __SIGN_F && !(n & 1)) ? NAN : __flip(size, as_uint(x) & ((uint)n << 31));
+}
+
+// For -cl-fast-relaxed-math. The hardware's power takes neither a negative base nor zero to the power of zero.
+float __fast_pow(float x, float y) {
+  float size = native_powr(fabs(x), y);
+  bool odd = __wgsl_fract(y * 0.5f) == 0.5f;
+  return y == 0.0f ? 1.0f : odd ? copysign(size, x) : size;
 }

@@ -63,11 +63,12 @@ float __tangent(float2 angle) {
   return as_uint(angle.y) & 1 ? -1.0f / tangent : tangent;
 }
 
-float sin(float x) { return __flip(__sine(__reduce(x), 0), as_uint(x)); }
+// These are inlined so that calls with one angle share its reduction.
+__attribute__((always_inline)) float sin(float x) { return __flip(__sine(__reduce(x), 0), as_uint(x)); }
 
-float cos(float x) { return __sine(__reduce(x), 1); }
+__attribute__((always_inline)) float cos(float x) { return __sine(__reduce(x), 1); }
 
-float tan(float x) { return __flip(__tangent(__reduce(x)), as_uint(x)); }
+__attribute__((always_inline)) float tan(float x) { return __flip(__tangent(__reduce(x)), as_uint(x)); }
 
 float sincos(float x, float* cosine) {
   float2 angle = __reduce(x);

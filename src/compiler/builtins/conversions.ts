@@ -4,7 +4,8 @@ import { CONVERSION_NAME } from "../front/builtins/signatures.js";
 import { constant } from "../ir/builder.js";
 import type { Value } from "../ir/nodes.js";
 import { I32, isFloat, isSigned, laneBits, laneBytes, type Type, typeOf, unsignedOf, withKind } from "../ir/types.js";
-import { libraryFunction, overLanes } from "./library.js";
+import { libraryFunction } from "./library.js";
+import { overLanes } from "./library-calls.js";
 import { fractionBits, isNan } from "./relational.js";
 import { rangeOf, type Site } from "./site.js";
 
@@ -16,11 +17,8 @@ const ROUNDERS: Record<string, string | undefined> = { _rte: "rint", _rtp: "ceil
 export function saturate({ b, type, call }: Site, x: Value): Value {
   const [least, greatest] = rangeOf(type);
   const [lowest, highest] = rangeOf(x.type);
-  const low = lowest < least ? [b.constant(x.type, least)] : [];
-  const high = highest > greatest ? [b.constant(x.type, greatest)] : [];
-  const bounds = [...low, ...high];
-  if (bounds.length === 0) return b.convert(x, type);
-  return b.convert(call(bounds.length === 2 ? "clamp" : low.length ? "max" : "min", [x, ...bounds]), type);
+  const raised = lowest < least ? call("max", [x, b.constant(x.type, least)]) : x;
+  return b.convert(highest > greatest ? call("min", [raised, b.constant(x.type, greatest)]) : raised, type);
 }
 
 function saturateFloat({ b, type, call }: Site, x: Value): Value {

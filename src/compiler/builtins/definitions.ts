@@ -1,5 +1,7 @@
 // Cuts the library's OpenCL C into top-level definitions and finds each one's name, without parsing any of it.
 
+import { addTo } from "../maps.js";
+
 const COMMENT = /\/\/.*|\/\*[\s\S]*?\*\//g;
 const ATTRIBUTE = /__attribute__\s*\(\(.*?\)\)+/g;
 const DIRECTIVE_OR_DELIMITER = /#.*|[{};]/g;
@@ -25,13 +27,12 @@ function* definitionsIn(file: string): Generator<string> {
   }
 }
 
-/** The text of every function, table, typedef and macro in `files`, by name. */
-export function indexDefinitions(files: Iterable<string>): Map<string, string[]> {
-  const byName = new Map<string, string[]>();
+/** Adds the text of every function, table, typedef and macro in `files` to `byName`. */
+export function indexDefinitions(files: Iterable<string>, byName = new Map<string, string[]>()): Map<string, string[]> {
   for (const file of files) {
     for (const text of definitionsIn(file)) {
       const name = declaredName(text);
-      if (name) byName.set(name, [...(byName.get(name) ?? []), text]);
+      if (name) addTo(byName, name, text);
     }
   }
   return byName;

@@ -5,34 +5,28 @@ import type { Value, WorkItemQuery } from "../ir/nodes.js";
 import { BOOL, isFloat, laneBytes, typeOf, U32, unsignedOf, VOID } from "../ir/types.js";
 import { type Expander, type Expanders, rangeOf, type Site } from "./site.js";
 
-const GLOBAL_MEM_FENCE = 2;
+export const GLOBAL_MEM_FENCE = 2;
 /** WGSL refuses a constant lane past this. */
 const LAST_SUBGROUP_LANE = 127;
-
-const workItem = ({ b }: Site, query: WorkItemQuery, dimension: number): Value =>
-  b.emit({ op: "workItem", type: U32, args: NO_ARGS, query, dimension });
 
 const subgroup = ({ b }: Site, query: "size" | "localId" | "id"): Value =>
   b.emit({ op: "subgroupQuery", type: U32, args: NO_ARGS, query });
 
-export const groupSize = (site: Site): Value =>
-  [0, 1, 2].map((axis) => workItem(site, "localSize", axis)).reduce((x, y) => site.b.binary("mul", x, y));
+export const groupSize = ({ b }: Site): Value =>
+  [0, 1, 2].map((axis) => b.workItem("localSize", axis)).reduce((x, y) => b.binary("mul", x, y));
 
-export function linearLocalId(site: Site): Value {
-  const { b } = site;
+export function linearLocalId({ b }: Site): Value {
   const inner = (outer: Value, axis: number): Value =>
-    b.binary("add", b.binary("mul", outer, workItem(site, "localSize", axis)), workItem(site, "localId", axis));
-  return inner(inner(workItem(site, "localId", 2), 1), 0);
+    b.binary("add", b.binary("mul", outer, b.workItem("localSize", axis)), b.workItem("localId", axis));
+  return inner(inner(b.workItem("localId", 2), 1), 0);
 }
 
 /** `beyond` is the answer for a dimension that does not exist. */
 function byDimension(query: WorkItemQuery, beyond: number): Expander {
-  return (site, dimension) => {
-    const { b } = site;
-    if (dimension.op === "const")
-      return dimension.value < 3 ? workItem(site, query, Number(dimension.value)) : u32(beyond);
+  return ({ b }, dimension) => {
+    if (dimension.op === "const") return dimension.value < 3 ? b.workItem(query, Number(dimension.value)) : u32(beyond);
     const choose = (rest: Value, axis: number): Value =>
-      b.select(b.compare("eq", dimension, axis), workItem(site, query, axis), rest);
+      b.select(b.compare("eq", dimension, axis), b.workItem(query, axis), rest);
     return [2, 1, 0].reduce(choose, u32(beyond));
   };
 }
@@ -117,7 +111,7 @@ export function expandCollective(site: Site, x: Value): Value {
 }
 
 export const GROUPS: Expanders = {
-  get_work_dim: (site) => workItem(site, "workDim", 0),
+  get_work_dim: ({ b }) => b.workItem("workDim", 0),
   get_global_id: byDimension("globalId", 0),
   get_local_id: byDimension("localId", 0),
   get_group_id: byDimension("groupId", 0),

@@ -1,11 +1,9 @@
 // The integer functions. The longer ones are in shaders/builtins/integer.cl.
 
 import type { Value } from "../ir/nodes.js";
-import { integerKind, isSigned, laneBits, laneBytes, type Type, unsignedOf, withKind } from "../ir/types.js";
+import { integerKind, isLong, isSigned, laneBits, laneBytes, type Type, unsignedOf, withKind } from "../ir/types.js";
 import { saturate } from "./conversions.js";
 import { type Expanders, promotedOf, rangeOf, type Site, wgslOnIntegers } from "./site.js";
-
-const isLong = (type: Type): boolean => laneBytes(type) === 8;
 
 /** A type of at least 32 bits that holds any product of two values of `type`. */
 const productOf = (type: Type): Type => promotedOf(withKind(type, integerKind(2 * laneBytes(type), isSigned(type))));

@@ -2,13 +2,13 @@
 
 import { type Builder, constant } from "../ir/builder.js";
 import type { BuiltinCall, Value } from "../ir/nodes.js";
-import { BOOL, F32, laneOf, type Type, typeOf, U32, withKind } from "../ir/types.js";
-import { imageSupport } from "../parts/installed.js";
+import { BOOL, F32, type Type, typeOf, U32, withKind } from "../ir/types.js";
 import { expandConvert, expandReinterpret } from "./conversions.js";
 import { expandCollective, GROUPS } from "./groups.js";
 import { INTEGERS } from "./integers.js";
-import { expandFromLibrary, overloadFor } from "./library.js";
-import { foldedResult, hardwareForm, MATH } from "./math.js";
+import { hasHalfOverload } from "./library.js";
+import { expandFromLibrary } from "./library-calls.js";
+import { expandTenBit, foldedResult, hardwareForm, MATH } from "./math.js";
 import { expandAtomic, expandVectorAccess, MEMORY } from "./memory.js";
 import { RELATIONAL } from "./relational.js";
 import { type Expander, type Expanders, type LinkSettings, type Site, wgsl } from "./site.js";
@@ -16,6 +16,8 @@ import { type Expander, type Expanders, type LinkSettings, type Site, wgsl } fro
 export { libraryFunction } from "./library.js";
 
 const WGSL_PREFIX = "__wgsl_";
+/** What tells `__builtin_ctzl`, `__builtin_bswap16` or `__builtin_labs` from the template that serves it. */
+const TYPE_MARK = /l+$|\d+$|l+(?=abs)/;
 
 /** What only the library may call. */
 const PRIMITIVES: Expanders = {
@@ -32,15 +34,22 @@ const PRIMITIVES: Expanders = {
   __unpack_half: ({ b }, x) => b.extract(b.intrinsic("unpack2x16float", [b.convert(x, U32)], typeOf("f32", 2)), 0),
 };
 
-const BY_NAME: Expanders = { ...GROUPS, ...INTEGERS, ...RELATIONAL, ...MEMORY, ...PRIMITIVES };
+const BY_NAME: Record<string, Expander> = { ...GROUPS, ...INTEGERS, ...RELATIONAL, ...MEMORY, ...PRIMITIVES };
 const BY_PREFIX: readonly [RegExp, Expander][] = [
   [/^as_/, expandReinterpret],
   [/^convert_/, expandConvert],
   [/^v(load|store)/, expandVectorAccess],
   [/^atom/, expandAtomic],
   [/^sub_group_/, expandCollective],
+  [/^half_/, expandTenBit],
+  [/^__builtin_/, (site, ...args) => expandFromLibrary({ ...site, name: site.name.replace(TYPE_MARK, "") }, args)],
   [/^__wgsl_/, ({ b, name }, ...args) => wgsl(b, name.slice(WGSL_PREFIX.length), ...args)],
 ];
+
+/** For the built-ins of a part that is loaded on demand. */
+export function addExpanders(expanders: Expanders): void {
+  Object.assign(BY_NAME, expanders);
+}
 
 function throughFloat({ b, name, type, call }: Site, args: readonly Value[]): Value {
   const widened = (narrow: Type): Type => (narrow.kind === "f16" ? withKind(narrow, "f32") : narrow);
@@ -52,19 +61,21 @@ function expand(site: Site, args: readonly Value[]): Value {
   const { name } = site;
   const expander = BY_NAME[name] ?? BY_PREFIX.find(([prefix]) => prefix.test(name))?.[1];
   if (expander) return expander(site, ...args) ?? expandFromLibrary(site, args);
-  const lane = laneOf(args[0].type);
-  if (lane.kind === "f16" && !overloadFor(name, lane)) return throughFloat(site, args);
+  if (args[0].type.kind === "f16" && !hasHalfOverload(name)) return throughFloat(site, args);
   return (
     foldedResult(site, args) ?? (hardwareForm(site) ?? MATH[name])?.(site, ...args) ?? expandFromLibrary(site, args)
   );
 }
 
 /** Emits what `call` does with `args`, and gives its result. That of a `void` function means nothing. */
-export function expandBuiltin(builder: Builder, call: BuiltinCall, args: Value[], settings: LinkSettings): Value {
-  if (call.fn.includes("image")) return imageSupport().expandImageBuiltin(builder, call, args);
-  const { target, options } = settings;
+export function expandBuiltin(
+  builder: Builder,
+  call: BuiltinCall,
+  args: readonly Value[],
+  settings: LinkSettings,
+): Value {
   const { signature, at } = call;
   const invoke = (name: string, operands: readonly Value[], type: Type = operands[0].type): Value =>
-    expand({ b: builder, name, type, signature, at, target, options, call: invoke }, operands);
+    expand({ ...settings, b: builder, name, type, signature, at, call: invoke }, operands);
   return invoke(call.fn, args, call.type);
 }

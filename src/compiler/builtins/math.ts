@@ -10,7 +10,7 @@ const direct =
   ({ b }, ...args) =>
     wgsl(b, fn, ...args);
 
-/** What follows `native_` or `half_`. Under `-cl-fast-relaxed-math` these also replace the accurate functions. */
+/** What follows `native_`. Under `-cl-fast-relaxed-math` these also replace the accurate functions. */
 const HARDWARE: Expanders = {
   ...Object.fromEntries(["cos", "sin", "tan", "exp", "exp2", "log", "log2", "sqrt"].map((fn) => [fn, direct(fn)])),
   rsqrt: direct("inverseSqrt"),
@@ -22,13 +22,24 @@ const HARDWARE: Expanders = {
 };
 
 export function hardwareForm({ name, type, options }: Site): Expander | undefined {
-  if (/^(native|half)_/.test(name)) return HARDWARE[name.slice(name.indexOf("_") + 1)];
+  if (name.startsWith("native_")) return HARDWARE[name.slice("native_".length)];
   return options.fastMath && type.kind === "f32" ? HARDWARE[name] : undefined;
 }
 
+/**
+ * The `half_` functions owe ten good bits and all the special values. The hardware's sines and logarithms have no good
+ * bit near their zeros, so only its division, roots and, where a probe trusts them, exponentials serve.
+ */
+export const expandTenBit: Expander = (site, ...args) => {
+  const fn = site.name.slice("half_".length);
+  if (fn === "divide") return site.b.binary("div", args[0], args[1]);
+  const onHardware = /recip|sqrt/.test(fn) || (fn.startsWith("exp") && site.target.closeExp2);
+  return site.call(onHardware ? `native_${fn}` : fn, args);
+};
+
 /** The functions that JavaScript's `Math` has under the same name, within one ulp of a `double`. */
 const FOLDED_NAME =
-  /^(?:native_|half_)?(a?(?:sin|cos|tan)h?|atan2|exp(?:m1)?|log(?:2|10|1p)?|sqrt|cbrt|pow|floor|ceil|trunc)$/;
+  /^(?:native_)?(a?(?:sin|cos|tan)h?|atan2|exp(?:m1)?|log(?:2|10|1p)?|sqrt|cbrt|pow|floor|ceil|trunc)$/;
 
 export function foldedResult({ name, type }: Site, args: readonly Value[]): Value | undefined {
   const fn = FOLDED_NAME.exec(name)?.[1] as "pow" | undefined;

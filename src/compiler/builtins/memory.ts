@@ -5,7 +5,7 @@ import { u32 } from "../ir/builder.js";
 import type { AtomicOp, Value } from "../ir/nodes.js";
 import { isFloat, laneBytes, U32, VOID, withKind } from "../ir/types.js";
 import { roundToFloat } from "./conversions.js";
-import { groupSize, linearLocalId } from "./groups.js";
+import { GLOBAL_MEM_FENCE, groupSize, linearLocalId } from "./groups.js";
 import type { Expanders, Site } from "./site.js";
 
 export function expandVectorAccess(site: Site, ...args: Value[]): Value {
@@ -53,6 +53,7 @@ function shuffle({ b }: Site, ...args: Value[]): Value {
 /** The work-items share the elements out and copy them at once, so waiting for the event is only a barrier. */
 function copyByGroup(site: Site, to: Value, from: Value, count: Value, stride: Value, event: Value): Value {
   const { b, signature, at } = site;
+  // The signature starts as in `local float4*`.
   const element = numericNamed(signature.split(/[ *]/)[1]) as NumericType;
   const bytes = sizeOf(element);
   // A vector of three is copied with its padding.
@@ -60,7 +61,7 @@ function copyByGroup(site: Site, to: Value, from: Value, count: Value, stride: V
   const next = b.local("copied", linearLocalId(site));
   b.loop((exit) => {
     const index = b.get(next);
-    b.if(b.unary("not", b.compare("lt", index, count)), () => b.break(exit));
+    b.if(b.compare("ge", index, count), () => b.break(exit));
     const [target, source] = [to, from].map((base) =>
       b.offset(base, base.type.space === "global" ? b.binary("mul", index, stride) : index, bytes),
     );
@@ -75,6 +76,6 @@ export const MEMORY: Expanders = {
   shuffle2: shuffle,
   async_work_group_copy: (site, to, from, count, event) => copyByGroup(site, to, from, count, u32(1), event),
   async_work_group_strided_copy: copyByGroup,
-  wait_group_events: ({ b, at }) => b.emit({ op: "barrier", type: VOID, args: [], global: true, at }),
+  wait_group_events: ({ call }) => call("barrier", [u32(GLOBAL_MEM_FENCE)], VOID),
   prefetch: (_site, pointer) => pointer,
 };

@@ -46,8 +46,8 @@ function extreme(fn: "min" | "max"): Expander {
   return (site, x, y) => {
     const { b, type } = site;
     if (hardwareOrders(site)) return onHardware(site, fn, x, y);
-    const wins = b.compare(fn === "min" ? "lt" : "gt", x, y);
-    return b.select(isFloat(type) ? b.binary("or", wins, isNan(b, y)) : wins, x, y);
+    const wins = b.compare(fn === "min" ? "lt" : "gt", y, x);
+    return b.select(isFloat(type) ? b.binary("or", wins, isNan(b, x)) : wins, y, x);
   };
 }
 
@@ -59,7 +59,7 @@ export const RELATIONAL: Expanders = {
   isless: comparison("lt"),
   islessequal: comparison("le"),
   islessgreater: test((b, x, y) => b.binary("or", b.compare("lt", x, y), b.compare("gt", x, y))),
-  isordered: test((b, x, y) => b.unary("not", eitherIsNan(b, x, y))),
+  isordered: test((b, x, y) => b.not(eitherIsNan(b, x, y))),
   isunordered: test(eitherIsNan),
   isnan: test(isNan),
   isinf: test((b, x) => b.compare("eq", sizeBits(b, x), infinityBits(x.type))),

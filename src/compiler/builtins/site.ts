@@ -2,7 +2,7 @@
 
 import type { Position } from "../errors.js";
 import type { Builder } from "../ir/builder.js";
-import type { Scalar, Value } from "../ir/nodes.js";
+import type { Func, Scalar, Value } from "../ir/nodes.js";
 import { integerKind, isSigned, laneBits, laneBytes, type Type, withKind } from "../ir/types.js";
 import type { Target } from "../launch.js";
 import type { CodeOptions } from "../program.js";
@@ -10,6 +10,8 @@ import type { CodeOptions } from "../program.js";
 export interface LinkSettings {
   readonly target: Target;
   readonly options: CodeOptions;
+  /** Roughly the instructions in a library function, once it is linked. */
+  costOf(func: Func): number;
 }
 
 export interface Site extends LinkSettings {

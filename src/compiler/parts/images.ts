@@ -1,8 +1,9 @@
 // Everything that compiles a kernel's use of images.
 
 import source from "../../../shaders/builtins/images.cl?raw";
-import { expandImageBuiltin } from "../builtins/images.js";
+import { IMAGES } from "../builtins/images.js";
 import { lowerImages } from "../passes/specialise/images.js";
 
 export const files = { source };
-export const imageSupport = { expandImageBuiltin, lowerImages };
+export const expanders = IMAGES;
+export const imageSupport = { lowerImages };

@@ -5,35 +5,48 @@ import { walk } from "../ir/walk.js";
 import type { CompiledProgram } from "../program.js";
 import { install, type Part } from "./installed.js";
 
-/** Built-ins that take floating-point values and need none of the math library. Any other is assumed to. */
-export const WITHOUT_MATH =
-  /^(as_|convert_(?!.*_rt)|v(load|store)|atom|async_|native_|half_|sub_group_|write_image|is|shuffle|select$|f?m(in|ax)$|clamp$|fabs$|dot$)/;
-export const EXACT = /^(sqrt|fma$|mad|mix|floor|ceil|trunc|rint|round|copysign|convert_)/;
-export const RARE = /^(a(sin|cos|tan)|(sin|cos|tan)h|fmod|rem|erf|[lt]gamma)/;
+const PARTS = {
+  float: () => import("./float-math.js"),
+  rare_float: () => import("./rare-float-math.js"),
+  exact_double: () => import("./exact-double-math.js"),
+  double: () => import("./double-math.js"),
+  images: () => import("./images.js"),
+} satisfies Record<string, () => Promise<Part>>;
+type PartName = keyof typeof PARTS;
 
-function builtinCalls(program: CompiledProgram): BuiltinCall[] {
-  const calls: BuiltinCall[] = [];
-  const funcs = new Set<Func>(program.kernels.map(({ func }) => func));
+/** Built-ins that need no part for any floating-point type. A name in none of these lists gets the common parts. */
+const WITHOUT_MATH =
+  /^(as_|convert_(?!.*_rt)|v(load|store)|atom|async_|prefetch|native_|sub_group_|is|shuffle|(bit)?select|f?m(in|ax)$|clamp|fabs|copysign|sign|(smooth)?step|degrees|radians|dot|cross)|_image/;
+/** For `float` these are instructions, or are built on them. */
+const INSTRUCTION = /^(convert_|mad|mix|floor|ceil|trunc|rint|(half_)?r?sqrt|(fast_)?(length|distance|normalize))/;
+const RARE = /^(a(sin|cos|tan)|(sin|cos|tan)h|fmod|rem|erf|[lt]gamma)/;
+/** For `double` these are in exact.cl, or are built on it. */
+const EXACT =
+  /^(convert_|mad|mix|floor|ceil|trunc|rint|round|sqrt|fma|fdim|fmod|rem|modf|fract|frexp|ldexp|i?logb|nan|nextafter|m(ax|in)mag|(fast_)?(length|distance))/;
+
+function partsForCall({ fn, type, args }: BuiltinCall): PartName[] {
+  if (WITHOUT_MATH.test(fn)) return [];
+  const kinds = [type.kind, ...args.map((arg) => arg.type.kind)];
+  if (kinds.includes("f64")) return EXACT.test(fn) ? ["exact_double"] : ["exact_double", "double"];
+  if (INSTRUCTION.test(fn) || !(kinds.includes("f32") || kinds.includes("f16"))) return [];
+  return RARE.test(fn) ? ["float", "rare_float"] : ["float"];
+}
+
+export function partsFor({ kernels, options }: CompiledProgram): Set<PartName> {
+  const parts = new Set<PartName>();
+  if (options.exactDivideSqrt) parts.add("float");
+  if (kernels.some(({ args }) => args.some(({ kind }) => kind === "image"))) parts.add("images");
+  const funcs = new Set<Func>(kernels.map(({ func }) => func));
   for (const { body } of funcs) {
     walk(body, (instr) => {
       if (instr.op === "call") funcs.add(instr.callee);
-      if (instr.op === "builtin") calls.push(instr);
+      if (instr.op === "builtin") for (const part of partsForCall(instr)) parts.add(part);
     });
   }
-  return calls;
+  return parts;
 }
 
 /** Must finish before `compileShader` is given this program, unless `installAllParts` has been called. */
 export async function loadPartsFor(program: CompiledProgram): Promise<void> {
-  const math = builtinCalls(program).filter(({ fn }) => !WITHOUT_MATH.test(fn));
-  const on = (kind: RegExp): BuiltinCall[] =>
-    math.filter((call) => [call, ...call.args].some(({ type }) => kind.test(type.kind)));
-  const [onFloats, onDoubles] = [on(/f16|f32/), on(/f64/)];
-  const loads: Promise<Part>[] = [];
-  if (onFloats.length > 0 || program.options.exactDivideSqrt) loads.push(import("./float-math.js"));
-  if (onFloats.some(({ fn }) => RARE.test(fn))) loads.push(import("./rare-float-math.js"));
-  if (onDoubles.length > 0) loads.push(import("./exact-double-math.js"));
-  if (onDoubles.some(({ fn }) => !EXACT.test(fn))) loads.push(import("./double-math.js"));
-  if (program.kernels.some(({ args }) => args.some(({ kind }) => kind === "image"))) loads.push(import("./images.js"));
-  for (const part of await Promise.all(loads)) install(part);
+  for (const part of await Promise.all([...partsFor(program)].map((name) => PARTS[name]()))) install(part);
 }

@@ -5,10 +5,13 @@
 // A pointer names the spaces it may point into. With none it takes any that is writable, or any at all if `const`.
 // Forms that mix scalars with vectors are not listed, since a scalar argument widens to any vector.
 
+import { addTo } from "../../maps.js";
 import { LANE_COUNTS, type ScalarName } from "../types.js";
 
+/** One shape, with the types that `T` may be. */
 export interface Family {
-  readonly shapes: readonly string[];
+  readonly result: string;
+  readonly params: readonly string[];
   readonly scalars: readonly ScalarName[];
   readonly lanes: readonly number[];
 }
@@ -19,31 +22,23 @@ const INTEGERS: ScalarName[] = [...WORDS, "long", "ulong", ...SHORT_INTEGERS];
 const FLOATS: ScalarName[] = ["float", "double", "half"];
 const NUMBERS = [...INTEGERS, ...FLOATS];
 const SCALAR = [1];
-const WIDTHS = LANE_COUNTS.slice(1);
 const ROUNDINGS = ["", "_rte", "_rtz", "_rtp", "_rtn"];
 
-const ATOMIC = "volatile global|local T*";
-/** Each image type with the suffix of its coordinates' type. */
-const IMAGES = { image1d_t: "", image1d_array_t: 2, image2d_t: 2, image2d_array_t: 4, image3d_t: 4 };
+const families = new Map<string, Family[]>();
 
-export const SUBGROUP_NAME = /sub_group/;
-/** Functions whose result depends on the width of their type, which their first argument therefore decides. */
-export const WIDTH_SENSITIVE_NAME = /^(rotate|(add|sub|mad)_sat|m(ul|ad)_hi|upsample)$/;
+function add(names: string, shape: string, scalars: ScalarName[], lanes = LANE_COUNTS): void {
+  const [result, ...params] = shape.split(/[(,)]/).filter(Boolean);
+  for (const name of names.split(/\s+/)) addTo(families, name, { result, params, scalars, lanes });
+}
 
-function build(): Map<string, Family[]> {
-  const catalog = new Map<string, Family[]>();
-  const add = (names: string, shapes: string, scalars: ScalarName[] = ["int"], lanes = LANE_COUNTS): void => {
-    const family = { shapes: shapes.split(";"), scalars, lanes };
-    for (const name of names.split(/\s+/)) catalog.set(name, [...(catalog.get(name) ?? []), family]);
-  };
-  const fixed = (names: string, shapes: string): void => add(names, shapes, ["int"], SCALAR);
-  const prefixed = (prefixes: string, names: string): string =>
-    prefixes.replace(/\w+/g, (prefix) => names.replace(/\w+/g, `${prefix}$&`));
+/** For a shape with no generic type. */
+const fixed = (names: string, shape: string): void => add(names, shape, ["int"], SCALAR);
 
-  fixed("get_work_dim", "uint()");
-  fixed(prefixed("get_", "global_id local_id group_id global_size local_size num_groups global_offset"), "uint(uint)");
-  fixed("barrier mem_fence read_mem_fence write_mem_fence", "void(uint)");
+/** Each of the names after each of the prefixes. */
+const prefixed = (prefixes: string, names: string): string =>
+  prefixes.replace(/\w+/g, (prefix) => names.replace(/\w+/g, `${prefix}$&`));
 
+function declareMath(): void {
   add(
     `acos acosh acospi asin asinh asinpi atan atanh atanpi cbrt ceil cos cosh cospi erf erfc exp exp2 exp10 expm1 fabs
     floor lgamma log log2 log10 log1p logb rint round rsqrt sin sinh sinpi sqrt tan tanh tanpi tgamma trunc
@@ -66,8 +61,14 @@ function build(): Map<string, Family[]> {
   add(prefixed("native_ half_", "cos exp exp2 exp10 log log2 log10 recip rsqrt sin sqrt tan"), "T(T)", ["float"]);
   add(prefixed("native_ half_", "divide powr"), "T(T,T)", ["float"]);
 
-  add("min max", "T(T,T)", NUMBERS);
-  add("clamp bitselect", "T(T,T,T)", NUMBERS);
+  const upToFour = [1, 2, 3, 4];
+  add("cross", "T(T,T)", FLOATS, [3, 4]);
+  add("dot distance fast_distance", "S(T,T)", FLOATS, upToFour);
+  add("length fast_length", "S(T)", FLOATS, upToFour);
+  add("normalize fast_normalize", "T(T)", FLOATS, upToFour);
+}
+
+function declareIntegers(): void {
   add("abs", "U(T)", INTEGERS);
   add("abs_diff", "U(T,T)", INTEGERS);
   add("clz popcount", "T(T)", INTEGERS);
@@ -77,12 +78,23 @@ function build(): Map<string, Family[]> {
   add("mul24", "T(T,T)", WORDS);
   add("mad24", "T(T,T,T)", WORDS);
 
-  const upToFour = [1, 2, 3, 4];
-  add("cross", "T(T,T)", FLOATS, [3, 4]);
-  add("dot distance fast_distance", "S(T,T)", FLOATS, upToFour);
-  add("length fast_length", "S(T)", FLOATS, upToFour);
-  add("normalize fast_normalize", "T(T)", FLOATS, upToFour);
+  // clang's own functions, whose names give their type.
+  const suffixed = (names: string, suffix: string): string => names.replace(/\w+/g, `__builtin_$&${suffix}`);
+  for (const suffix of ["", "l", "ll"]) {
+    fixed(suffixed("clz ctz ffs parity popcount", suffix), suffix ? "int(ulong)" : "int(uint)");
+    fixed(`__builtin_${suffix}abs`, suffix ? "long(long)" : "int(int)");
+  }
+  for (const [bits, type] of Object.entries({ 8: "uchar", 16: "ushort", 32: "uint", 64: "ulong" })) {
+    fixed(suffixed(bits === "8" ? "bitreverse" : "bitreverse bswap", bits), `${type}(${type})`);
+    fixed(suffixed("rotateleft rotateright", bits), `${type}(${type},${type})`);
+  }
+}
 
+function declareRelational(): void {
+  add("min max", "T(T,T)", NUMBERS);
+  add("clamp bitselect", "T(T,T,T)", NUMBERS);
+  add("select", "T(T,T,I)", NUMBERS);
+  add("select", "T(T,T,U)", NUMBERS);
   add(
     prefixed("is", "equal notequal greater greaterequal less lessequal lessgreater ordered unordered"),
     "R(T,T)",
@@ -90,28 +102,34 @@ function build(): Map<string, Family[]> {
   );
   add("isfinite isinf isnan isnormal signbit", "R(T)", FLOATS);
   add("any all", "int(T)", ["int", "long", "char", "short"]);
-  add("select", "T(T,T,I);T(T,T,U)", NUMBERS);
+}
 
-  for (const lanes of LANE_COUNTS) {
-    const n = lanes > 1 ? lanes : "";
-    add(`vload_half${n} vloada_half${n}`, "T(uint,const half*)", ["float"], [lanes]);
-    for (const mode of ROUNDINGS) {
-      add(`vstore_half${n}${mode} vstorea_half${n}${mode}`, "void(T,uint,half*)", ["float", "double"], [lanes]);
-    }
+function declareVectorData(lanes: number): void {
+  const n = lanes > 1 ? lanes : "";
+  add(`vload_half${n} vloada_half${n}`, "T(uint,const half*)", ["float"], [lanes]);
+  for (const mode of ROUNDINGS) {
+    add(`vstore_half${n}${mode} vstorea_half${n}${mode}`, "void(T,uint,half*)", ["float", "double"], [lanes]);
   }
-  for (const lanes of WIDTHS) {
-    add(`vload${lanes}`, "T(uint,const S*)", NUMBERS, [lanes]);
-    add(`vstore${lanes}`, "void(T,uint,S*)", NUMBERS, [lanes]);
-    if (lanes === 3) continue;
-    add("shuffle", `S${lanes}(T,U${lanes})`, NUMBERS, [2, 4, 8, 16]);
-    add("shuffle2", `S${lanes}(T,T,U${lanes})`, NUMBERS, [2, 4, 8, 16]);
-  }
+  if (lanes === 1) return;
+  add(`vload${n}`, "T(uint,const S*)", NUMBERS, [lanes]);
+  add(`vstore${n}`, "void(T,uint,S*)", NUMBERS, [lanes]);
+  if (lanes === 3) return;
+  add("shuffle", `S${n}(T,U${n})`, NUMBERS, [2, 4, 8, 16]);
+  add("shuffle2", `S${n}(T,T,U${n})`, NUMBERS, [2, 4, 8, 16]);
+}
 
-  add(prefixed("atomic_ atom_", "add sub xchg min max and or xor"), `T(${ATOMIC},T)`, WORDS, SCALAR);
-  add(prefixed("atomic_ atom_", "inc dec"), `T(${ATOMIC})`, WORDS, SCALAR);
-  add("atomic_cmpxchg atom_cmpxchg", `T(${ATOMIC},T,T)`, WORDS, SCALAR);
-  add("atomic_xchg atom_xchg", `T(${ATOMIC},T)`, ["float"], SCALAR);
+function declareAtomics(): void {
+  const target = "volatile global|local T*";
+  add(prefixed("atomic_ atom_", "add sub xchg min max and or xor"), `T(${target},T)`, WORDS, SCALAR);
+  add(prefixed("atomic_ atom_", "inc dec"), `T(${target})`, WORDS, SCALAR);
+  add("atomic_cmpxchg atom_cmpxchg", `T(${target},T,T)`, WORDS, SCALAR);
+  add("atomic_xchg atom_xchg", `T(${target},T)`, ["float"], SCALAR);
+}
 
+function declareGroups(): void {
+  fixed("get_work_dim", "uint()");
+  fixed(prefixed("get_", "global_id local_id group_id global_size local_size num_groups global_offset"), "uint(uint)");
+  fixed("barrier mem_fence read_mem_fence write_mem_fence", "void(uint)");
   for (const ends of ["local T*,const global T*", "global T*,const local T*"]) {
     add("async_work_group_copy", `event_t(${ends},uint,event_t)`, NUMBERS);
     add("async_work_group_strided_copy", `event_t(${ends},uint,uint,event_t)`, NUMBERS);
@@ -119,7 +137,7 @@ function build(): Map<string, Family[]> {
   fixed("wait_group_events", "void(int,event_t*)");
   add("prefetch", "void(const global T*,uint)", NUMBERS);
 
-  const exchanged = [...WORDS, "long", "ulong", ...FLOATS] as ScalarName[];
+  const exchanged: ScalarName[] = [...WORDS, "long", "ulong", ...FLOATS];
   fixed(prefixed("get_", "sub_group_size max_sub_group_size sub_group_id sub_group_local_id"), "uint()");
   fixed("get_num_sub_groups get_enqueued_num_sub_groups", "uint()");
   fixed("sub_group_barrier", "void(uint)");
@@ -127,32 +145,42 @@ function build(): Map<string, Family[]> {
   add(prefixed("sub_group_", "broadcast shuffle shuffle_xor shuffle_up shuffle_down"), "T(T,uint)", exchanged, SCALAR);
   const collectives = prefixed("reduce_ scan_inclusive_ scan_exclusive_", "add min max");
   add(prefixed("sub_group_", collectives), "T(T)", exchanged, SCALAR);
-
-  for (const [suffix, texel] of Object.entries({ f: "float4", i: "int4", ui: "uint4", h: "half4" })) {
-    for (const [image, n] of Object.entries({ ...IMAGES, image1d_buffer_t: "" })) {
-      fixed(`read_image${suffix}`, `${texel}(read_only ${image},int${n})`);
-      fixed(`write_image${suffix}`, `void(write_only ${image},int${n},${texel})`);
-      if (!(image in IMAGES)) continue;
-      for (const coordinate of ["int", "float"]) {
-        fixed(`read_image${suffix}`, `${texel}(read_only ${image},sampler_t,${coordinate}${n})`);
-      }
-    }
-  }
-  for (const image of [...Object.keys(IMAGES), "image1d_buffer_t"]) {
-    fixed(prefixed("get_image_", "width channel_data_type channel_order"), `int(${image})`);
-    if (!image.includes("1d")) fixed("get_image_height", `int(${image})`);
-    if (image.includes("2d")) fixed("get_image_dim", `int2(${image})`);
-    if (image.includes("array")) fixed("get_image_array_size", `uint(${image})`);
-  }
-  fixed("get_image_depth", "int(image3d_t)");
-  fixed("get_image_dim", "int4(image3d_t)");
-  return catalog;
 }
 
-let built: ReadonlyMap<string, readonly Family[]> | undefined;
+/** `n` is the suffix of the coordinates' type. */
+function declareImage(image: string, n: string): void {
+  const sampledAt = image === "image1d_buffer_t" ? [] : [`int${n}`, `float${n}`];
+  for (const [suffix, texel] of Object.entries({ f: "float4", i: "int4", ui: "uint4", h: "half4" })) {
+    fixed(`read_image${suffix}`, `${texel}(read_only ${image},int${n})`);
+    for (const at of sampledAt) fixed(`read_image${suffix}`, `${texel}(read_only ${image},sampler_t,${at})`);
+    fixed(`write_image${suffix}`, `void(write_only ${image},int${n},${texel})`);
+  }
+  fixed(prefixed("get_image_", "width channel_data_type channel_order"), `int(${image})`);
+  if (!image.includes("1d")) fixed("get_image_height", `int(${image})`);
+  if (image.includes("2d")) fixed("get_image_dim", `int2(${image})`);
+  if (image.includes("array")) fixed("get_image_array_size", `uint(${image})`);
+}
+
+function declareImages(): void {
+  declareImage("image1d_t", "");
+  declareImage("image1d_buffer_t", "");
+  declareImage("image1d_array_t", "2");
+  declareImage("image2d_t", "2");
+  declareImage("image2d_array_t", "4");
+  declareImage("image3d_t", "4");
+  fixed("get_image_depth", "int(image3d_t)");
+  fixed("get_image_dim", "int4(image3d_t)");
+}
 
 /** The overloads of everything but `as_type` and `convert_type`, by name. */
 export function catalog(): ReadonlyMap<string, readonly Family[]> {
-  built ??= build();
-  return built;
+  if (families.size > 0) return families;
+  declareMath();
+  declareIntegers();
+  declareRelational();
+  for (const lanes of LANE_COUNTS) declareVectorData(lanes);
+  declareAtomics();
+  declareGroups();
+  declareImages();
+  return families;
 }

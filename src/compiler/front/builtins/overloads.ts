@@ -24,10 +24,10 @@ export interface Overload {
 
 const NO_MATCH = Number.POSITIVE_INFINITY;
 const SPLAT_COST = 10_000;
-const POINTER_CAST_COST = 100_000;
+/** For a pointer to integers of the other signedness, and for a pointer to anything else. */
+const SIGN_CAST_COST = 100_000;
+const POINTER_CAST_COST = 1_000_000;
 const FIRST_ARGUMENT_WEIGHT = 30;
-const HALF = numeric("half");
-const USHORT = numeric("ushort");
 const OPAQUE: Record<string, CType> = { void: C_VOID, sampler_t: SAMPLER, event_t: EVENT };
 
 /** The type that a word of a shape stands for. */
@@ -52,19 +52,31 @@ export function instantiate(word: string, generic: NumericType): CType {
   }
 }
 
-/** The parameter's type for this argument, if its kind, address space and access allow the argument at all. */
-function parameterFor(text: string, generic: NumericType, arg: CType): CType | undefined {
-  if (text.includes("image")) {
-    if (arg.kind !== "image" || !text.endsWith(arg.name)) return undefined;
-    return text === arg.name || text.startsWith(arg.access) || arg.access === "read_write" ? arg : undefined;
-  }
-  if (!text.endsWith("*")) return instantiate(text, generic);
+function imageParameter(text: string, arg: CType): CType | undefined {
+  if (arg.kind !== "image" || !text.endsWith(arg.name)) return undefined;
+  return text === arg.name || text.startsWith(arg.access) || arg.access === "read_write" ? arg : undefined;
+}
+
+const differInSignAlone = (a: CType, b: CType): boolean =>
+  a.kind === "numeric" && b.kind === "numeric" && [a, b].every(isIntegral) && unsignedOf(a.ir) === unsignedOf(b.ir);
+
+function pointerParameter(text: string, generic: NumericType, arg: CType): CType | undefined {
   if (arg.kind !== "pointer") return undefined;
   const readOnly = text.startsWith("const");
   if (!readOnly && (arg.const || arg.space === "constant")) return undefined;
   if (/global|local/.test(text) && !text.includes(arg.space)) return undefined;
   const target = instantiate(text.slice(text.lastIndexOf(" ") + 1, -1), generic);
-  return pointer(target, arg.space, { const: readOnly, volatile: arg.volatile || text.startsWith("volatile") });
+  // An atomic on a word of a `long` or on the bits of a `float` is a mistake, which clang only warns of.
+  const atomic = text.startsWith("volatile");
+  if (atomic && arg.target !== target && arg.target !== C_VOID && !differInSignAlone(arg.target, target))
+    return undefined;
+  return pointer(target, arg.space, { const: readOnly, volatile: arg.volatile || atomic });
+}
+
+/** The parameter's type for this argument, if its kind, address space and access allow the argument at all. */
+function parameterFor(text: string, generic: NumericType, arg: CType): CType | undefined {
+  if (text.includes("image")) return imageParameter(text, arg);
+  return text.endsWith("*") ? pointerParameter(text, generic, arg) : instantiate(text, generic);
 }
 
 /** In rising order: promotions, other widenings, a change of sign, integer to float, and what loses information. */
@@ -83,47 +95,45 @@ function scalarCost(from: Type, to: Type): number {
 function conversionCost(arg: CType, param: CType): number {
   if (arg === param) return 0;
   if (arg.kind === "pointer" && param.kind === "pointer") {
-    const [from, to] = [arg.target, param.target];
-    if (from === to) return 0;
-    // These two pointers say nothing about the overload, and are often given as a null or as raw bits.
-    if (to === EVENT ? from === C_VOID : to === HALF && (from === C_VOID || from === USHORT)) return POINTER_CAST_COST;
-    if (from.kind !== "numeric" || to.kind !== "numeric" || !isIntegral(from) || !isIntegral(to)) return NO_MATCH;
-    return unsignedOf(from.ir) === unsignedOf(to.ir) ? POINTER_CAST_COST : NO_MATCH;
+    if (arg.target === param.target) return 0;
+    return differInSignAlone(arg.target, param.target) ? SIGN_CAST_COST : POINTER_CAST_COST;
   }
   if (arg.kind !== "numeric" || arg.lanes > 1) return NO_MATCH;
   if (param.kind === "numeric") return scalarCost(arg.ir, param.ir) + (param.lanes > 1 ? SPLAT_COST + param.lanes : 0);
   return (param === SAMPLER || param === EVENT) && isIntegral(arg) ? 0 : NO_MATCH;
 }
 
+/** The family's overloads that the arguments' kinds allow. */
+function overloadsOf(family: Family, args: readonly CType[]): Overload[] {
+  if (family.params.length !== args.length) return [];
+  // Truncating a float to make a call such as `abs(x)` fit would hide a mistake.
+  const deciding = args.filter((_, i) => family.params[i] === "T");
+  const needsFloat = deciding.length > 0 && !deciding.some(isIntegral) && !args.some(({ kind }) => kind === "pointer");
+  return family.scalars
+    .flatMap((scalar) => family.lanes.map((lanes) => numeric(scalar, lanes)))
+    .filter((generic) => !(needsFloat && isIntegral(generic)))
+    .flatMap((generic) => {
+      const params = family.params.map((text, i) => parameterFor(text, generic, args[i]));
+      return params.every((param) => param !== undefined)
+        ? { params, result: instantiate(family.result, generic) }
+        : [];
+    });
+}
+
+/** `firstDecides` is for a function whose result depends on the width of its type. */
 export function chooseOverload(
   families: readonly Family[],
   args: readonly CType[],
   firstDecides: boolean,
 ): Overload | undefined {
-  let best: Overload | undefined;
-  let leastCost = NO_MATCH;
-  for (const { shapes, scalars, lanes } of families) {
-    for (const shape of shapes) {
-      const [result, ...texts] = shape.split(/[(,)]/).filter(Boolean);
-      if (texts.length !== args.length) continue;
-      // Truncating a float to make a call such as `abs(x)` fit would hide a mistake.
-      const deciding = args.filter((_, i) => texts[i] === "T");
-      const needsFloat = !shape.includes("*") && deciding.length > 0 && !deciding.some(isIntegral);
-      for (const generic of scalars.flatMap((scalar) => lanes.map((count) => numeric(scalar, count)))) {
-        if (needsFloat && isIntegral(generic)) continue;
-        const params: CType[] = [];
-        let cost = 0;
-        for (let i = 0; i < args.length && cost < leastCost; i++) {
-          const param = parameterFor(texts[i], generic, args[i]);
-          const weight = firstDecides && i === 0 ? FIRST_ARGUMENT_WEIGHT : 1;
-          cost += param ? weight * conversionCost(args[i], param) : NO_MATCH;
-          if (param) params.push(param);
-        }
-        if (cost >= leastCost) continue;
-        leastCost = cost;
-        best = { params, result: instantiate(result, generic) };
-      }
-    }
-  }
-  return best;
+  const weightOf = (index: number): number => (firstDecides && index === 0 ? FIRST_ARGUMENT_WEIGHT : 1);
+  const candidates = families.flatMap((family) => overloadsOf(family, args));
+  const costs = candidates.map(({ params }) =>
+    params.reduce((sum, param, i) => sum + weightOf(i) * conversionCost(args[i], param), 0),
+  );
+  const least = Math.min(...costs);
+  const best = costs.indexOf(least);
+  // As in clang, a pointer to another type will do only where the other arguments leave no choice.
+  const isGuess = least >= POINTER_CAST_COST && costs.lastIndexOf(least) !== best;
+  return least === NO_MATCH || isGuess ? undefined : candidates[best];
 }

@@ -2,10 +2,12 @@
 
 import {
   C_BOOL,
+  C_VOID,
   type CType,
   FLOAT,
   INT,
   isFloating,
+  isVector,
   type NumericType,
   numeric,
   numericNamed,
@@ -14,10 +16,10 @@ import {
   spell,
   UINT,
 } from "../types.js";
-import { catalog, SUBGROUP_NAME, WIDTH_SENSITIVE_NAME } from "./catalog.js";
+import { catalog } from "./catalog.js";
 import { chooseOverload, type Overload } from "./overloads.js";
 
-export interface ResolvedBuiltin extends Overload {
+interface ResolvedBuiltin extends Overload {
   /** The parameters' types, such as `float4,global int4*`. */
   readonly signature: string;
   /** Whether the function can tell how work-items are grouped. */
@@ -28,6 +30,9 @@ export type Resolution = ResolvedBuiltin | { readonly error: string };
 
 export const CONVERSION_NAME = /^convert_([a-z]+\d*)(_sat)?(_rt[ezpn])?$/;
 const PRIMITIVE_NAME = /^__(wgsl_\w+|fence|is_software|has_(fused_fma|exact_halves|close_exp2)|(un)?pack_half)$/;
+const SUBGROUP_NAME = /sub_group/;
+/** Functions whose result depends on the width of their type, which their first argument therefore decides. */
+const WIDTH_SENSITIVE_NAME = /^(rotate|(add|sub|mad)_sat|m(ul|ad)_hi|upsample)$/;
 const BARRIER_NAME = /barrier$|^wait_group_events$/;
 const GROUP_NAME = /^get_(local_|group_|num_groups)|^async_|sub_group/;
 const ADDRESS_TYPES = new Map(Object.entries({ size_t: UINT, uintptr_t: UINT, ptrdiff_t: INT, intptr_t: INT }));
@@ -42,6 +47,7 @@ const LATER_VERSIONS: readonly [RegExp, string][] = [
   [/^work_group_(all$|any$|broadcast$|reduce_|scan_)/, "combine the values in __local memory, with barriers"],
   [/^enqueue_kernel$/, "launch the kernel from the host, where enqueueLoop can repeat it without a readback"],
   [/^get_(global|local)_linear_id$/, "combine the ids and sizes of the dimensions"],
+  [/^get_enqueued_local_size$/, "use get_local_size"],
   [/^ctz$/, "use popcount(~x & (x - 1))"],
 ];
 
@@ -91,6 +97,7 @@ function resolvePrimitive(name: string, args: readonly CType[]): Overload {
 function adviceFor(name: string, args: readonly CType[]): string | undefined {
   const [first] = args;
   if (name === "abs" && first && isFloating(first)) return "use fabs for floating-point values";
+  if (args.some((arg) => arg.kind === "pointer" && arg.target === C_VOID)) return "cast the pointer to its type";
   if (name.startsWith("atom") && first?.kind === "pointer") {
     if (first.space === "private" || first.space === "constant") return "atomics work on __global and __local memory";
     if (sizeOf(first.target) === 8) return "WebGPU has no 64-bit atomics; use int or uint, or a pair with a carry";
@@ -104,17 +111,23 @@ function adviceFor(name: string, args: readonly CType[]): string | undefined {
   return vectors.size > 1 ? "vectors are never converted implicitly, so a convert_ call may be missing" : undefined;
 }
 
+/** Widening or converting the mask of `select` or `bitselect` would change what it chooses. */
+function changesMask(name: string, args: readonly CType[], { params }: Overload): boolean {
+  if (!name.endsWith("select")) return false;
+  const [given, taken] = [args[2], params[2]];
+  return isFloating(given) !== isFloating(taken) || (name === "select" && isVector(given) !== isVector(taken));
+}
+
 function resolveListed(name: string, args: readonly CType[]): Overload | string {
   const families = catalog().get(name);
   if (!families) return `'${name}' is not part of OpenCL C 1.2; ${laterVersionAdvice(name)}`;
-  const overload = chooseOverload(families, args, WIDTH_SENSITIVE_NAME.test(name));
-  if (overload) return overload;
-  const shapes = families.flatMap((family) => family.shapes);
-  const counts = new Set(shapes.map((shape) => (shape.endsWith("()") ? 0 : shape.split(",").length)));
+  const counts = new Set(families.map(({ params }) => params.length));
   if (!counts.has(args.length)) {
     return `'${name}' takes ${[...counts].join(" or ")} argument${counts.has(1) ? "" : "s"}, not ${args.length}`;
   }
-  const advice = adviceFor(name, args);
+  const overload = chooseOverload(families, args, WIDTH_SENSITIVE_NAME.test(name));
+  if (overload && !changesMask(name, args, overload)) return overload;
+  const advice = overload ? `the mask must be '${spell(overload.params[2])}'` : adviceFor(name, args);
   const call = `${name}(${args.map((arg) => spell(arg)).join(", ")})`;
   return `no matching function for call to '${call}'${advice ? `: ${advice}` : ""}`;
 }

@@ -78,7 +78,7 @@ function callFunction(unit: Unit, at: Token, callee: CFunction, given: readonly 
 function callBuiltin(unit: Unit, at: Token, given: readonly Expr[]): Expr {
   const name = at.text;
   if (name === "printf") return printf(unit, at, given);
-  if (name.startsWith("__builtin_")) return callCompilerBuiltin(unit, at, given);
+  if (name.startsWith("__builtin_") && !isBuiltin(name)) return callCompilerBuiltin(unit, at, given);
   if (!isBuiltin(name) && !unit.dialect.library) undeclared(unit, at);
   const types = given.map((arg) => (isWeak(arg) ? FLOAT : arg.type));
   const found = resolveBuiltin(name, types, unit.dialect);

@@ -63,9 +63,10 @@ export class Linker {
   private replace(b: Builder, instr: Instr, args: readonly Value[], library: boolean): Value | undefined {
     if (instr.op === "call") return this.call(b, this.linkCallee(instr.callee, library), args);
     if (instr.op !== "builtin") return undefined;
+    const costOf = (func: Func): number => costOfFunc(this.linkCallee(func, true));
     // The expansion may call library functions, which are linked in turn.
     const body = b.collect(() => {
-      const value = expandBuiltin(b, instr, [...args], this.settings);
+      const value = expandBuiltin(b, instr, args, { ...this.settings, costOf });
       b.return(instr.type.kind === "void" ? undefined : value);
     });
     const end = body.pop() as Instr;

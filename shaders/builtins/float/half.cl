@@ -17,8 +17,8 @@ half nextafter(half x, half y) {
 // The product is an exact `float`. An inexact sum moves to the neighbour whose last bit is odd, so that rounding it
 // again cannot meet a false tie.
 half fma(half x, half y, half z) {
-  float product = __fence((float)x * (float)y);
-  float sum = __fence(product + (float)z);
+  float product = __fence(__fence((float)x) * __fence((float)y));
+  float sum = __fence(product + __fence((float)z));
   float from_z = __fence(sum - product);
   float error = __fence(product - __fence(sum - from_z)) + __fence((float)z - from_z);
   int bits = as_int(sum);

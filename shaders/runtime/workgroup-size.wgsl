@@ -4,6 +4,7 @@
 
 @compute @workgroup_size(1)
 fn cleat_measure() {
-  let extents = array(EXTENTS, 1, 1);
+  // Firefox refuses a `let` of an array that holds an override.
+  var extents = array(EXTENTS, 1, 1);
   cleat_size = vec3u(u32(extents[0]), u32(extents[1]), u32(extents[2]));
 }

@@ -17,7 +17,7 @@ export const withoutSizes = (code: string): string => code.replace(ATTRIBUTE, (t
 export async function workgroupSize(engine: Engine, code: string, entryPoint: string): Promise<Triple> {
   const [, extents] = [...code.matchAll(ATTRIBUTE)].find(([, , name]) => name === entryPoint) as RegExpExecArray;
   const plain = extents.split(",").map((extent) => Number(extent.replace(/[iu]\s*$/, "")));
-  const [x, y = 1, z = 1] = plain.every(Number.isInteger) ? plain : await evaluate(engine, code, extents);
+  const [x, y = 1, z = 1] = plain.every((extent) => extent >= 1) ? plain : await evaluate(engine, code, extents);
   return [x, y, z];
 }
 

@@ -1,6 +1,6 @@
 // The `cleat` command. Its diagnostics and exit codes follow clang's.
 
-import { readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { parse, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { version } from "../../package.json";
@@ -8,7 +8,7 @@ import { serializeProgram } from "../compiler/binary/index.js";
 import { BuildError } from "../compiler/errors.js";
 import { suggestion } from "../compiler/front/diagnostics.js";
 import { describe, type WgslSettings } from "../compiler/offline.js";
-import type { CompiledProgram } from "../compiler/program.js";
+import type { CompiledProgram, KernelInfo } from "../compiler/program.js";
 import { declarations, declarationsPath } from "./declarations.js";
 import { buildOption, compileFile } from "./files.js";
 import help from "./help.txt?raw";
@@ -25,8 +25,10 @@ const FLAGS = {
   version: { type: "boolean" },
 } as const;
 
+const WGSL_FLAGS = ["kernel", "local", "arg"] as const;
+
 /** These have one dash and a long name, which `parseArgs` would read as a run of letters. */
-const isBuildFlag = (word: string): boolean => /^-(cl-|cleat-|W|w$)/.test(word);
+const isBuildFlag = (word: string): boolean => /^-(cl-|cleat-|W|O|[wg]$)/.test(word);
 
 const parseFlags = (args: string[]) => parseArgs({ args, options: FLAGS, allowPositionals: true, tokens: true });
 type Flags = ReturnType<typeof parseFlags>["values"];
@@ -44,39 +46,62 @@ const COMMANDS = new Map<string, Command>([
 ]);
 
 function wgsl(program: CompiledProgram, flags: Flags): string {
-  const given = (flags.arg ?? []).map((text) => text.split(/[=,]/));
-  const unused = given.find(([name]) => !program.kernels.some(({ args }) => args.some((arg) => arg.name === name)));
-  if (unused) throw new Error(`no kernel has an argument named '${unused[0]}'`);
+  if (flags.local !== undefined && !/^\d+(,\d+)*$/.test(flags.local))
+    throw new Error(`--local takes one to three positive integers, such as 8,8, not '${flags.local}'`);
+  const given = (flags.arg ?? []).map((text) => {
+    const [, name, bytes, order, type] = /^([^=]+)=(?:(\d+)|(\w+),(\w+))$/.exec(text) ?? [];
+    if (!name) throw new Error(`--arg takes NAME=BYTES or NAME=ORDER,TYPE, not '${text}'`);
+    if (!program.kernels.some((kernel) => hasArgument(kernel, name)))
+      throw new Error(`no kernel has an argument named '${name}'`);
+    return { name, bytes, order, type };
+  });
   const offline = describe(program);
-  const shaders = (flags.kernel ? [flags.kernel] : offline.kernels.map(({ name }) => name)).map((kernelName) => {
-    const args = offline.kernels.find(({ name }) => name === kernelName)?.args ?? [];
-    const own = given.filter(([name]) => args.some((arg) => arg.name === name));
+  const shaders = (flags.kernel ? [flags.kernel] : program.kernels.map(({ name }) => name)).map((kernelName) => {
+    const kernel = program.kernels.find(({ name }) => name === kernelName);
+    const own = given.filter(({ name }) => kernel && hasArgument(kernel, name));
     const settings: WgslSettings = {
       local: flags.local?.split(",").map(Number),
-      localBytes: Object.fromEntries(own.flatMap(([name, bytes, type]) => (type ? [] : [[name, Number(bytes)]]))),
-      images: Object.fromEntries(own.flatMap(([name, order, type]) => (type ? [[name, { order, type }]] : []))),
+      localBytes: Object.fromEntries(own.filter(({ bytes }) => bytes).map(({ name, bytes }) => [name, Number(bytes)])),
+      images: Object.fromEntries(own.filter(({ order }) => order).map((image) => [image.name, image])),
     };
     return `// Kernel ${kernelName}\n${offline.wgsl(kernelName, settings)}`;
   });
   return shaders.join("\n");
 }
 
-function runOnFile(command: Command, file: string, options: readonly string[], flags: Flags): void {
-  const piped = file === "-";
-  const output = flags.output ?? (piped ? "-" : command.defaultOutput(file));
-  if (output !== "-" && resolve(output) === resolve(file)) throw new Error(`the output would overwrite '${file}'`);
-  const program = compileFile(readFileSync(piped ? 0 : file, "utf8"), piped ? "<stdin>" : file, options);
+const hasArgument = ({ args }: KernelInfo, name: string): boolean => args.some((arg) => arg.name === name);
+const identityOf = (path: string): string => (existsSync(path) ? realpathSync(path) : resolve(path));
+
+function readSource(file: string): string {
+  if (file === "-") return readFileSync(0, "utf8");
+  if (!existsSync(file)) throw new Error(`no such file or directory: '${file}'`);
+  if (statSync(file).isDirectory()) throw new Error(`'${file}' is a directory`);
+  return readFileSync(file, "utf8");
+}
+
+/** `taken` holds the files that this run reads or has written, none of which it may overwrite. */
+function runOnFile(command: Command, file: string, options: readonly string[], flags: Flags, taken: Set<string>): void {
+  const program = compileFile(readSource(file), file === "-" ? "<stdin>" : file, options, (header, found) => {
+    if (found) taken.add(identityOf(header));
+  });
   process.stderr.write(program.buildLog);
   const result = command.make(program, flags);
+  const output = flags.output ?? (file === "-" ? "-" : command.defaultOutput(file));
   if (output === "-") process.stdout.write(result);
-  else writeFileSync(output, result);
+  else if (taken.has(identityOf(output))) throw new Error(`the output for '${file}' would overwrite '${output}'`);
+  else {
+    writeFileSync(output, result);
+    taken.add(identityOf(output));
+  }
 }
 
 function reportingErrors(action: () => void): void {
   try {
     action();
   } catch (error) {
-    process.stderr.write(error instanceof BuildError ? error.message : `cleat: error: ${(error as Error).message}\n`);
+    // `parseArgs` follows an unknown option with advice on file names that start with a dash.
+    const message = (error as Error).message.replace(/\. To specify a positional.*/, "; see 'cleat --help'");
+    process.stderr.write(error instanceof BuildError ? error.message : `cleat: error: ${message}\n`);
     process.exitCode = 1;
   }
 }
@@ -95,13 +120,20 @@ function main(words: readonly string[]): void {
   if (files.length === 0) throw new Error("no input files");
   if (flags.output !== undefined && name === "check") throw new Error("'check' writes nothing, so it takes no -o");
   if (flags.output !== undefined && files.length > 1) throw new Error("cannot specify -o with several input files");
+  for (const flag of WGSL_FLAGS.filter((each) => each in flags && name !== "wgsl"))
+    process.stderr.write(`cleat: warning: '${name}' does not use --${flag}\n`);
   const options = [
     ...tokens.flatMap((token) =>
       token.kind === "option" && /^[DUI]$/.test(token.name) ? buildOption(`-${token.name}`, token.value ?? "") : [],
     ),
     ...words.filter(isBuildFlag),
   ];
-  for (const file of files) reportingErrors(() => runOnFile(command, file, options, flags));
+  const taken = new Set(files.map(identityOf));
+  for (const file of files) reportingErrors(() => runOnFile(command, file, options, flags, taken));
 }
 
+// A reader such as `head` may leave early.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
 reportingErrors(() => main(process.argv.slice(2)));

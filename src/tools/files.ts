@@ -4,8 +4,10 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { compileProgram } from "../compiler/front/compile.js";
 import type { CompiledProgram } from "../compiler/program.js";
 
-/** Makes one word of a build options string, whatever the value holds. */
-export const buildOption = (flag: string, value: string): string => `${flag} "${value.replaceAll('"', '\\"')}"`;
+/** A flag and its value for a string of build options. Only spaces are quoted, since a quoted part cannot end in `\`. */
+export function buildOption(flag: string, value: string): string {
+  return `${flag} ${value.replaceAll('"', '\\"').replace(/\\*\s+|^$/g, '"$&"')}`;
+}
 
 /** `onLookup` hears of every path that an `#include` tries, with whether the file is there. */
 export function compileFile(

@@ -1,6 +1,6 @@
 // The installed `cleat` command.
 
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, inject, test } from "vitest";
 import { version } from "../../package.json";
@@ -22,8 +22,10 @@ const folder = writeFiles(join(app, "command"), {
   "src/near.h": "#define NEAR 7\n",
   "my headers/factor.h": "#define FACTOR 3\n",
   "bad.cl": "kernel void bad(global int* out) {\n  *out = missing;\n}\n",
+  "src/warn.cl": "kernel void namesake() {}\n",
   "warn.cl": "#warning careful\nkernel void fine() {}\n",
 });
+symlinkSync("src/scale.cl", join(folder, "link.cl"));
 const BUILDS = ["-I", "my headers", "-DEXTRA=40 + 2", "src/scale.cl"];
 const command = join(app, "node_modules/.bin/cleat");
 const cleat = (...args: string[]) => attempt(folder, [command, ...args]);
@@ -75,6 +77,24 @@ test("types writes declarations beside the source", async () => {
   expect(readFileSync(join(folder, "src/scale.cl.d.ts"), "utf8")).toContain("spare: cleat.LocalMemory");
 });
 
+test("two sources of one name do not share an output", async () => {
+  const { status, stderr } = await cleat("build", "-w", "src/warn.cl", "warn.cl");
+  expect([status, stderr]).toEqual([1, "cleat: error: the output for 'warn.cl' would overwrite 'warn.clbin'\n"]);
+  expect(openBinary(readFileSync(join(folder, "warn.clbin"))).kernels[0].name).toBe("namesake");
+});
+
+test("options that change nothing are accepted, with a warning for those of another command", async () => {
+  expect(await cleat("check", "-O2", "-g", "-Wall", "--local", "8", ...BUILDS)).toMatchObject({
+    status: 0,
+    stderr: "cleat: warning: 'check' does not use --local\n",
+  });
+});
+
+test("a reader that leaves early is no error", async () => {
+  const { stderr } = await attempt(folder, ["sh", "-c", '"$0" wgsl "$@" | true', command, ...BUILDS]);
+  expect(stderr).toBe("");
+});
+
 test("a dash reads standard input", async () => {
   expect((await attempt(folder, [command, "check", "-"], "int x = ;")).stderr).toMatch(/^<stdin>:1:\d+: error/);
 });
@@ -89,10 +109,15 @@ test.each([
   [["biuld", "warn.cl"], "did you mean 'build'?"],
   [["check"], "no input files"],
   [["check", "absent.cl"], "absent.cl"],
-  [["check", "--colour", "warn.cl"], "--colour"],
+  [["check", "src"], "'src' is a directory"],
+  [["check", "--colour", "warn.cl"], "'--colour'; see 'cleat --help'"],
   [["check", "-cl-fast-math", "warn.cl"], "unknown option '-cl-fast-math'"],
   [["build", "-o", "x", "warn.cl", "bad.cl"], "several input files"],
   [["wgsl", "-o", "./src/scale.cl", ...BUILDS], "would overwrite"],
+  [["wgsl", "-o", "src/near.h", ...BUILDS], "would overwrite"],
+  [["wgsl", "-o", "link.cl", ...BUILDS], "would overwrite"],
+  [["wgsl", "--local", "8x8", ...BUILDS], "such as 8,8, not '8x8'"],
+  [["wgsl", "--arg", "spare", ...BUILDS], "NAME=BYTES"],
   [["wgsl", "-k", "scal", ...BUILDS], "did you mean 'scale'?"],
   [["wgsl", "--local", "0", ...BUILDS], "positive integers"],
   [["wgsl", "--arg", "spar=4", ...BUILDS], "no kernel has an argument named 'spar'"],

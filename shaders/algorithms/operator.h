@@ -7,8 +7,8 @@
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 // A driver could fuse a map into the operator in one shader variant and not in the next, and change the result's bits.
 #pragma OPENCL FP_CONTRACT OFF
-#include "settings.h"
 #include "preamble"
+#include "settings.h"
 
 #define AS_NAMED(type, name) , type name
 #define AS_BUFFER(type, name) , __global const type* name##_arg

@@ -4,11 +4,10 @@
 // The keys may be cut into segments of one length, each sorted by itself. The table's order is segment, digit, tile.
 
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
-#include "settings.h"
 #include "preamble"
+#include "settings.h"
 
-// Also the number of digits.
-#define GROUP_ITEMS 256
+// GROUP_ITEMS is also the number of digits.
 #define TILE_LENGTH (GROUP_ITEMS * KEYS_PER_ITEM)
 #define SIGN_BIT 0x80000000u
 

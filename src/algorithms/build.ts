@@ -1,7 +1,8 @@
 // Builds the algorithms' OpenCL C with the macros and the user's text that specialise it.
 
-import elementSizes from "../../shaders/algorithms/element_sizes.cl?raw";
+import elementTypes from "../../shaders/algorithms/element_types.cl?raw";
 import type { Context, Program } from "../index.js";
+import type { ElementType } from "./checks.js";
 
 /** A macro that is `false` or absent is left undefined. */
 export type Macros = Record<string, string | number | boolean | undefined>;
@@ -16,9 +17,17 @@ export function defineMacros(macros: Macros): string {
     .join("");
 }
 
-/** The body of a macro that applies its parameter `F` to each declaration. */
-export const forEachDeclaration = (list: Declarations): string =>
-  list.map(([name, type]) => `F(${type}, ${name})`).join(" ");
+/** It follows the user's preamble, where a macro of the same name would silently change the algorithm. */
+function settingsHeader(macros: Macros): string {
+  const names = Object.keys(macros).map((macro) => macro.split("(")[0]);
+  const guards = names.map((name) => `#ifdef ${name}\n#error the macro ${name} is reserved; rename yours\n#endif\n`);
+  return guards.join("") + defineMacros(macros);
+}
+
+/** A macro that applies its parameter to each declaration's type and name. */
+export const listMacro = (macro: string, list: Declarations): Macros => ({
+  [`${macro}(__each)`]: list.map(([name, type]) => `__each(${type}, ${name})`).join(" "),
+});
 
 const MOST_KEPT_PROGRAMS = 64;
 /** Pipelines belong to a program, so a second tree or sort with the same settings starts at once. */
@@ -32,7 +41,7 @@ export function build(
   headers: Record<string, string>,
 ): Promise<Program> {
   // These kernels gain nothing from constant sizes, so more shaders would only cost build time.
-  const settings = { fileName, specialize: false, headers: { ...headers, "settings.h": defineMacros(macros) } };
+  const settings = { fileName, specialize: false, headers: { ...headers, "settings.h": settingsHeader(macros) } };
   const key = JSON.stringify(settings);
   const kept = keptPrograms.get(context) ?? new Map<string, Promise<Program>>();
   const program = kept.get(key) ?? context.buildProgram(source, settings);
@@ -42,14 +51,14 @@ export function build(
   return program;
 }
 
-/** The size in bytes of `type`, and then of each input's type. */
-export async function measureTypes(
+/** What the compiler makes of `type`, and then of each input's type. A typedef has the name of the type behind it. */
+export async function resolveTypes(
   context: Context,
   preamble: string,
   type: string,
   inputs: Declarations = [],
-): Promise<number[]> {
-  const macros = { ELEMENT_TYPE: type, "INPUTS(F)": forEachDeclaration(inputs) };
-  const program = await build(context, "element_sizes.cl", elementSizes, macros, { preamble });
-  return program.createKernel("element_sizes").args.map((arg) => arg.byteLength);
+): Promise<ElementType[]> {
+  const macros = { ELEMENT_TYPE: type, ...listMacro("INPUTS", inputs) };
+  const program = await build(context, "element_types.cl", elementTypes, macros, { preamble });
+  return program.createKernel("element_types").args.map((arg) => ({ name: arg.type, bytes: arg.byteLength }));
 }

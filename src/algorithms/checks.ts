@@ -16,7 +16,12 @@ const integer = (bytes: number, lowest: string, highest: string, ...arrays: stri
   lowest,
   highest,
 });
-const real = (bytes: number, ...arrays: string[]): Scalar => integer(bytes, "-INFINITY", "INFINITY", ...arrays);
+const real = (bytes: number, ...arrays: string[]): Scalar => ({
+  bytes,
+  arrays,
+  lowest: "-INFINITY",
+  highest: "INFINITY",
+});
 
 export const SCALARS: ReadonlyMap<string, Scalar> = new Map([
   ["char", integer(1, "CHAR_MIN", "CHAR_MAX", "Int8Array")],

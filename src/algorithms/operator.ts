@@ -5,8 +5,8 @@ import operatorHeader from "../../shaders/algorithms/operator.h?raw";
 import spans from "../../shaders/algorithms/spans.h?raw";
 import type { Context, DeviceBuffer, KernelArg, Program } from "../index.js";
 import { GROUP_ITEMS } from "./algorithm.js";
-import type { Inputs, ReductionSettings } from "./api.js";
-import { build, type Declarations, forEachDeclaration, type Macros, measureTypes } from "./build.js";
+import type { ElementSettings, Inputs, ReductionSettings } from "./api.js";
+import { build, type Declarations, listMacro, type Macros, resolveTypes } from "./build.js";
 import {
   checkElements,
   checkText,
@@ -99,24 +99,31 @@ export interface Operator {
   readonly tileLength: number;
 }
 
+/** The settings that say how elements are made, checked and with their defaults. */
+function checkElementSettings(
+  settings: ElementSettings,
+  caller: string,
+): { type: string; inputs: Declarations; parameters: Declarations; map: string; preamble: string } {
+  const type = checkTypeName(settings.type, `${caller}: type`);
+  const inputs = checkDeclarations(settings.inputs ?? { x: type }, `${caller}: inputs`);
+  const parameters = checkDeclarations(settings.parameters ?? {}, `${caller}: parameters`);
+  if (inputs.length === 0) throw invalid(`${caller}: inputs must name at least one buffer.`);
+  const twice = parameters.find(([name]) => inputs.some(([input]) => input === name));
+  if (twice) throw invalid(`${caller}: '${twice[0]}' names both an input and a parameter. Rename one.`);
+  const onlyInput = inputs.length === 1 ? inputs[0][0] : undefined;
+  const map = checkText(settings.map ?? onlyInput, `${caller}: map, which several inputs need,`);
+  return { type, inputs, parameters, map, preamble: settings.preamble ?? "" };
+}
+
 export async function buildOperator(
   context: Context,
   settings: ReductionSettings,
   source: OperatorSource,
 ): Promise<Operator> {
   const { caller, keep } = source;
-  const type = checkTypeName(settings.type, `${caller}: type`);
-  const inputs = checkDeclarations(settings.inputs ?? { x: type }, `${caller}: inputs`);
-  const parameters = checkDeclarations(settings.parameters ?? {}, `${caller}: parameters`);
-  if (inputs.length === 0) throw invalid(`${caller}: inputs must name at least one buffer.`);
-  const map = checkText(
-    settings.map ?? (inputs.length === 1 && inputs[0][0]),
-    `${caller}: map, which several inputs need,`,
-  );
-  const { op, neutral, macros } = joinOf(settings, keep ? "uint" : type, caller);
-  const preamble = settings.preamble ?? "";
-
-  const [bytes, ...inputBytes] = await measureTypes(context, preamble, type, inputs);
+  const { type, inputs, parameters, map, preamble } = checkElementSettings(settings, caller);
+  const [{ name: resolved, bytes }, ...inputTypes] = await resolveTypes(context, preamble, type, inputs);
+  const { op, neutral, macros } = joinOf(settings, keep ? "uint" : resolved, caller);
   const element = { name: type, bytes };
   const result = keep || macros?.FINDS_INDEX ? UINT : element;
   const subtotalBytes = macros?.FINDS_INDEX ? 2 * Math.max(bytes, 4) : result.bytes;
@@ -127,18 +134,23 @@ export async function buildOperator(
   }
   // These follow from the type alone, so that the order of a sum does not depend on the device's limits.
   const groupItems = Math.min(GROUP_ITEMS, 2 ** Math.floor(Math.log2(6144 / subtotalBytes)));
-  const rows = subtotalBytes === 4 && inputBytes.every((each) => each <= 4) ? 4 : 1;
+  const rows = subtotalBytes === 4 && inputTypes.every((each) => each.bytes <= 4) ? 4 : 1;
 
+  const stored = result === UINT ? "uint" : resolved;
   const allMacros = {
+    // Listed even where the operator leaves them out, so that a preamble cannot define them.
+    COMMUTATIVE: false,
+    FINDS_INDEX: false,
+    SUB_GROUP_SCAN: false,
     ...macros,
     ...source.macros,
     COMPACTS: keep !== undefined,
     ELEMENT_TYPE: type,
     RESULT_TYPE: result.name,
-    RESULT_QUAD: SCALARS.has(result.name) && `${result.name}4`,
+    RESULT_QUAD: SCALARS.has(stored) && `${stored}4`,
     SCALAR_INPUTS: inputs.every(([, each]) => SCALARS.has(each)),
-    "INPUTS(F)": forEachDeclaration(inputs),
-    "PARAMETERS(F)": forEachDeclaration(parameters),
+    ...listMacro("INPUTS", inputs),
+    ...listMacro("PARAMETERS", parameters),
     GROUP_ITEMS: groupItems,
     TILE_ROWS: rows,
   };
@@ -146,7 +158,7 @@ export async function buildOperator(
   const expressions = { preamble, map, op, neutral, keep: keep ?? "" };
   return {
     program: await build(context, source.fileName, source.text, allMacros, { ...headers, ...expressions }),
-    inputs: inputs.map(([argument, name], index) => ({ argument, name, bytes: inputBytes[index] })),
+    inputs: inputs.map(([argument, name], index) => ({ argument, name, bytes: inputTypes[index].bytes })),
     parameterCount: parameters.length,
     element,
     result,

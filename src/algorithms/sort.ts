@@ -5,7 +5,7 @@ import text from "../../shaders/algorithms/sort.cl?raw";
 import type { Context, DeviceBuffer, Kernel, Program } from "../index.js";
 import { Algorithm, GROUP_ITEMS } from "./algorithm.js";
 import type { Sort, SortSettings } from "./api.js";
-import { build, measureTypes } from "./build.js";
+import { build, resolveTypes } from "./build.js";
 import {
   checkApart,
   checkElements,
@@ -91,8 +91,9 @@ export async function buildSort(context: Context, settings: SortSettings): Promi
     throw invalid(`createSort: keyType is ${String(keyType)}. Use uint, int, float, ulong, long or double.`);
   }
   const valueType = checkTypeName(settings.valueType ?? "uint", "createSort: valueType");
-  const [valueBytes] = await measureTypes(context, preamble, valueType);
+  const [{ bytes: valueBytes }] = await resolveTypes(context, preamble, valueType);
   const macros = {
+    GROUP_ITEMS,
     KEYS_PER_ITEM,
     KEY_WORDS: scalar.bytes / 4,
     FLOAT_KEYS: Number(isReal(scalar)),

@@ -20,6 +20,7 @@ test.each([
   [createReduction, { type: "float\n#error", op: "sum" }, "must name a type"],
   [createReduction, { type: "float", op: "sum", inputs: { x: "float", y: "float" } }, "map"],
   [createReduction, { type: "float", op: "sum", inputs: { i: "float" } }, "which is the index"],
+  [createReduction, { type: "float", op: "sum", parameters: { x: "float" } }, "both an input and a parameter"],
   [createScan, { type: "Big", op: "a", neutral: "a", preamble: "typedef struct { int n[65]; } Big;" }, "limit is 256"],
   [createCompaction, { type: "float" }, "keep"],
   [createSort, { keyType: "short" }, "Use uint, int, float"],
@@ -32,6 +33,14 @@ test.each([
 test("an error in an expression names the setting and the column", async () => {
   const error = await createReduction(context, { type: "float", op: "sum", map: "x * weight" }).catch((each) => each);
   expect(error.diagnostics[0]).toMatchObject({ file: "map", line: 1, column: 5 });
+});
+
+test.each([
+  [createScan, { type: "uint", op: "sum", preamble: "#define GROUP_ITEMS 64" }],
+  [createReduction, { type: "uint", op: "b", neutral: "0", preamble: "#define COMMUTATIVE" }],
+  [createSort, { keyType: "uint", preamble: "#define DESCENDING 1" }],
+])("a preamble cannot change an algorithm's own macros %#", async (create, settings) => {
+  await expect(create(context, settings)).rejects.toEqual(failure("is reserved", "CL_BUILD_PROGRAM_FAILURE"));
 });
 
 test("a reduction's buffers", async () => {

@@ -190,3 +190,14 @@ test("a reduction stops a loop with no transfer, and reuses its scratch memory",
   expect(context.stats).toMatchObject({ bytesUploaded, bytesDownloaded, liveBytes });
   expect(new Set(await take(context, values))).toEqual(new Set([6]));
 });
+
+test.each([
+  ["unsigned int", "max", 7],
+  ["F", "min", 3],
+  ["F", "argmax", 2],
+])("%s, which spells a scalar type another way, has a %s", async (type, op, expected) => {
+  const settings = { type, op, preamble: "typedef uint F;" };
+  const [values, result] = [context.createBuffer(Uint32Array.of(5, 3, 7)), context.createBuffer(Uint32Array, 1)];
+  (await createReduction(context, settings)).enqueue(values, result);
+  expect([...(await take(context, result))]).toEqual([expected]);
+});

@@ -12,6 +12,7 @@ const mebibytes = Number(process.argv[2] ?? 256);
 const data = new Uint32Array(mebibytes * 2 ** 18).map((_, index) => index);
 const used = data.slice();
 const buffer = context.createBuffer(Uint32Array, data.length);
+const image = context.createImage({ order: "RGBA", type: "UNSIGNED_INT32", width: 4096, height: 16 * mebibytes });
 
 const TRANSFERS: Record<string, () => unknown> = {
   "host copy to a used array": () => used.set(data),
@@ -22,6 +23,7 @@ const TRANSFERS: Record<string, () => unknown> = {
     created.release();
   },
   writeBuffer: () => queue.writeBuffer(buffer, data),
+  writeImage: () => queue.writeImage(image, data),
   readBuffer: () => queue.readBuffer(buffer),
   "readBufferRect to a used array": () => queue.readBufferRect(buffer, { size: data.length }, used),
 };

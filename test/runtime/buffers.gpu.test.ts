@@ -44,6 +44,30 @@ describe("transfers", () => {
     expect(part).toEqual(Int16Array.of(6, 7, 11, 12, 16, 17));
   });
 
+  test("a large upload arrives whole, at any length and offset, and after earlier commands", async () => {
+    const data = new Uint8Array(2 ** 21 + 7).map((_, i) => i % 251);
+    const x = context.createBuffer(data);
+    const created = queue.readBuffer(x);
+    queue.fillBuffer(x, 255);
+    queue.writeBuffer(x, data.subarray(3), 3);
+    expect((await created).findIndex((byte, i) => byte !== data[i])).toBe(-1);
+    expect((await queue.readBuffer(x)).findIndex((byte, i) => byte !== (i < 3 ? 255 : data[i]))).toBe(-1);
+  });
+
+  test("large reads of one size come to share a buffer, and each has its own data", async () => {
+    const own = await createContext();
+    const x = own.createBuffer(Int32Array, 2 ** 20 + 1);
+    const create = vi.spyOn(own.device, "createBuffer");
+    const readAfterWriting = (value: number) => {
+      own.queue.writeBuffer(x, Int32Array.of(value), 2 ** 20);
+      return own.queue.readBuffer(x).then((data) => data[2 ** 20]);
+    };
+    for (const value of [1, 2, 3, 4]) expect(await readAfterWriting(value)).toBe(value);
+    expect(create).toHaveBeenCalledTimes(2);
+    expect(await Promise.all([5, 6, 7].map(readAfterWriting))).toEqual([5, 6, 7]);
+    own.release();
+  });
+
   test("a pitch of 0 means tight packing", async () => {
     const grid = context.createBuffer(Int16Array.from(sequence(12)));
     const source = { origin: [0, 0, 1], rowPitch: 0, slicePitch: 0 };

@@ -191,6 +191,18 @@ describe("host commands", () => {
     expect([...(await queue.readImage(b))]).toEqual([6, 7, 0, 0, 10, 11, 0, 0, 1, 2, 6, 51]);
   });
 
+  test.each([
+    ["large layers", [700, 500, 2]],
+    ["many layers", [70, 50, 200]],
+  ])("a region of %s is uploaded whole", async (_, size) => {
+    const [width, height, layers] = size.map((extent) => extent + 1);
+    const image = context.createImage({ order: "R", type: "SIGNED_INT32", width, height, layers });
+    const pixels = new Int32Array(size[0] * size[1] * size[2]).map((_, i) => i);
+    queue.writeImage(image, pixels, { origin: [1, 1, 1] });
+    const read = await queue.readImage(image, { origin: [1, 1, 1] });
+    expect([read.length, read.findIndex((pixel, i) => pixel !== i)]).toEqual([pixels.length, -1]);
+  });
+
   test("bad images are refused, and leave no memory behind", async () => {
     const image = context.createImage(format);
     const before = context.stats.liveBytes;

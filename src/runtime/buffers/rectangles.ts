@@ -71,12 +71,16 @@ export async function readBufferRect<T extends TypedArray>(
   const to = box.place("destination", into?.length ?? engine.info.limits.maxBufferBytes / elementBytes);
   const { size } = box;
   const result = into ?? (new view.type(new ArrayBuffer(to.end * elementBytes)) as T);
-  const scratch = engine.mover.scratch(volumeOf(size));
+  const byteLength = volumeOf(size);
+  const take = (rows: Uint8Array): T => {
+    if (byteLength > 0) copyRows(rows, tightLayout(size), bytesOf(result), to, size);
+    return result;
+  };
+  engine.stats.bytesDownloaded += byteLength;
+  if (byteLength === size[0]) return engine.mover.read(view.memory, from.offset, byteLength, take);
+  const scratch = engine.mover.scratch(byteLength);
   engine.mover.copyBox(view.memory, from, scratch, tightLayout(size), size);
-  engine.stats.bytesDownloaded += volumeOf(size);
-  const rows = new Uint8Array(await engine.mover.read(scratch, 0, volumeOf(size)));
-  if (rows.length > 0) copyRows(rows, tightLayout(size), bytesOf(result), to, size);
-  return result;
+  return engine.mover.read(scratch, 0, byteLength, take);
 }
 
 export function copyBufferRect(engine: Engine, source: DeviceBuffer, destination: DeviceBuffer, rect: Rect): void {

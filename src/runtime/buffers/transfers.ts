@@ -67,7 +67,7 @@ export async function readBuffer<T extends TypedArray>(
   const count = lengthFrom(view, offset, length);
   const start = view.locate(command, offset, count);
   const byteLength = count * view.type.BYTES_PER_ELEMENT;
-  const bytes = engine.mover.read(view.memory, start, byteLength);
+  const bytes = engine.mover.read(view.memory, start, byteLength, (mapped) => mapped.slice().buffer);
   engine.stats.bytesDownloaded += byteLength;
   return new view.type(await bytes) as T;
 }

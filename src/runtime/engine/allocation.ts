@@ -4,7 +4,7 @@ import { CLError } from "../../compiler/errors.js";
 import { roundUp } from "../checks.js";
 import type { Destroyable, Engine } from "./engine.js";
 import { newResourceId, type Resource } from "./pipeline.js";
-import { upload } from "./upload.js";
+import { uploadBytes } from "./upload.js";
 
 /** A buffer's or a texture's memory. It is freed when its last handle is released or collected. */
 export abstract class Memory implements Resource {
@@ -90,9 +90,8 @@ export class Allocation extends Memory {
   }
 
   private create(contents: Uint8Array | undefined): GPUBuffer {
-    const { device } = this.engine;
-    const buffer = device.createBuffer({ size: this.size, usage: this.usage });
-    if (contents) upload(device, buffer, 0, contents);
+    const buffer = this.engine.device.createBuffer({ size: this.size, usage: this.usage });
+    if (contents) uploadBytes(this.engine, buffer, 0, contents);
     return buffer;
   }
 }

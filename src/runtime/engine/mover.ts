@@ -11,7 +11,7 @@ import { type Layout, tightLayout, volumeOf } from "./boxes.js";
 import type { Engine } from "./engine.js";
 import { helperPipeline, type Pipeline, READ_SLOT, type Resource, UNIFORM_SLOT, WRITE_SLOT } from "./pipeline.js";
 import { MOST_STAGED_BYTES } from "./staging.js";
-import { judgeUpload, upload } from "./upload.js";
+import { judgeUpload, uploadBytes } from "./upload.js";
 
 /** Stands other memory in for an argument's during a launch. */
 export interface Detour {
@@ -59,32 +59,37 @@ export class Mover {
   }
 
   private writeWords({ buffer }: Allocation, offset: number, data: Uint8Array): void {
-    const { batch, device, faults } = this.engine;
+    const { batch, faults } = this.engine;
     if (!batch.empty && data.length <= MOST_STAGED_BYTES) {
       batch.encode().copyBufferToBuffer(batch.staging.buffer, batch.staging.add(data), buffer, offset, data.length);
       batch.commit();
     } else {
       batch.submit();
-      faults.guard(() => upload(device, buffer, offset, data), judgeUpload);
+      faults.guard(() => uploadBytes(this.engine, buffer, offset, data), judgeUpload);
     }
   }
 
-  /** Resolves with a copy of the bytes, after all commands enqueued so far. */
-  read(memory: Allocation, offset: number, byteLength: number): Promise<ArrayBuffer> {
+  /** After all commands enqueued so far, `take` sees the bytes, which it may not keep. Resolves with its result. */
+  read<T>(
+    memory: Allocation,
+    offset: number,
+    byteLength: number,
+    take: (bytes: Uint8Array<ArrayBuffer>) => T,
+  ): Promise<T> {
     const { engine } = this;
-    if (byteLength === 0) return engine.settle(async () => new ArrayBuffer(0));
+    if (byteLength === 0) return engine.settle(async () => take(new Uint8Array(0)));
     memory.use();
     if (!(memory.usage & GPUBufferUsage.COPY_SRC)) {
       const scratch = this.scratch(byteLength);
       this.copy(memory, offset, scratch, 0, byteLength);
-      return this.read(scratch, 0, byteLength);
+      return this.read(scratch, 0, byteLength, take);
     }
     const lead = offset % 4;
     const size = roundUp(lead + byteLength, 4);
     const result = engine.readback.read(
       size,
       (encoder, destination) => encoder.copyBufferToBuffer(memory.buffer, offset - lead, destination, 0, size),
-      (bytes) => bytes.slice(lead, lead + byteLength),
+      (bytes) => take(new Uint8Array(bytes, lead, byteLength)),
     );
     return engine.settle(() => result);
   }

@@ -7,6 +7,7 @@ import type { Verdict } from "./faults.js";
 
 const LARGEST_POOLED = 2 ** 22;
 const MOST_POOLED = 8;
+const LARGEST_KEPT = 2 ** 28;
 
 const judgeAllocation: Verdict = (error) =>
   error &&
@@ -18,6 +19,9 @@ const judgeAllocation: Verdict = (error) =>
 
 export class Readback {
   private readonly pool: GPUBuffer[] = [];
+  /** One buffer too large for the pool is kept, once two such reads in a row have had the same size. */
+  private kept: GPUBuffer | undefined;
+  private lastLargeSize = 0;
 
   constructor(private readonly engine: Engine) {}
 
@@ -60,25 +64,42 @@ export class Readback {
   }
 
   private acquire(byteLength: number): GPUBuffer {
-    const { engine, pool } = this;
-    const size = byteLength > LARGEST_POOLED ? byteLength : 2 ** Math.ceil(Math.log2(Math.max(byteLength, 4096)));
+    const { pool, kept } = this;
+    if (kept?.size === byteLength) {
+      this.kept = undefined;
+      return kept;
+    }
+    if (byteLength > LARGEST_POOLED) {
+      // A large allocation may fail, and must not take the commands before it along.
+      this.engine.batch.submit();
+      return this.create(byteLength);
+    }
+    const size = 2 ** Math.ceil(Math.log2(Math.max(byteLength, 4096)));
     const index = pool.findIndex((buffer) => buffer.size === size);
-    if (index >= 0) return pool.splice(index, 1)[0];
-    // A large allocation may fail, and must not take the commands before it along.
-    if (size > LARGEST_POOLED) engine.batch.submit();
+    return index >= 0 ? pool.splice(index, 1)[0] : this.create(size);
+  }
+
+  private create(size: number): GPUBuffer {
+    const { engine } = this;
     const usage = GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST;
     return engine.own(engine.faults.guard(() => engine.device.createBuffer({ size, usage }), judgeAllocation));
   }
 
   private async recycle(buffer: GPUBuffer): Promise<void> {
     const { engine, pool } = this;
+    const { size } = buffer;
     buffer.unmap();
-    if (buffer.size > LARGEST_POOLED) {
-      engine.discard(buffer);
-      // Freeing it takes tens of milliseconds, which would otherwise stall the user's next launches.
-      await engine.drain();
-    } else if (pool.push(buffer) > MOST_POOLED) {
-      engine.discard(pool.shift() as GPUBuffer);
+    if (size <= LARGEST_POOLED) {
+      if (pool.push(buffer) > MOST_POOLED) engine.discard(pool.shift() as GPUBuffer);
+      return;
     }
+    const keep = size === this.lastLargeSize && size <= LARGEST_KEPT;
+    const spare = keep ? this.kept : buffer;
+    if (keep) this.kept = buffer;
+    this.lastLargeSize = size;
+    if (!spare) return;
+    engine.discard(spare);
+    // Freeing it takes tens of milliseconds, which would otherwise stall the user's next launches.
+    await engine.drain();
   }
 }

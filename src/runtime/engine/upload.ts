@@ -2,7 +2,11 @@
 /// <reference lib="es2024.arraybuffer" />
 
 import { CLError } from "../../compiler/errors.js";
+import type { Triple } from "../../compiler/program.js";
+import type { Engine } from "./engine.js";
 import type { Verdict } from "./faults.js";
+
+const PIECE_BYTES = 2 ** 20;
 
 export const judgeUpload: Verdict = (error, outOfMemory) =>
   error &&
@@ -12,15 +16,60 @@ export const judgeUpload: Verdict = (error, outOfMemory) =>
   );
 
 /** Browsers refuse resizable memory, and Dawn for Node crashes on shared memory, so those are copied. */
-export const inPlainMemory = (bytes: Uint8Array): Uint8Array =>
+const inPlainMemory = (bytes: Uint8Array): Uint8Array =>
   bytes.buffer instanceof ArrayBuffer && !bytes.buffer.resizable ? bytes : bytes.slice();
 
+/**
+ * Calls `write` for runs of units that make about a piece, and submits between them. Dawn then reuses one small
+ * staging buffer, where a large write would spend five times as long on pinning fresh memory as on the copy.
+ */
+function inPieces(
+  engine: Engine,
+  units: number,
+  unitBytes: number,
+  write: (first: number, count: number) => void,
+): void {
+  const step = Math.ceil(PIECE_BYTES / unitBytes);
+  for (let first = 0; first < units; first += step) {
+    if (first > 0) {
+      engine.device.queue.submit([]);
+      engine.stats.submits++;
+    }
+    write(first, Math.min(step, units - first));
+  }
+}
+
 /** `offset` is a multiple of 4. A last part of a word is padded with zeros. */
-export function upload({ queue }: GPUDevice, buffer: GPUBuffer, offset: number, bytes: Uint8Array): void {
+export function uploadBytes(engine: Engine, buffer: GPUBuffer, offset: number, bytes: Uint8Array): void {
+  const { queue } = engine.device;
   const whole = bytes.length - (bytes.length % 4);
-  if (whole > 0) queue.writeBuffer(buffer, offset, inPlainMemory(bytes.subarray(0, whole)));
+  inPieces(engine, whole, 1, (start, length) => {
+    queue.writeBuffer(buffer, offset + start, inPlainMemory(bytes.subarray(start, start + length)));
+  });
   if (whole === bytes.length) return;
   const tail = new Uint8Array(4);
   tail.set(bytes.subarray(whole));
   queue.writeBuffer(buffer, offset + whole, tail);
+}
+
+/** `bytes` are the tightly packed pixels of a box that is not empty. */
+export function uploadPixels(
+  engine: Engine,
+  texture: GPUTexture,
+  [x, y, z]: Triple,
+  size: Triple,
+  bytes: Uint8Array,
+): void {
+  const [width, height, depth] = size;
+  const sliceBytes = bytes.length / depth;
+  const bytesPerRow = sliceBytes / height;
+  // Small slices go several at a time, and a large one in bands of rows.
+  inPieces(engine, depth, sliceBytes, (slice, slices) => {
+    inPieces(engine, height, bytesPerRow, (row, rows) => {
+      const start = slice * sliceBytes + row * bytesPerRow;
+      const piece = inPlainMemory(bytes.subarray(start, start + slices * rows * bytesPerRow));
+      const place = { texture, origin: [x, y + row, z + slice] };
+      engine.device.queue.writeTexture(place, piece, { bytesPerRow, rowsPerImage: rows }, [width, rows, slices]);
+    });
+  });
 }

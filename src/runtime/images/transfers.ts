@@ -9,7 +9,7 @@ import type { Allocation } from "../engine/allocation.js";
 import { copyRows, type Layout, tightLayout, volumeOf } from "../engine/boxes.js";
 import type { Engine } from "../engine/engine.js";
 import type { Detour } from "../engine/mover.js";
-import { inPlainMemory, judgeUpload } from "../engine/upload.js";
+import { judgeUpload, uploadPixels } from "../engine/upload.js";
 import { arrayTypeOf, holdsChannels, pixelOf, takesPictures } from "./formats.js";
 import { checkImage, Image, paddedLayout } from "./image.js";
 
@@ -17,6 +17,7 @@ type Pixels = TypedArray | GPUCopyExternalImageSource;
 
 /** A checked box of an image's pixels. */
 class Region {
+  readonly origin: Triple;
   readonly size: Triple;
   /** The size with its width in bytes. */
   readonly box: Triple;
@@ -31,6 +32,7 @@ class Region {
   ) {
     const { origin = 0, size } = checkObject(region, `${command}: the region`);
     const start = checkSize(origin, 0, `${command}: the origin`);
+    this.origin = start;
     const rest = image.size.map((extent, axis) => Math.max(extent - start[axis], 0));
     this.size = checkSize(size ?? rest, 1, `${command}: the size`);
     if (this.size.some((extent, axis) => start[axis] + extent > image.size[axis])) {
@@ -103,7 +105,7 @@ export function writeImage(engine: Engine, image: DeviceImage, data: Pixels, reg
 }
 
 function upload(engine: Engine, region: Region, data: Pixels): void {
-  const { image, command, place, size, byteLength } = region;
+  const { image, command, origin, size, byteLength } = region;
   if (!isTypedArray(data)) {
     uploadPicture(engine, region, data);
     return;
@@ -114,9 +116,8 @@ function upload(engine: Engine, region: Region, data: Pixels): void {
     throw invalid(`${command}: the data is ${describe(data)}. Pass a ${wanted}, or its bytes.`);
   }
   if (byteLength === 0) return;
-  const layout = { bytesPerRow: region.box[0], rowsPerImage: size[1] };
-  const bytes = inPlainMemory(bytesOf(data));
-  engine.faults.guard(() => engine.device.queue.writeTexture(place, bytes, layout, size), judgeUpload);
+  const bytes = bytesOf(data);
+  engine.faults.guard(() => uploadPixels(engine, image.memory.texture, origin, size, bytes), judgeUpload);
   engine.stats.bytesUploaded += byteLength;
 }
 
@@ -148,11 +149,11 @@ export async function readImage(engine: Engine, image: DeviceImage, where?: Imag
   const scratch = region.scratch();
   if (byteLength > 0) region.copyTo(scratch);
   engine.stats.bytesDownloaded += byteLength;
-  const rows = await engine.mover.read(scratch, 0, padded.byteLength);
-  if (padded.byteLength === byteLength) return new type(rows);
-  const pixels = new Uint8Array(byteLength);
-  copyRows(new Uint8Array(rows), padded, pixels, tightLayout(box), box);
-  return new type(pixels.buffer);
+  return engine.mover.read(scratch, 0, padded.byteLength, (rows) => {
+    const pixels = new Uint8Array(byteLength);
+    copyRows(rows, padded, pixels, tightLayout(box), box);
+    return new type(pixels.buffer);
+  });
 }
 
 export function copyImage(

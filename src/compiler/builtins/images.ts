@@ -1,7 +1,8 @@
 // The image built-ins. WebGPU's samplers have no border and cannot filter every format, so sampling is done in code.
 //
 // What remains are `image` instructions, which `passes/specialise/images.ts` replaces once the formats are known:
-// `size` [image, axis], `order`, `type`, `load` [image, inside, ...coordinates] and `store` [image, texel, ...coordinates].
+// `size` [image, axis], `order`, `type`, `load` [image, inside, ...coordinates] and
+// `store` [image, texel, ...coordinates].
 
 import { type ImageKind, imageKind, SAMPLER_BITS } from "../image-formats.js";
 import { constant, TRUE, u32 } from "../ir/builder.js";

@@ -2,18 +2,24 @@
 //
 // In: a fully inlined kernel, so that each instruction's image is a parameter. Out: no `image` instructions.
 
-import { CLError } from "../../errors.js";
+import { isNan } from "../../builtins/relational.js";
+import { CLError, refusal } from "../../errors.js";
 import { type ImageKind, imageKind, type PixelFormat, pixelFormat, ROW_ALIGNMENT } from "../../image-formats.js";
 import { addressOf, type Builder, constant } from "../../ir/builder.js";
 import type { Func, InstrOf, Texture, Value } from "../../ir/nodes.js";
 import { rewrite } from "../../ir/rewrite.js";
-import { F32, I32, type Type, typeOf, U32, VOID } from "../../ir/types.js";
+import { I32, type Type, typeOf, U32, VOID } from "../../ir/types.js";
 import { contains } from "../../ir/walk.js";
-import type { ImageShape, LaunchShape } from "../../launch.js";
+import type { ImageShape, LaunchShape, Target } from "../../launch.js";
 import { entry } from "../../maps.js";
 import type { ArgumentInfo, KernelInfo } from "../../program.js";
 
+/** The least power of two that overflows a `half`. */
+const PAST_HALF = 65536;
 const SUFFIXES: Readonly<Record<string, string>> = { f32: "f", i32: "i", u32: "ui" };
+
+const clamped = (b: Builder, value: Value, least: number, greatest: number): Value =>
+  b.intrinsic("clamp", [value, b.constant(value.type, least), b.constant(value.type, greatest)]);
 
 class BoundImage {
   readonly format: PixelFormat;
@@ -26,6 +32,7 @@ class BoundImage {
     readonly info: ArgumentInfo,
     private readonly index: number,
     readonly shape: ImageShape,
+    private readonly target: Target,
   ) {
     const { name, readOnly } = info;
     this.format = pixelFormat(shape.order, shape.channelType);
@@ -65,13 +72,20 @@ class BoundImage {
   }
 
   store(b: Builder, texel: Value, coordinates: readonly Value[]): void {
-    const { pixels, format } = this;
-    if (!pixels) {
-      const value = format.sampled === "f32" ? texel : this.toIntegers(b, texel);
-      this.call(b, "textureStore", VOID, [...this.address(b, coordinates), value]);
-      return;
-    }
-    const { channels, pixelBytes, stored, range } = format;
+    if (this.pixels) this.storeInBuffer(b, this.pixels, texel, coordinates);
+    else this.call(b, "textureStore", VOID, [...this.address(b, coordinates), this.forTexture(b, texel)]);
+  }
+
+  private forTexture(b: Builder, texel: Value): Value {
+    const { sampled, stored } = this.format;
+    if (sampled !== "f32") return this.toIntegers(b, texel);
+    // WGSL leaves overflow to the device, and SwiftShader makes NaN of anything larger than this.
+    if (stored !== "f16" || !this.target.software) return texel;
+    return b.select(isNan(b, texel), texel, clamped(b, texel, -PAST_HALF, PAST_HALF));
+  }
+
+  private storeInBuffer(b: Builder, pixels: Value, texel: Value, coordinates: readonly Value[]): void {
+    const { channels, pixelBytes, stored, range } = this.format;
     const value = range ? this.toIntegers(b, texel) : texel;
     const pixel = b.construct(channels.map((channel) => b.convert(b.extract(value, channel), typeOf(stored))));
     const at = coordinates.map((each) => b.convert(each, U32));
@@ -86,12 +100,9 @@ class BoundImage {
   /** Scales and rounds a normalized value, and saturates any value to the channel's range. NaN becomes 0. */
   private toIntegers(b: Builder, texel: Value): Value {
     const { range: [least, greatest] = [0, 0], normalized } = this.format;
-    const limit = (value: Value): Value =>
-      b.intrinsic("clamp", [value, b.constant(value.type, least), b.constant(value.type, greatest)]);
-    if (!normalized) return greatest > 0xffff ? texel : limit(texel);
-    const magnitude = b.binary("and", b.bitcast(texel, typeOf("u32", 4)), 0x7fffffff);
-    const number = b.select(b.compare("gt", magnitude, 0x7f800000), b.constant(texel.type, 0), texel);
-    const scaled = b.intrinsic("round", [limit(b.binary("mul", number, b.splat(constant(F32, greatest), 4)))]);
+    if (!normalized) return greatest > 0xffff ? texel : clamped(b, texel, least, greatest);
+    const number = b.select(isNan(b, texel), b.constant(texel.type, 0), texel);
+    const scaled = b.intrinsic("round", [clamped(b, b.binary("mul", number, greatest), least, greatest)]);
     return b.convert(scaled, typeOf(least < 0 ? "i32" : "u32", 4));
   }
 
@@ -105,46 +116,36 @@ class BoundImage {
   }
 }
 
-export function lowerImages(func: Func, kernel: KernelInfo, launch: LaunchShape): Func {
+/** Throws unless the image allows this read or write of a texel. */
+function checkAccess(kernel: KernelInfo, { at, fn }: InstrOf<"image">, image: BoundImage, texel: Type): void {
+  const { format, info, shape } = image;
+  const verb = fn === "load" ? "read" : "write";
+  const subject = `kernel '${kernel.name}': ${verb}_image${SUFFIXES[texel.kind]} cannot ${verb} '${info.name}'`;
+  if ((verb === "read") !== info.readOnly) {
+    const access = info.readOnly ? "read-only" : "also writable";
+    throw refusal(at, `${subject}, which is ${access}. Pass one image to read from and another to write to.`);
+  }
+  if (texel.kind === format.texel) return;
+  throw new CLError(
+    "CL_IMAGE_FORMAT_MISMATCH",
+    `${at ? `${at.file}:${at.line}:${at.column}: ` : ""}${subject}, whose channel type is ${shape.channelType}. ` +
+      `Call ${verb}_image${SUFFIXES[format.texel]}, or pass an image of another type.`,
+  );
+}
+
+export function lowerImages(func: Func, kernel: KernelInfo, launch: LaunchShape, target: Target): Func {
   if (!contains(func.body, ({ op }) => op === "image")) return func;
   const images = new Map<number, BoundImage>();
-
-  function where({ at }: InstrOf<"image">): string {
-    return `${at ? `${at.file}:${at.line}:${at.column}: ` : ""}kernel '${kernel.name}'`;
-  }
-
-  function imageOf(instr: InstrOf<"image">, value: Value): BoundImage {
-    if (value.op !== "param") {
-      const message = `${where(instr)}: an image cannot be chosen at run time. Branch around the calls instead.`;
-      throw new CLError("CL_BUILD_PROGRAM_FAILURE", message);
-    }
-    const { index } = value;
-    return entry(images, index, () => new BoundImage(kernel.args[index], index, launch.args[index] as ImageShape));
-  }
-
-  function checkAccess(
-    instr: InstrOf<"image">,
-    { format, info, shape }: BoundImage,
-    verb: string,
-    { kind }: Type,
-  ): void {
-    const subject = `${where(instr)}: ${verb}_image${SUFFIXES[kind]} cannot ${verb} '${info.name}'`;
-    if ((verb === "read") !== info.readOnly) {
-      const access = info.readOnly ? "read-only" : "also writable";
-      const message = `${subject}, which is ${access}. Pass one image to read from and another to write to.`;
-      throw new CLError("CL_BUILD_PROGRAM_FAILURE", message);
-    }
-    if (kind === format.texel) return;
-    throw new CLError(
-      "CL_IMAGE_FORMAT_MISMATCH",
-      `${subject}, whose channel type is ${shape.channelType}. Call ${verb}_image${SUFFIXES[format.texel]}, ` +
-        "or pass an image of another type.",
-    );
-  }
+  const imageAt = (index: number): BoundImage =>
+    entry(images, index, () => new BoundImage(kernel.args[index], index, launch.args[index] as ImageShape, target));
 
   return rewrite(func, (b, instr, [subject, first, ...coordinates]) => {
     if (instr.op !== "image") return undefined;
-    const image = imageOf(instr, subject);
+    if (subject.op !== "param") {
+      const advice = "an image cannot be chosen at run time. Branch around the calls instead.";
+      throw refusal(instr.at, `kernel '${kernel.name}': ${advice}`);
+    }
+    const image = imageAt(subject.index);
     switch (instr.fn) {
       case "order":
         return constant(I32, image.format.orderCode);
@@ -153,10 +154,10 @@ export function lowerImages(func: Func, kernel: KernelInfo, launch: LaunchShape)
       case "size":
         return b.convert(image.size(b, Number((first as InstrOf<"const">).value)), I32);
       case "load":
-        checkAccess(instr, image, "read", instr.type);
+        checkAccess(kernel, instr, image, instr.type);
         return image.load(b, first, coordinates);
       default:
-        checkAccess(instr, image, "write", first.type);
+        checkAccess(kernel, instr, image, first.type);
         image.store(b, first, coordinates);
         return null;
     }

@@ -5,7 +5,7 @@ export const PRECISION = 256;
 /** Numbers are taken exactly, so write `real(1).div(10)` where a tenth is meant. */
 export type Operand = Real | number | bigint;
 
-export function bitLength(value: bigint): number {
+function bitLength(value: bigint): number {
   const digits = (value < 0n ? -value : value).toString(16);
   return digits.length * 4 + 28 - Math.clz32(Number.parseInt(digits[0], 16));
 }

@@ -7,7 +7,7 @@ import type { Format } from "./formats.js";
 export type Arguments = readonly [x: number, y: number, z: number];
 
 /** A value that the specification prescribes to the bit, its sign included. */
-export interface Prescribed {
+interface Prescribed {
   readonly exactly: number;
 }
 

@@ -75,6 +75,10 @@ const fullExponent = (base: number): Partial<MathFunction> => ({
   harden: (_, amount, format) => [(amount * 1.05 * (format.maxExponent + 1)) / Math.log2(base), 1, 1],
 });
 
+function scaling(name: string, factor: Real): MathFunction {
+  return { name, call: `${name}(x)`, limits: limits(2, 2), reference: ([x]) => (isRegular(x) ? factor.mul(x) : x) };
+}
+
 const UNIT: Partial<MathFunction> = { range: [-1, 1] };
 const NEAR_ONE: Partial<MathFunction> = { range: [0.3, 3] };
 const TURNS: Partial<MathFunction> = {
@@ -99,6 +103,7 @@ export const ROUNDED_FUNCTIONS: readonly MathFunction[] = [
   rounded("cos", [4], Math.cos, TURNS),
   rounded("cosh", [4], Math.cosh, fullExponent(Math.E)),
   rounded("cospi", [4], cospi),
+  scaling("degrees", real(180).div(precise.PI)),
   rounded("erf", [16, 4], (x) => (isRegular(x) ? undefined : Math.sign(x))),
   rounded("erfc", [16, 4], (x) => (isRegular(x) ? undefined : 1 - Math.sign(x)), {
     harden: (_, amount, format) => [Math.abs(amount) * 0.9 * Math.sqrt(format.maxExponent), 1, 1],
@@ -117,6 +122,7 @@ export const ROUNDED_FUNCTIONS: readonly MathFunction[] = [
   rounded("pow", [16, 4], pow, { ...NEAR_ONE, call: "pow(x, y)", harden: fullPower }),
   rounded("pow", [16, 4], pow, { name: "pown", call: "pown(x, n)", harden: fullPower }),
   rounded("pow", [16, 4], powr, { ...NEAR_ONE, name: "powr", call: "powr(x, y)", harden: fullPower }),
+  scaling("radians", precise.PI.div(180)),
   rounded("rootn", [16, 4], rootn, { call: "rootn(x, n)" }),
   rounded("rsqrt", [2, 1], (x) => 1 / Math.sqrt(x)),
   rounded("sin", [4], Math.sin, TURNS),

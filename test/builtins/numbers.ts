@@ -1,9 +1,9 @@
 // OpenCL's scalar types in plain arithmetic: ranges, edge values and rounding.
 
+import { DOUBLE, exponentOf, FLOAT, HALF, nextAfter, ulpPower } from "../accuracy/formats.js";
 import { ARRAYS, type ScalarName } from "../cases/values.js";
 
-/** The bits of fraction, and the least and greatest exponents of a normal number. */
-const FORMATS = { half: [10, -14, 15], float: [23, -126, 127], double: [52, -1022, 1023] } as const;
+const FORMATS = { half: HALF, float: FLOAT, double: DOUBLE };
 
 export type FloatName = keyof typeof FORMATS;
 /** A lane's value: a bigint for every integer type, and a number for every floating-point one. */
@@ -32,16 +32,11 @@ export function saturate(type: ScalarName, x: bigint): bigint {
   return x < least ? least : x > greatest ? greatest : x;
 }
 
-export const leastNormal = (type: FloatName): number => 2 ** FORMATS[type][1];
-export const greatestFinite = (type: FloatName): number => (2 - 2 ** -FORMATS[type][0]) * 2 ** FORMATS[type][2];
+export const leastNormal = (type: FloatName): number => 2 ** (1 - FORMATS[type].maxExponent);
+const greatestFinite = (type: FloatName): number => nextAfter(FORMATS[type], Number.POSITIVE_INFINITY, 0);
 
 /** The distance between neighbouring values of the type at `x`. */
-export function ulp(type: FloatName, x: number): number {
-  const [fractionBits, leastExponent] = FORMATS[type];
-  const estimate = Math.floor(Math.log2(Math.abs(x)));
-  const exponent = 2 ** estimate > Math.abs(x) ? estimate - 1 : estimate;
-  return 2 ** (Math.max(exponent, leastExponent) - fractionBits);
-}
+export const ulp = (type: FloatName, x: number): number => 2 ** ulpPower(FORMATS[type], exponentOf(x));
 
 export function roundToInteger(x: number, mode: Rounding): number {
   if (mode !== "rte") return { rtz: Math.trunc, rtp: Math.ceil, rtn: Math.floor }[mode](x);
@@ -54,7 +49,7 @@ export function roundToFloat(type: FloatName, x: Lane, mode: Rounding = "rte"): 
     // A long's top bits are set aside, in whole steps of an even count, to leave a part that a number holds exactly.
     const digits = (x < 0n ? -x : x).toString(2).length;
     if (digits <= 53 || type === "half") return roundToFloat(type, Number(x), mode);
-    const step = 2n ** BigInt(digits - 1 - FORMATS[type][0]);
+    const step = 2n ** BigInt(digits - FORMATS[type].bits);
     const rest = x % (2n * step);
     return Number(x - rest + BigInt(roundToInteger(Number(rest) / Number(step), mode)) * step);
   }

@@ -1,11 +1,11 @@
 // Comparing, classifying and choosing, with NaN, infinity and both zeros.
 
 import { expect, test } from "vitest";
+import { isNegative } from "../accuracy/formats.js";
 import { runKernel } from "../support/gpu.js";
 import { faultsOf } from "./lanes.js";
 import { bitsOf, combinations, edgeValues, FLOAT_NAMES, integerName, leastNormal, wrap } from "./numbers.js";
 
-const isNegative = (x) => x < 0 || Object.is(x, -0);
 const ordered = (a, b) => !Number.isNaN(a) && !Number.isNaN(b);
 /** Either zero may be the lesser of the two. */
 const ignoringNaN = (pick) => (a, b) =>

@@ -50,35 +50,44 @@ async function ask(child: ChildProcess, file: string): Promise<Outcome[] | strin
   return answer;
 }
 
-async function check(suiteName: string): Promise<boolean> {
-  const suite = SUITES[suiteName];
-  const files = suite.files().filter((file) => new RegExp(flags.match).test(file));
-  const count = { passed: 0, failed: 0, skipped: 0 };
-  async function work(): Promise<void> {
-    let child: ChildProcess | undefined;
-    for (let file = files.shift(); file; file = files.shift()) {
-      const start = performance.now();
-      child ??= fork(process.argv[1], [suiteName], {
-        stdio: ["ignore", "ignore", flags.verbose ? 2 : "ignore", "ipc"],
-      });
-      let outcomes = await ask(child, file);
-      if (typeof outcomes === "string") {
-        outcomes = allFailed(suite, file, outcomes);
-        child.kill("SIGKILL");
-        child = undefined;
-      }
-      if (flags.verbose) console.log(`TIME ${basename(file)} :: ${Math.round(performance.now() - start)} ms`);
-      for (const { name, failure, skip } of outcomes) {
-        count[failure ? "failed" : skip ? "skipped" : "passed"]++;
-        if (failure) console.log(`FAIL ${name} :: ${failure}`);
-        if (skip && flags.verbose) console.log(`SKIP ${name} :: ${skip}`);
-      }
+/** Takes files from the shared list until it is empty, and replaces its child after a hang or a crash. */
+async function work(suiteName: string, files: string[]): Promise<Outcome[]> {
+  const outcomes: Outcome[] = [];
+  const errors = flags.verbose ? "inherit" : "ignore";
+  let child: ChildProcess | undefined;
+  for (let file = files.shift(); file; file = files.shift()) {
+    const start = performance.now();
+    child ??= fork(process.argv[1], [suiteName], { stdio: ["ignore", "ignore", errors, "ipc"] });
+    let answer = await ask(child, file);
+    if (typeof answer === "string") {
+      answer = allFailed(SUITES[suiteName], file, answer);
+      child.kill("SIGKILL");
+      child = undefined;
     }
-    child?.kill("SIGKILL");
+    report(file, answer, performance.now() - start);
+    outcomes.push(...answer);
   }
-  await Promise.all(Array.from({ length: Number(flags.jobs) }, work));
-  console.log(`${suiteName}: ${count.passed} passed, ${count.failed} failed, ${count.skipped} skipped`);
-  return count.passed > 0 && count.failed === 0;
+  child?.kill("SIGKILL");
+  return outcomes;
+}
+
+function report(file: string, outcomes: readonly Outcome[], milliseconds: number): void {
+  if (flags.verbose) console.log(`TIME ${basename(file)} :: ${Math.round(milliseconds)} ms`);
+  for (const { name, failure, skip } of outcomes) {
+    if (failure) console.log(`FAIL ${name} :: ${failure}`);
+    if (skip && flags.verbose) console.log(`SKIP ${name} :: ${skip}`);
+  }
+}
+
+async function check(suiteName: string): Promise<boolean> {
+  const files = SUITES[suiteName].files().filter((file) => new RegExp(flags.match).test(file));
+  const workers = Array.from({ length: Number(flags.jobs) }, () => work(suiteName, files));
+  const outcomes = (await Promise.all(workers)).flat();
+  const failed = outcomes.filter(({ failure }) => failure).length;
+  const skipped = outcomes.filter(({ skip }) => skip).length;
+  const passed = outcomes.length - failed - skipped;
+  console.log(`${suiteName}: ${passed} passed, ${failed} failed, ${skipped} skipped`);
+  return passed > 0 && failed === 0;
 }
 
 if (process.send) {

@@ -2,20 +2,12 @@
 
 import { describe, expect, test } from "vitest";
 import { DOUBLE, FLOAT, HALF, isRegular } from "../accuracy/formats.js";
+import { ROUNDINGS } from "../builtins/numbers.js";
+import { ARRAYS } from "../cases/values.js";
 import { runKernel } from "../support/gpu.js";
-import { doubles, exactly, MODES, mismatches, patterns, rounded } from "./operands.js";
+import { doubles, exactly, mismatches, patterns, rounded } from "./operands.js";
 
 const COUNT = 2 ** 16;
-const ARRAYS = {
-  half: Uint16Array,
-  float: Float32Array,
-  double: Float64Array,
-  int: Int32Array,
-  uint: Uint32Array,
-  long: BigInt64Array,
-  ulong: BigUint64Array,
-};
-type Name = keyof typeof ARRAYS;
 
 const words = patterns(COUNT, 6).buffer as ArrayBuffer;
 const INPUTS = {
@@ -27,6 +19,8 @@ const INPUTS = {
   long: new BigInt64Array(words),
   ulong: new BigUint64Array(words),
 };
+
+type Name = keyof typeof INPUTS;
 
 async function check(from: Name, to: Name, statement: string, reference: (x: number | bigint) => number | bigint) {
   const source = `__kernel void apply(__global const ${from}* in, __global ${to}* out) {
@@ -40,7 +34,7 @@ async function check(from: Name, to: Name, statement: string, reference: (x: num
   expect(mismatches<number | bigint>(results, (i) => reference(inputs[i]), inputs)).toEqual([]);
 }
 
-describe.for(MODES)("rounding with %s", (mode) => {
+describe.for(ROUNDINGS)("rounding with %s", (mode) => {
   test.for([
     ["double", "float", FLOAT],
     ["double", "half", HALF],

@@ -2,10 +2,7 @@
 
 import { type Format, ulpPower } from "../accuracy/formats.js";
 import { generator } from "../accuracy/inputs.js";
-
-/** The suffixes of OpenCL's conversions. */
-export const MODES = ["rte", "rtz", "rtp", "rtn"] as const;
-export type Mode = (typeof MODES)[number];
+import type { Rounding } from "../builtins/numbers.js";
 
 /** 64-bit patterns as pairs of words: random, sparse, runs of ones, and near powers of two. */
 export function patterns(count: number, seed: number): Uint32Array {
@@ -61,7 +58,7 @@ export function exactly(x: number): [multiple: bigint, power: number] {
 }
 
 /** Rounds `multiple * 2^power` to a format, as IEEE 754 does. */
-export function rounded(multiple: bigint, power: number, format: Format, mode: Mode): number {
+export function rounded(multiple: bigint, power: number, format: Format, mode: Rounding): number {
   const negative = multiple < 0n;
   const size = negative ? -multiple : multiple;
   const digits = size.toString(16);

@@ -8,37 +8,37 @@ double fma(double a, double b, double c) {
   return as_double(__f64_fma(as_ulong(a), as_ulong(b), as_ulong(c)));
 }
 
-// Rounds to a whole number in a conversion's mode, or with mode 4 to nearest with ties away from zero.
+// Rounds to a whole number.
 __attribute__((always_inline)) double __round_double(double x, int mode) {
   ulong size = __DOUBLE_SIZE(x);
   int power = (int)(__HIGH(size) >> 20) - 1023;
   ulong fraction = 0xffffffffffffful >> min(power, 52);
-  bool away = mode == 2 + (as_long(x) < 0), nearest = mode == 0 | mode == 4;
+  bool away = mode == __UPWARD + (as_long(x) < 0), nearest = mode == __NEAREST_EVEN | mode == __NEAREST_AWAY;
   // Between 1 and 2 the units' bit is the exponent's last, which is set as it should be.
-  bool tieUp = mode == 4 | (size & fraction + 1) != 0;
+  bool tieUp = mode == __NEAREST_AWAY | (size & fraction + 1) != 0;
   ulong whole = size + (nearest ? fraction + tieUp >> 1 : away ? fraction : 0) & ~fraction;
-  bool one = nearest ? size >= 0x3fe0000000000000ul + (mode == 0) : away & size != 0;
+  bool one = nearest ? size >= 0x3fe0000000000000ul + (mode == __NEAREST_EVEN) : away & size != 0;
   return as_double((power >= 0 ? whole : one ? __DOUBLE_ONE : 0) | as_ulong(x) & __F64_SIGN);
 }
 
 double rint(double x) {
-  return __round_double(x, 0);
+  return __round_double(x, __NEAREST_EVEN);
 }
 
 double trunc(double x) {
-  return __round_double(x, 1);
+  return __round_double(x, __TOWARD_ZERO);
 }
 
 double ceil(double x) {
-  return __round_double(x, 2);
+  return __round_double(x, __UPWARD);
 }
 
 double floor(double x) {
-  return __round_double(x, 3);
+  return __round_double(x, __DOWNWARD);
 }
 
 double round(double x) {
-  return __round_double(x, 4);
+  return __round_double(x, __NEAREST_AWAY);
 }
 
 #define __WITH_SIGN_OF(size, x) as_double((size) | as_ulong(x) & __F64_SIGN)
@@ -67,7 +67,7 @@ double ldexp(double x, int power) {
 
 int ilogb(double x) {
   __wide v = __widen(x);
-  return __WIDE_IS_ZERO(v) ? -0x7fffffff - 1 : __WIDE_IS_INFINITE(v) ? 0x7fffffff : v.z;
+  return __WIDE_IS_ZERO(v) ? FP_ILOGB0 : __WIDE_IS_INFINITE(v) ? INT_MAX : v.z;
 }
 
 double logb(double x) {

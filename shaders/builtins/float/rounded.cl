@@ -18,7 +18,9 @@ float fma(float a, float b, float c) {
   int power = max(product_power, addend_power) + 32 - zeros;
   float result = __nearest_float((uint)(size >> 32) | ((uint)size != 0), power);
   result = __flip(result, sum == 0 ? 0 : (product_leads ? product_sign : as_uint(c)) ^ (uint)(sum >> 32));
-  return !__is_regular(a) || !__is_regular(b) ? __fence(a) * __fence(b) + __fence(c) : __size(c) >= __INFINITY_BITS_F ? c : result;
+  // Once it has inlined this, a driver would fold a literal zero without regard for NaN or signs.
+  float special = __fence(a) * __fence(b) + __fence(c);
+  return !__is_regular(a) || !__is_regular(b) ? special : __size(c) >= __INFINITY_BITS_F ? c : result;
 }
 
 float __divide_exact(float x, float y) {

@@ -15,7 +15,7 @@ __attribute__((always_inline)) ulong __f64_normal(ulong x, int* exponent) {
 }
 
 __attribute__((always_inline)) ulong __f64_normal_result(ulong significand, int exponent, ulong sign) {
-  return __f64_round(significand, exponent, false, 0) | sign & __F64_SIGN;
+  return __f64_round(significand, exponent, false, __NEAREST_EVEN) | sign & __F64_SIGN;
 }
 
 ulong __f64_add(ulong a, ulong b) {
@@ -30,7 +30,7 @@ ulong __f64_add(ulong a, ulong b) {
   }
   // A sum that is subnormal is exact, so it is enough to stop normalising there.
   int zeros = min(__leading_zeros(sum), exponent);
-  ulong size = __f64_round(sum << zeros, exponent - zeros + 1, false, 0);
+  ulong size = __f64_round(sum << zeros, exponent - zeros + 1, false, __NEAREST_EVEN);
   bool finite = exponent < 0x7ff, cancelled = sum == 0;
   ulong other = finite ? 0 : large | (cancelled | __F64_IS_NAN(large) ? __F64_QUIET : 0);
   return __f64_result(size, cancelled | !finite, other, cancelled ? a & b : large);
@@ -164,7 +164,7 @@ ulong __f64_sqrt(ulong a) {
   ulong significand = __f64_unpack(a, &exponent);
   ulong root = __root(exponent & 1 ? significand >> 3 : significand >> 2);
   // A root is never half way between two doubles, so a sticky bit that is always set does no harm.
-  ulong size = __f64_round(root << 3 | 1, exponent + 1023 >> 1, false, 0);
+  ulong size = __f64_round(root << 3 | 1, exponent + 1023 >> 1, false, __NEAREST_EVEN);
   bool own = __F64_SIZE(a) == 0 | a == __F64_INFINITY;
   return own ? a : a > __F64_INFINITY ? a | __F64_NAN : size;
 }

@@ -9,6 +9,13 @@
 #define __F64_IS_NAN(x) (__F64_SIZE(x) > __F64_INFINITY)
 #define __F64_IS_FINITE(x) (__HIGH(__F64_SIZE(x)) < 0x7ff00000u)
 
+// The modes of rounding. For a negative number, the one that rounds sizes up is the next after `__UPWARD`.
+#define __NEAREST_EVEN 0
+#define __TOWARD_ZERO 1
+#define __UPWARD 2
+#define __DOWNWARD 3
+#define __NEAREST_AWAY 4
+
 // The 53-bit significand, and the exponent of bit 52. A subnormal has the exponent 1 and leading zeros.
 __attribute__((always_inline)) ulong __f64_fields(ulong x, int* exponent) {
   ulong size = __F64_SIZE(x);
@@ -24,7 +31,7 @@ __attribute__((always_inline)) ulong __f64_unpack(ulong x, int* exponent) {
 
 // Whether to round a size up. `rest` holds the bits that are cut off, from its top down, and `kept` the last that stay.
 __attribute__((always_inline)) bool __rounds_up(uint kept, uint rest, bool negative, int mode) {
-  return mode == 0 ? (rest | kept & 1) > 0x80000000u : rest != 0 & mode == 2 + negative;
+  return mode == __NEAREST_EVEN ? (rest | kept & 1) > 0x80000000u : rest != 0 & mode == __UPWARD + negative;
 }
 
 // The leading one adds itself to the exponent field, and so does a carry out of the rounding.
@@ -36,7 +43,7 @@ __attribute__((always_inline)) ulong __f64_round(ulong significand, int exponent
 // Rounds to nearest, subnormals included. Overflow gives a value past the finite ones, for an exponent below 4095.
 __attribute__((always_inline)) ulong __f64_pack(ulong significand, int exponent) {
   int least = max(exponent, 1);
-  return __f64_round(__shift_sticky(significand, least - exponent), least, false, 0);
+  return __f64_round(__shift_sticky(significand, least - exponent), least, false, __NEAREST_EVEN);
 }
 
 // An operation's result: its packed size, or infinity on overflow, or `other` where the operands were special.

@@ -1,5 +1,5 @@
-// Conversions that WGSL lacks: to and from binary64, binary16 and 64-bit integers. A `mode` is 0 to nearest even,
-// 1 towards zero, 2 upwards or 3 downwards. A conversion to an integer truncates and saturates, and NaN gives 0.
+// Conversions that WGSL lacks: to and from binary64, binary16 and 64-bit integers. A `mode` is one of the first four
+// in binary64.cl. A conversion to an integer truncates and saturates, and NaN gives 0.
 
 // The bits of a float or half with `places` fraction bits, from a significand whose bit 31 has this biased exponent.
 __attribute__((always_inline)) uint __round_narrow(uint significand, int exponent, bool negative, int mode,
@@ -37,7 +37,7 @@ __attribute__((always_inline)) ushort __f64_to_f16(ulong x, int mode) {
 }
 
 __attribute__((always_inline)) ushort __f32_to_f16(float x, int mode) {
-  if (__has_exact_halves() && mode == 0) return __pack_half(x);
+  if (__has_exact_halves() && mode == __NEAREST_EVEN) return __pack_half(x);
   uint bits = as_uint(x), exponent = bits >> 23 & 255;
   uint size = __round_narrow(bits << 8 & 0x7fffffff | min(exponent, 1u) << 31, exponent - 112, (int)bits < 0, mode, 10);
   return (exponent < 255 ? size : __narrow_special(bits << 9, 10)) | bits >> 16 & 0x8000;

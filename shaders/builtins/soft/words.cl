@@ -1,5 +1,6 @@
 // Steps on 64-bit integers that the emulated types share, shaped for a machine that has only 32-bit words and only the
 // low half of a product. None of them branches: drivers inline every call, and branches slow their compilers.
+// For the same reason, the code under soft/ and double/ joins conditions with `&` and `|`.
 
 #define __HIGH(x) ((uint)((x) >> 32))
 #define __JOIN(high, low) ((ulong)(uint)(high) << 32 | (uint)(low))

@@ -115,7 +115,7 @@ function adviceFor(name: string, args: readonly CType[]): string | undefined {
 function changesMask(name: string, args: readonly CType[], { params }: Overload): boolean {
   if (!name.endsWith("select")) return false;
   const [given, taken] = [args[2], params[2]];
-  return isFloating(given) !== isFloating(taken) || (name === "select" && isVector(given) !== isVector(taken));
+  return isVector(taken) ? name === "select" && !isVector(given) : isFloating(given) !== isFloating(taken);
 }
 
 function resolveListed(name: string, args: readonly CType[]): Overload | string {

@@ -1,42 +1,48 @@
-// The decompose view: runs as many steps as fit in each frame, with or without round trips.
+// The decompose view: a live plot of the signal, and a switch between resident buffers and round trips.
 
+import type { Context } from "cleat";
 import { Surface } from "../draw/surface.js";
-import { meter, openContext } from "../gpu.js";
+import { openContext } from "../gpu.js";
 import { chosen, find, show, showVerdict } from "../ui/dom.js";
 import { formatBytes, formatCount } from "../ui/format.js";
 import { colour } from "../ui/theme.js";
 import { Decomposer, PARTS } from "./decomposer.js";
+import { Race } from "./race.js";
 
 export { default as markup } from "./view.html?raw";
 
 const COLUMNS = 512;
 const BAND_COLOURS = ["ink", "accent", "teal", "violet"];
-const BATCH_MILLISECONDS = 12;
-const MAX_BATCH = 500;
 const REPORT_MILLISECONDS = 250;
+
+/** Returns the function that draws the signal and its parts. */
+function createPlot(context: Context, decomposer: Decomposer, canvas: HTMLCanvasElement): () => void {
+  const points = context.createBuffer(Float32Array, 2 * COLUMNS * (PARTS + 1));
+  const trace = decomposer.program.createKernel("trace");
+  trace.setArgs(decomposer.values, decomposer.results, decomposer.samples, points);
+  const surface = new Surface(context, canvas, draw);
+  function draw(): void {
+    context.queue.enqueueKernel(trace, { global: [COLUMNS, PARTS + 1] });
+    const line = { points, join: "line", count: COLUMNS, width: 1.8 } as const;
+    surface.draw(BAND_COLOURS.map((name, band) => ({ ...line, first: band * COLUMNS, colour: colour(name) })));
+  }
+  return draw;
+}
+
+function report(root: HTMLElement, { rates, bytesPerStep, totalBytes }: Race): void {
+  show(root, { perStep: formatBytes(bytesPerStep), total: formatBytes(totalBytes) });
+  for (const [mode, rate] of rates) {
+    show(root, { [mode]: formatCount(rate) });
+    find(root, `[data-bar=${mode}]`).style.width = `max(3px, ${(100 * rate) / Math.max(...rates.values())}%)`;
+  }
+}
 
 export async function start(root: HTMLElement): Promise<void> {
   const context = await openContext();
   const decomposer = await Decomposer.create(context);
+  const race = new Race(context, decomposer);
+  const draw = createPlot(context, decomposer, find(root, "canvas"));
   show(root, { size: `${formatCount(decomposer.samples)} samples` });
-
-  const points = context.createBuffer(Float32Array, 2 * COLUMNS * (PARTS + 1));
-  const trace = decomposer.program.createKernel("trace");
-  trace.setArgs(decomposer.values, decomposer.results, decomposer.samples, points);
-  const surface = new Surface(context, find(root, "canvas"), draw);
-  function draw(): void {
-    context.queue.enqueueKernel(trace, { global: [COLUMNS, PARTS + 1] });
-    surface.draw(
-      BAND_COLOURS.map((name, band) => ({
-        points,
-        join: "line",
-        first: band * COLUMNS,
-        count: COLUMNS,
-        colour: colour(name),
-        width: 1.8,
-      })),
-    );
-  }
 
   let paused = false;
   let checkWanted = true;
@@ -54,45 +60,19 @@ export async function start(root: HTMLElement): Promise<void> {
   find(root, "[name=check]").addEventListener("click", askForCheck);
   find(root, ".switch").addEventListener("change", askForCheck);
 
-  const rates = new Map<string, number>();
-  const batchSizes = new Map<string, number>();
-  let totalBytes = 0;
-  let lastReport = 0;
-  /** The quickest batch so far, which is mostly the wait to hear from the GPU. */
-  let latency = Number.POSITIVE_INFINITY;
-  async function runBatch(mode: string): Promise<void> {
-    const steps = batchSizes.get(mode) ?? 1;
-    const traffic = meter(context);
-    for (let i = 0; i < steps; i++) {
-      decomposer.step(performance.now() / 1000);
-      if (mode === "roundTrip") await decomposer.roundTrip();
-    }
-    await context.queue.finish();
-    const { uploaded, downloaded, milliseconds } = traffic();
-    latency = Math.min(latency, milliseconds);
-    const hasRoom = milliseconds < BATCH_MILLISECONDS + 1.5 * latency;
-    batchSizes.set(mode, hasRoom ? Math.min(MAX_BATCH, Math.ceil(1.3 * steps)) : Math.max(1, Math.floor(0.8 * steps)));
-    const rate = (steps * 1000) / Math.max(0.1, milliseconds);
-    rates.set(mode, 0.8 * (rates.get(mode) ?? rate) + 0.2 * rate);
-    totalBytes += uploaded + downloaded;
-    if (!checkWanted && performance.now() - lastReport < REPORT_MILLISECONDS) return;
-    lastReport = performance.now();
-    show(root, { perStep: formatBytes((uploaded + downloaded) / steps), total: formatBytes(totalBytes) });
-    for (const [name, each] of rates) {
-      show(root, { [name]: formatCount(each) });
-      find(root, `[data-bar=${name}]`).style.setProperty("--share", String(each / Math.max(...rates.values())));
-    }
-  }
-
   // The first step builds the pipelines, so it is not timed.
   decomposer.step(0);
   draw();
-  for (;;) {
+  for (let lastReport = 0; ; ) {
     await context.queue.finish();
     await new Promise(requestAnimationFrame);
     if (root.hidden || (paused && !checkWanted)) continue;
     const mode = chosen(root, "residence");
-    await runBatch(mode);
+    await race.runBatch(mode);
+    if (checkWanted || performance.now() - lastReport >= REPORT_MILLISECONDS) {
+      lastReport = performance.now();
+      report(root, race);
+    }
     if (checkWanted && mode === chosen(root, "residence")) {
       checkWanted = false;
       showVerdict(root, await decomposer.verify());

@@ -7,7 +7,7 @@ import { type Colour, onThemeChange } from "../ui/theme.js";
 /** How a list of points becomes strokes, as the shader's `stride` and `reach`. */
 const JOINS = { line: [1, 1], pairs: [2, 1], dots: [1, 0] } as const;
 
-export interface Strokes {
+interface Strokes {
   /** x and y, from 0 to 1. */
   readonly points: DeviceBuffer<Float32Array>;
   readonly join: keyof typeof JOINS;

@@ -7,7 +7,7 @@ import type { Verdict } from "../ui/dom.js";
 
 /** The width and height of the space that holds the points. */
 export const WORLD = [1.5, 1] as const;
-export const FIRST_POINTS = 100_000;
+const FIRST_POINTS = 100_000;
 /** Ids are never reused, so this bounds the points ever inserted. */
 const CAPACITY = 500_000;
 const ERASED = -1;
@@ -86,10 +86,8 @@ export class Cloud {
       const hits = ids.subarray(query * k, (query + 1) * k);
       for (const [rank, wanted] of this.bruteForce(x, y, k).entries()) {
         const got = hits[rank] === NO_NEIGHBOUR ? Infinity : this.distanceSquared(hits[rank], x, y);
-        if (
-          hits.indexOf(hits[rank]) === rank ? got === wanted || Math.abs(got / wanted - 1) < 1e-5 : wanted === Infinity
-        )
-          right++;
+        const repeated = hits[rank] !== NO_NEIGHBOUR && hits.indexOf(hits[rank]) < rank;
+        if (!repeated && (got === wanted || Math.abs(got / wanted - 1) < 1e-5)) right++;
       }
     }
     return { matches: right === ids.length, detail: `${right} of ${ids.length} neighbours, by brute force` };

@@ -25,6 +25,7 @@ class Playground {
   private lastRun: Run | undefined;
   private timer: number | undefined;
   private runWanted = false;
+  private setup: Setup | undefined;
   /** Runs and displays take turns, since a run releases the buffers on display. */
   private readonly refresh: () => Promise<void>;
 
@@ -39,6 +40,7 @@ class Playground {
 
   /** Shows a setup without running it. */
   load(setup: Setup): void {
+    this.setup = setup;
     this.runWanted = false;
     this.lastRun = undefined;
     this.form.load(setup);
@@ -97,22 +99,31 @@ class Playground {
     return built;
   }
 
+  private async runKernel(): Promise<void> {
+    const { setup } = this;
+    const built = this.translate();
+    if (!built) throw new Error("Fix the errors in the source first.");
+    show(this.root, { time: "Running…" });
+    const run = await this.session.run(built.program.binary(), built.kernel, this.form.data);
+    // Another file, link or example may have been opened meanwhile.
+    if (this.setup !== setup) return;
+    this.lastRun = run;
+    this.log("run", run.printed);
+  }
+
+  private async present({ context, outputs, time }: Run): Promise<void> {
+    if (this.display?.context !== context) this.display = new Display(context, find(this.root, ".stage"));
+    const output = outputs.get(this.form.get("output"));
+    if (output) await this.display.present(output, this.form.get("display"));
+    show(this.root, { time });
+  }
+
   private async runAndPresent(): Promise<void> {
+    const { runWanted } = this;
+    this.runWanted = false;
     try {
-      if (this.runWanted) {
-        this.runWanted = false;
-        const built = this.translate();
-        if (!built) throw new Error("Fix the errors in the source first.");
-        show(this.root, { time: "Running…" });
-        this.lastRun = await this.session.run(built.program.binary(), built.kernel, this.form.data);
-        this.log("run", this.lastRun.printed);
-      }
-      if (!this.lastRun) return;
-      const { context, outputs, time } = this.lastRun;
-      if (this.display?.context !== context) this.display = new Display(context, find(this.root, ".stage"));
-      const output = outputs.get(this.form.get("output"));
-      if (output) await this.display.present(output, this.form.get("display"));
-      show(this.root, { time });
+      if (runWanted) await this.runKernel();
+      if (this.lastRun) await this.present(this.lastRun);
     } catch (error) {
       this.log("run", messageOf(error), true);
       show(this.root, { time: "" });

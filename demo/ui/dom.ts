@@ -32,9 +32,11 @@ export interface Verdict {
 export function showVerdict(root: ParentNode, verdict?: Verdict): void {
   const output = find(root, ".verdict");
   output.dataset.state = verdict ? (verdict.matches ? "match" : "mismatch") : "pending";
-  output.textContent = verdict
-    ? `${verdict.matches ? "Matches" : "Differs from"} the CPU: ${verdict.detail}`
-    : "Running…";
+  if (!verdict) output.textContent = "Running…";
+  else {
+    const outcome = `${verdict.matches ? "Matches" : "Differs from"} the CPU: `;
+    output.replaceChildren(outcome, element("small", {}, verdict.detail));
+  }
 }
 
 export const chosen = (root: ParentNode, name: string): string =>

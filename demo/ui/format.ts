@@ -10,5 +10,8 @@ export function formatBytes(bytes: number): string {
 }
 
 export function formatTime(milliseconds: number): string {
-  return milliseconds < 1 ? `${threeDigits.format(milliseconds * 1000)} µs` : `${threeDigits.format(milliseconds)} ms`;
+  if (milliseconds < 1) return `${threeDigits.format(milliseconds * 1000)} µs`;
+  return milliseconds < 1000
+    ? `${threeDigits.format(milliseconds)} ms`
+    : `${threeDigits.format(milliseconds / 1000)} s`;
 }

@@ -27,7 +27,7 @@ test("every example runs, and shows what it computes", async () => {
     await finished(page);
   };
   await finished(page);
-  expect(await shown(page, "time")).toMatch(/^(GPU time|Finished in) [\d.,]+ [µm]s$/);
+  expect(await shown(page, "time")).toMatch(/^(GPU time|Finished in) [\d.,]+ [µm]?s$/);
   const fractal = await pixelsOf(canvas);
   expect(new Set(Array.from({ length: 50 }, (_, i) => String(fractal.at(0.1 + i / 64, 0.5)))).size).toBeGreaterThan(20);
 
@@ -124,6 +124,25 @@ test("HTML in source, errors, controls and printf stays text", async () => {
   await page.getByRole("button", { name: "Run" }).click();
   await eventually(() => runLog(page)).toBe(html);
   expect(await page.locator("#injected").count()).toBe(0);
+});
+
+test("a link opened during a run does not show that run's output", async () => {
+  const page = await visit(
+    linkTo({ source: 'kernel void k(global int* out) { *out = 5; printf("old"); }', global: "1" }),
+  );
+  await page.getByText("came from a link").waitFor();
+  await page.evaluate(
+    (link) => {
+      document.querySelector("form").requestSubmit();
+      location.hash = link;
+    },
+    linkTo({ source: "kernel void k(global int* out) { *out = 6; }", global: "1" }),
+  );
+  await eventually(() => page.locator("#device").innerText()).not.toBe("");
+  await page.waitForTimeout(2000);
+  expect([await cells(page), await page.locator("[data-log=run]").textContent()]).toEqual([[], ""]);
+  await run(page);
+  expect(await cells(page)).toEqual(["6"]);
 });
 
 test("a dropped file replaces the source", async () => {

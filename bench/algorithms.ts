@@ -1,4 +1,4 @@
-// Times cleat/algorithms beside torch and SciPy, and checks each result. It needs a GPU.
+// Times cleat/algorithms beside torch and SciPy, and checks each result. Exits with 1 if a target is missed.
 //   npm run bench:algorithms -- [--no-peers] [sum] [scan] [sort] [tree] [large-tree]
 
 import "../test/support/dawn.js";
@@ -7,10 +7,16 @@ import { parseArgs } from "node:util";
 import { createKdTree, createReduction, createScan, createSort, type KdTree } from "../src/algorithms/index.js";
 import { type CommandQueue, type Context, createContext, type DeviceBuffer } from "../src/index.js";
 import { BruteForce, filled, seeded } from "../test/algorithms/support.js";
+import { median } from "./statistics.js";
 
 const QUERIES = 1_000_000;
 const ROUNDS = 1000;
 const CHANGE = 100;
+const SAMPLES = 7;
+/** These build the pipelines. */
+const UNTIMED_SAMPLES = 2;
+/** The most time that a job may take, over the time that it is compared with. */
+const TARGETS = { sum: 1, scan: 1.25, sort: 2.5, build: 1 / 30, queries: 1 / 50, change: 1 / 20, queriesAfter: 2 };
 
 const { values, positionals } = parseArgs({ options: { "no-peers": { type: "boolean" } }, allowPositionals: true });
 const peers: Record<string, number> = values["no-peers"]
@@ -22,9 +28,12 @@ let queue: CommandQueue;
 const random = seeded(1);
 const uniform = (length: number): Float32Array => filled(new Float32Array(length), random);
 
-function report(job: string, ms: number, peer?: number, peerName = "peer"): void {
+function report(job: string, ms: number, target: number, peer?: number, peerName = "peer"): void {
+  const missed = peer !== undefined && ms / peer > target;
   const ratio = peer ? `${peerName} ${peer.toPrecision(4)} ms, ratio ${(ms / peer).toPrecision(3)}` : "";
-  console.log(`${job.padEnd(44)} ${ms.toPrecision(4).padStart(9)} ms  ${ratio}`);
+  const miss = missed ? `, over the target of ${target.toPrecision(3)}` : "";
+  console.log(`${job.padEnd(44)} ${ms.toPrecision(4).padStart(9)} ms  ${ratio}${miss}`);
+  if (missed) process.exitCode = 1;
 }
 
 function check(right: boolean, what: string): void {
@@ -42,14 +51,13 @@ async function timeOnce(repeats: number, job: (repeat: number) => void): Promise
   return (performance.now() - start) / repeats;
 }
 
-async function median(sample: () => Promise<number>): Promise<number> {
+async function medianOf(sample: () => Promise<number>): Promise<number> {
   const times: number[] = [];
-  for (let count = 0; count < 9; count++) times.push(await sample());
-  // The first two build pipelines.
-  return times.slice(2).sort((a, b) => a - b)[3];
+  while (times.length < UNTIMED_SAMPLES + SAMPLES) times.push(await sample());
+  return median(times.slice(UNTIMED_SAMPLES));
 }
 
-const time = (repeats: number, job: () => void): Promise<number> => median(() => timeOnce(repeats, job));
+const time = (repeats: number, job: () => void): Promise<number> => medianOf(() => timeOnce(repeats, job));
 
 /** 2^26 floats in a short pattern, and their sum. */
 function manyFloats(): [DeviceBuffer<Float32Array>, number] {
@@ -63,7 +71,7 @@ async function sum(): Promise<void> {
   const [input, total] = manyFloats();
   const output = context.createBuffer(Float32Array, 1);
   const reduction = await createReduction(context, { type: "float", op: "sum" });
-  report("sum of 2^26 floats", await time(1000, () => reduction.enqueue(input, output)), peers.sum);
+  report("sum of 2^26 floats", await time(1000, () => reduction.enqueue(input, output)), TARGETS.sum, peers.sum);
   check(Math.abs((await queue.readBuffer(output))[0] / total - 1) < 1e-5, "the sum");
 }
 
@@ -71,7 +79,7 @@ async function scan(): Promise<void> {
   const [input, total] = manyFloats();
   const output = context.createBuffer(Float32Array, input.length);
   const prefixSum = await createScan(context, { type: "float", op: "sum" });
-  report("scan of 2^26 floats", await time(200, () => prefixSum.enqueue(input, output)), peers.scan);
+  report("scan of 2^26 floats", await time(200, () => prefixSum.enqueue(input, output)), TARGETS.scan, peers.scan);
   check(Math.abs((await queue.readBuffer(output, input.length - 1, 1))[0] / total - 1) < 1e-5, "the scan");
 }
 
@@ -84,14 +92,14 @@ async function sort(): Promise<void> {
     indices: context.createBuffer(Uint32Array, data.length),
   }));
   const radixSort = await createSort(context, { keyType: "int", valueType: "uint" });
-  const ms = await median(() => {
+  const ms = await medianOf(() => {
     for (const copy of copies) {
       queue.copyBuffer(keys, copy.keys);
       queue.copyBuffer(indices, copy.indices);
     }
     return timeOnce(copies.length, (repeat) => radixSort.enqueue(copies[repeat].keys, copies[repeat].indices));
   });
-  report("sort of 2^24 pairs", ms, peers.sort);
+  report("sort of 2^24 pairs", ms, TARGETS.sort, peers.sort);
   const [sorted, order] = [await queue.readBuffer(copies[0].keys), await queue.readBuffer(copies[0].indices)];
   const follows = (i: number): boolean =>
     sorted[i - 1] < sorted[i] || (sorted[i - 1] === sorted[i] && order[i - 1] < order[i]);
@@ -122,15 +130,15 @@ async function treeOf(size: number, treePeers: Record<string, number>): Promise<
   const points = context.createBuffer(data);
   const queries = context.createBuffer(uniform(3 * QUERIES));
   const timeBuild = (source: typeof data | typeof points): Promise<number> =>
-    median(async () => {
+    medianOf(async () => {
       const fresh = await createKdTree(context, { dimensions: 3 });
       const ms = await timeOnce(1, () => fresh.insert(source));
       fresh.release();
       return ms;
     });
   const rebuild = await timeBuild(points);
-  report(`build of ${size} points from a buffer`, rebuild, treePeers.build);
-  report(`build of ${size} points from the host`, await timeBuild(data), treePeers.build);
+  report(`build of ${size} points from a buffer`, rebuild, TARGETS.build, treePeers.build);
+  report(`build of ${size} points from the host`, await timeBuild(data), TARGETS.build, treePeers.build);
 
   const before = context.stats.liveBytes;
   const tree = await createKdTree(context, { dimensions: 3 });
@@ -139,8 +147,8 @@ async function treeOf(size: number, treePeers: Record<string, number>): Promise<
   model.insert(data);
   console.log(`memory: ${((context.stats.liveBytes - before) / 2 ** 20).toFixed(1)} MiB`);
   const fresh = [await timeQueries(tree, model, queries, 1), await timeQueries(tree, model, queries, 8)];
-  report("1M queries, k = 1", fresh[0], treePeers.nearest1);
-  report("1M queries, k = 8", fresh[1], treePeers.nearest8);
+  report("1M queries, k = 1", fresh[0], TARGETS.queries, treePeers.nearest1);
+  report("1M queries, k = 8", fresh[1], TARGETS.queries, treePeers.nearest8);
 
   const changes = Array.from({ length: ROUNDS }, () => ({
     added: uniform(3 * CHANGE),
@@ -154,13 +162,16 @@ async function treeOf(size: number, treePeers: Record<string, number>): Promise<
     model.insert(added);
     model.remove(removed);
   }
-  report("insert 100 and remove 100", round, rebuild, "rebuild");
-  report("1M queries afterwards, k = 1", await timeQueries(tree, model, queries, 1), fresh[0], "before");
-  report("1M queries afterwards, k = 8", await timeQueries(tree, model, queries, 8), fresh[1], "before");
+  report("insert 100 and remove 100", round, TARGETS.change, rebuild, "rebuild");
+  const after = [await timeQueries(tree, model, queries, 1), await timeQueries(tree, model, queries, 8)];
+  report("1M queries afterwards, k = 1", after[0], TARGETS.queriesAfter, fresh[0], "before");
+  report("1M queries afterwards, k = 8", after[1], TARGETS.queriesAfter, fresh[1], "before");
   tree.release();
 }
 
 const jobs = { sum, scan, sort, tree: () => treeOf(1_000_000, peers), "large-tree": () => treeOf(10_000_000, {}) };
+const unknown = positionals.find((name) => !(name in jobs));
+if (unknown) throw new Error(`No job is named ${unknown}. There are ${Object.keys(jobs).join(", ")}.`);
 for (const [name, job] of Object.entries(jobs)) {
   if (positionals.length > 0 && !positionals.includes(name)) continue;
   context = await createContext({ powerPreference: "high-performance" });

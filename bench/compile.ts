@@ -8,6 +8,7 @@ import { compileProgram } from "../src/compiler/front/compile.js";
 import { parseCase } from "../test/cases/case.js";
 import { darktable } from "../test/conformance/darktable.js";
 import { filesUnder } from "../test/conformance/suite.js";
+import { median } from "./statistics.js";
 
 const built = pathToFileURL("dist/compiler.js").href;
 const { compile }: typeof import("../src/compiler/index.js") = await import(built);
@@ -22,8 +23,7 @@ function time(work: () => unknown): number {
   return performance.now() - start;
 }
 
-const median = (runs: number, measure: () => number): number =>
-  Array.from({ length: runs }, measure).sort((a, b) => a - b)[runs >> 1];
+const medianOf = (runs: number, measure: () => number): number => median(Array.from({ length: runs }, measure));
 
 /** From source to the WGSL of every kernel in it. */
 function translator(name: string): () => unknown {
@@ -50,18 +50,10 @@ console.log("| Job | Measured | Target |\n| --- | --- | --- |");
 for (const name of PROGRAMS) {
   const translate = translator(name);
   for (let run = 0; run < WARM_UP_RUNS; run++) translate();
-  report(
-    `${name}, warm`,
-    median(21, () => time(translate)),
-    "ms",
-    20,
-  );
-  report(
-    `${name}, first in a process`,
-    median(5, () => Number(execFileSync(process.execPath, [script, name]))),
-    "ms",
-    150,
-  );
+  const warm = medianOf(21, () => time(translate));
+  const first = medianOf(5, () => Number(execFileSync(process.execPath, [script, name])));
+  report(`${name}, warm`, warm, "ms", 20);
+  report(`${name}, first in a process`, first, "ms", 150);
 }
 
 const path = darktable.files().find((file) => basename(file) === "basic.cl") as string;
@@ -69,7 +61,7 @@ const source = readFileSync(path, "utf8");
 const headers = Object.fromEntries(
   filesUnder(dirname(path), /\.(h|cl)$/).map((file) => [basename(file), readFileSync(file, "utf8")]),
 );
-const once = median(5, () => time(() => compile(source, { headers })));
+const once = medianOf(5, () => time(() => compile(source, { headers })));
 report("darktable's basic.cl", once, "ms", 500);
 
 // Ten copies of the whole text, headers included, each with its own names for what it defines.
@@ -80,5 +72,5 @@ const names = new Set(whole.match(DEFINED)?.filter((name) => !/^(char|short|int|
 const copies = Array.from({ length: 10 }, (_, copy) =>
   whole.replace(/\w+/g, (word) => (names.has(word) ? `${word}_${copy}` : word)),
 );
-const [single, tenfold] = [copies[0], copies.join("\n")].map((text) => median(5, () => time(() => compile(text))));
+const [single, tenfold] = [copies[0], copies.join("\n")].map((text) => medianOf(5, () => time(() => compile(text))));
 report("ten times that source", tenfold / single, "times", 12);

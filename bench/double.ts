@@ -3,6 +3,7 @@
 import "../test/support/dawn.js";
 import { createContext } from "../src/index.js";
 import source from "./double.cl?raw";
+import { median } from "./statistics.js";
 
 const ITEMS = Number(process.argv[2] ?? 2 ** 21);
 const SAMPLES = 5;
@@ -53,7 +54,7 @@ async function rate(step: string, type: "float" | "double"): Promise<number> {
   }
   operands.release();
   results.release();
-  return (ITEMS * steps) / samples.sort((a, b) => a - b)[SAMPLES >> 1] / 1e6;
+  return (ITEMS * steps) / median(samples) / 1e6;
 }
 
 console.log(`${context.info.name}: billions of operations a second, median of ${SAMPLES}\n`);

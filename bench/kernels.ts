@@ -9,6 +9,7 @@ import { basename, join } from "node:path";
 import { createContext } from "../src/index.js";
 import { type Case, parseCase, prepareCase } from "../test/cases/case.js";
 import { viewOf } from "../test/cases/values.js";
+import { median } from "./statistics.js";
 
 const FOLDER = "bench/kernels";
 const SAMPLES = 7;
@@ -46,7 +47,7 @@ async function compare(path: string, test: Case, scratch: string): Promise<{ ms:
   // The code that was timed may be a later specialisation.
   await verify();
   prepared.release();
-  return { ms: samples.sort((a, b) => a - b)[SAMPLES >> 1], nativeMs: native.ms };
+  return { ms: median(samples), nativeMs: native.ms };
 }
 
 const wanted = process.argv.slice(2);
@@ -79,4 +80,5 @@ for (const [group, all] of ratios) {
   missed ||= group === "native" && mean > NATIVE_GROUP_MEAN;
   console.log(`\nGroup ${group}: geometric mean ${mean.toFixed(2)}, worst ${Math.max(...all).toFixed(2)}`);
 }
+if (ratios.size === 0 && !missed) throw new Error(`No kernel or group is named ${wanted.join(" or ")}`);
 process.exit(missed ? 1 : 0);

@@ -1,15 +1,16 @@
-# Times the peers of cleat/algorithms, and prints their milliseconds as JSON. algorithms.ts runs it.
+"""Times the peers of cleat/algorithms, and prints their milliseconds as JSON. algorithms.ts runs it."""
 
 import json
 import statistics
 import time
+from collections.abc import Callable
 
 import numpy
 import torch
 from scipy.spatial import cKDTree
 
 
-def median_ms(job, repeats, samples, wait=lambda: None):
+def median_ms(job: Callable[[], object], repeats: int, samples: int, wait: Callable[[], None] = lambda: None) -> float:
     times = []
     for _ in range(samples):
         wait()
@@ -27,11 +28,15 @@ points, queries = numpy.random.default_rng(1).random((2, 1_000_000, 3), dtype=nu
 tree = cKDTree(points)
 wait = torch.cuda.synchronize
 
-print(json.dumps({
-    "sum": median_ms(lambda: torch.sum(floats), 1000, 7, wait),
-    "scan": median_ms(lambda: torch.cumsum(floats, 0), 200, 7, wait),
-    "sort": median_ms(lambda: torch.sort(keys, stable=True), 10, 7, wait),
-    "build": median_ms(lambda: cKDTree(points), 1, 3),
-    "nearest1": median_ms(lambda: tree.query(queries, 1, workers=-1), 1, 3),
-    "nearest8": median_ms(lambda: tree.query(queries, 8, workers=-1), 1, 3),
-}))
+print(
+    json.dumps(
+        {
+            "sum": median_ms(lambda: torch.sum(floats), 1000, 7, wait),
+            "scan": median_ms(lambda: torch.cumsum(floats, 0), 200, 7, wait),
+            "sort": median_ms(lambda: torch.sort(keys, stable=True), 10, 7, wait),
+            "build": median_ms(lambda: cKDTree(points), 1, 3),
+            "nearest1": median_ms(lambda: tree.query(queries, 1, workers=-1), 1, 3),
+            "nearest8": median_ms(lambda: tree.query(queries, 8, workers=-1), 1, 3),
+        }
+    )
+)

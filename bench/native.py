@@ -16,23 +16,23 @@ import numpy as np
 
 sys.path.insert(0, "scripts/oracle")
 from opencl import Device
-from record import allocate, argument, build, initial
+from record import allocate, build, enqueue, initial, kernel_for, parse_case
 
 SAMPLES, SAMPLE_SECONDS, MOST_PASSES = 7, 0.1, 500
 
 
 def measure(device: Device, source: str, folder: Path) -> float:
-    case = json.loads(source.split("/*case", 1)[1].split("case*/", 1)[0])
+    case = parse_case(source)
     random = np.random.default_rng(1)
     data = {name: initial(spec, random) for name, spec in case["buffers"].items()}
     memory, program = allocate(device, case, data), build(device, source, case)
-    kernels = [device.kernel(program, step["kernel"], [argument(arg, memory) for arg in step["args"]]) for step in case["steps"]]
+    kernels = [kernel_for(device, program, step, memory) for step in case["steps"]]
 
     def seconds(passes: int) -> float:
         start = time.perf_counter()
         for _ in range(passes):
             for kernel, step in zip(kernels, case["steps"]):
-                device.enqueue(kernel, step["global"], step.get("local"), step.get("offset"), step.get("repeat", 1))
+                enqueue(device, kernel, step)
         device.finish()
         return (time.perf_counter() - start) / passes
 

@@ -6,13 +6,11 @@
 A failure is answered with { "error": text }.
 """
 
-import base64
 import json
 import sys
 
-import numpy as np
 from opencl import Device
-from record import TYPES, encode, run
+from record import decode, encode, run
 
 
 def main() -> None:
@@ -24,8 +22,7 @@ def main() -> None:
                 program = device.build(request["source"], request["options"])
             else:
                 case = request["case"]
-                types = {name: TYPES[spec["type"]] for name, spec in case["buffers"].items()}
-                data = {name: np.frombuffer(base64.b64decode(text), types[name]).copy() for name, text in request["inputs"].items()}
+                data = decode(case, request["inputs"])
                 run(device, program, case, data)
                 reply = {"results": encode({name: data[name] for name in case["check"]})}
         except RuntimeError as error:

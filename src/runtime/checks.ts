@@ -65,6 +65,10 @@ export function checkChoice<T>(
   throw new CLError(code, `${what} is ${describe(value)}. Use one of ${choices.join(", ")}.`);
 }
 
+export function checkString(value: unknown, what: string): void {
+  if (typeof value !== "string") throw invalid(`${what} must be a string, but is ${describe(value)}.`);
+}
+
 export function checkObject<T>(value: T, what: string): T {
   if (typeof value === "object" && value !== null) return value;
   throw invalid(`${what} must be an object, but is ${describe(value)}.`);

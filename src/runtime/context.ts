@@ -17,12 +17,12 @@ import type { BuildSettings, LoadSettings, Program, ProgramBinary, Signatures } 
 import type { CommandQueue } from "./api/queue.js";
 import { createBuffer, uploadBuffer, wrapBuffer } from "./buffers/buffer.js";
 import { createStrings } from "./buffers/strings.js";
-import { checkObject, describe, invalid } from "./checks.js";
+import { checkObject, checkString, describe, invalid } from "./checks.js";
 import { requestDevice, targetOf } from "./engine/device.js";
 import { Engine } from "./engine/engine.js";
 import { SamplerObject } from "./images/sampler.js";
 import { createImage } from "./images/transfers.js";
-import { buildProgram, checkSource, loadProgram } from "./kernels/program.js";
+import { buildProgram, loadProgram } from "./kernels/program.js";
 import { Queue } from "./queue.js";
 
 class ContextObject implements Context {
@@ -39,16 +39,16 @@ class ContextObject implements Context {
   }
 
   buildProgram<S extends Signatures>(source: string, settings?: BuildSettings): Promise<Program<S>> {
-    return this.build(async () => buildProgram(this.engine, source, settings));
+    return this.build(() => buildProgram(this.engine, source, settings));
   }
 
   loadProgram<S extends Signatures>(binary: ProgramBinary<S>, settings?: LoadSettings): Promise<Program<S>> {
-    return this.build(async () => loadProgram(this.engine, binary, settings));
+    return this.build(() => loadProgram(this.engine, binary, settings));
   }
 
   buildWgslProgram(source: string, settings?: Pick<BuildSettings, "fileName">): Promise<Program> {
     return this.build(async () => {
-      checkSource(source, "buildWgslProgram");
+      checkString(source, "buildWgslProgram: the source");
       const { buildWgslProgram } = await import("./wgsl/program.js");
       return buildWgslProgram(this.engine, source, settings?.fileName ?? "program.wgsl");
     });
@@ -108,7 +108,7 @@ class ContextObject implements Context {
 
 export async function createContext(options: ContextOptions = {}): Promise<Context> {
   const gpu = checkObject(options, "createContext: the options").gpu ?? globalThis.navigator?.gpu;
-  const device = options.device ?? (await requestDevice(gpu, options));
+  const device = options.device ?? (await requestDevice(gpu, options.powerPreference));
   if (!device.queue) throw invalid(`createContext: the device is ${describe(device)}. Pass a GPUDevice.`);
   const engine = new Engine(device, await targetOf(device, gpu), { ...options, gpu });
   return engine.faults.unlessLost(Promise.resolve(new ContextObject(engine)));

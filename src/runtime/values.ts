@@ -60,13 +60,11 @@ export function packValue(
     const [lanes, step] = [elements(type.lanes), laneBytes(typeOf(type.scalar))];
     for (let i = 0; i < type.lanes; i++)
       packScalar(view, at + i * step, type.scalar, lanes[i], `${path}[${i}]`, refuse);
+  } else if (type.kind === "array" && type.element.size === 1 && typeof value === "string") {
+    const text = new TextEncoder().encode(value);
+    if (text.length > type.size) refuse(path, `takes ${text.length} bytes as UTF-8. Shorten it to ${type.size}.`);
+    bytes().set(text);
   } else if (type.kind === "array") {
-    if (typeof value === "string" && type.element.size === 1) {
-      const text = new TextEncoder().encode(value);
-      if (text.length > type.size) refuse(path, `takes ${text.length} bytes as UTF-8. Shorten it to ${type.size}.`);
-      bytes().set(text);
-      return;
-    }
     const [items, { element }] = [elements(type.length), type];
     for (let i = 0; i < type.length; i++)
       packValue(view, at + i * element.size, element, items[i], `${path}[${i}]`, refuse);
@@ -135,7 +133,8 @@ export function structTypeOf<T extends object>(name: string, type: HostType): St
       for (let i = 0; i < values.length; i++) packValue(view, i * size, type, values[i], `values[${i}]`, refuse);
       return bytesOf(view);
     },
-    unpack(data, { strings = true } = {}) {
+    unpack(data, settings) {
+      const strings = settings?.strings ?? true;
       if (!isTypedArray(data) || data.byteLength % size !== 0) {
         refuse("the data to unpack", `is ${describe(data)}. Pass a typed array with a multiple of ${size} bytes.`);
       }

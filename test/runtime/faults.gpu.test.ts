@@ -152,6 +152,13 @@ describe("at the call", async () => {
       "CL_INVALID_VALUE",
       "GPUDevice",
     ],
+    ["an unknown power preference", () => createContext({ powerPreference: 1 }), "CL_INVALID_VALUE", "low-power"],
+    [
+      "a header that is not text",
+      () => context.buildProgram('#include "a.h"', { headers: { "a.h": Promise.resolve("") } }),
+      "CL_INVALID_VALUE",
+      "'a.h'",
+    ],
     ["bad source", () => context.buildProgram("kernel void k() { x; }"), "CL_BUILD_PROGRAM_FAILURE", ":1:19"],
   ])("%s", async (_, action, code, ...words) => {
     queue.fillBuffer(data.subBuffer(0, 1), 9);

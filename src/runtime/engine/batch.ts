@@ -67,21 +67,14 @@ export class Batch {
   /** Sets up the pass for a dispatch, with parameters picked from `words`. */
   bind(pipeline: Pipeline, group: GPUBindGroup, words: Uint32Array): GPUComputePassEncoder {
     const pass = this.pass ?? this.beginPass();
-    const { params, paramSources: sources } = pipeline;
-    const count = sources.length;
-    let changed = pipeline !== this.pipeline;
-    if (changed) {
-      pass.setPipeline(pipeline.compiled as GPUComputePipeline);
-      this.pipeline = pipeline;
-    }
-    for (let i = 0; i < count; i++) {
-      const word = words[sources[i]];
-      if (word !== params[i]) changed = true;
-      params[i] = word;
-    }
+    const switched = pipeline !== this.pipeline;
+    if (switched) pass.setPipeline(pipeline.compiled as GPUComputePipeline);
+    this.pipeline = pipeline;
+    const changed = pipeline.pickParams(words) || switched;
+    const { params } = pipeline;
     if (pipeline.immediate) {
       // Dawn for Node takes a whole ArrayBuffer five times as fast as a typed array.
-      if (changed && count > 0) pass.setImmediates(0, pipeline.paramBytes);
+      if (changed && params.length > 0) pass.setImmediates(0, pipeline.paramBytes);
       if (group !== this.group) pass.setBindGroup(0, group);
     } else {
       if (changed) this.paramsOffset[0] = this.staging.add(params, this.uniformAlignment);

@@ -3,15 +3,20 @@
 import { CLError } from "../../compiler/errors.js";
 import { offeredExtensions } from "../../compiler/front/extensions.js";
 import type { Target } from "../../compiler/launch.js";
-import type { ContextOptions, DeviceInfo } from "../api/context.js";
+import type { DeviceInfo } from "../api/context.js";
+import { checkChoice } from "../checks.js";
 import { overrides } from "../testing.js";
 import { LOG_BYTES } from "./log.js";
 import { probeArithmetic } from "./probe.js";
 
+const POWER_PREFERENCES: readonly GPUPowerPreference[] = ["high-performance", "low-power"];
 const WANTED_FEATURES: readonly GPUFeatureName[] = ["subgroups", "timestamp-query"];
 const WANTED_LIMITS = /^max(Compute|Storage|Buffer|Texture|SampledTextures|Immediate|UniformBuffer)/;
 
-export async function requestDevice(gpu: GPU | undefined, { powerPreference }: ContextOptions): Promise<GPUDevice> {
+export async function requestDevice(
+  gpu: GPU | undefined,
+  preference: GPUPowerPreference | undefined,
+): Promise<GPUDevice> {
   if (!gpu) {
     const advice =
       globalThis.isSecureContext === false
@@ -19,8 +24,13 @@ export async function requestDevice(gpu: GPU | undefined, { powerPreference }: C
         : 'Use a current Chrome, Edge, Firefox or Safari. In Node, import from "cleat/node" or pass the gpu option.';
     throw new CLError("CL_DEVICE_NOT_FOUND", `WebGPU is not available: navigator.gpu is missing. ${advice}`);
   }
+  const powerPreference = checkChoice(
+    preference ?? "high-performance",
+    POWER_PREFERENCES,
+    "createContext: powerPreference",
+  );
   try {
-    const adapter = await gpu.requestAdapter({ powerPreference: powerPreference ?? "high-performance" });
+    const adapter = await gpu.requestAdapter({ powerPreference });
     if (adapter) {
       const requiredLimits: Record<string, number> = {};
       for (const name in adapter.limits) {

@@ -27,6 +27,10 @@ function describeOutOfBounds(kernel: Author, record: OutOfBounds, [offset, ...it
   );
 }
 
+const withOverflowNotice = (text: string, lostBytes: number): string =>
+  `${text}${text && !text.endsWith("\n") ? "\n" : ""}cleat: printf buffer overflow: it holds ${LOG_BYTES} bytes, ` +
+  `and ${lostBytes} more were lost. Print less, or call finish() between launches.\n`;
+
 export class Log {
   private buffer: Allocation | undefined;
   /** By tag. No record has tag 0, which is what unwritten words hold. */
@@ -95,11 +99,7 @@ export class Log {
       else if (strays++ === 0) firstStray = describeOutOfBounds(kernel, record, words.subarray(start, at));
     }
     const lostBytes = 4 * (words[0] + 1 - at);
-    if (lostBytes > 0 && strays === 0) {
-      text +=
-        `${text && !text.endsWith("\n") ? "\n" : ""}cleat: printf buffer overflow: it holds ${LOG_BYTES} bytes, ` +
-        `and ${lostBytes} more were lost. Print less, or call finish() between launches.\n`;
-    }
+    if (lostBytes > 0 && strays === 0) text = withOverflowNotice(text, lostBytes);
     if (text) this.print(text);
     if (strays === 0) return;
     const others = strays > 1 ? ` There were ${lostBytes > 0 ? "at least " : ""}${strays - 1} more.` : "";

@@ -40,7 +40,7 @@ export function compilerFault(kernelName: string, details: string, cause: unknow
 const MOST_BIND_GROUPS = 256;
 
 export class Pipeline {
-  readonly paramSources: Int32Array;
+  private readonly paramSources: Int32Array;
   /** The parameters of its last dispatch, and their bytes. */
   readonly params: Uint32Array;
   readonly paramBytes: ArrayBuffer;
@@ -104,6 +104,18 @@ export class Pipeline {
     } catch (error) {
       throw this.fail(((await invalid) ?? (error as Error)).message, "");
     }
+  }
+
+  /** Fills `params` from a dispatch's words, and tells whether that changed them. */
+  pickParams(words: Uint32Array): boolean {
+    const { params, paramSources } = this;
+    let changed = false;
+    for (let i = 0; i < params.length; i++) {
+      const word = words[paramSources[i]];
+      if (word !== params[i]) changed = true;
+      params[i] = word;
+    }
+    return changed;
   }
 
   /** `resources` has one entry for each slot but `params`, in order. */

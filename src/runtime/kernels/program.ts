@@ -6,7 +6,7 @@ import { compileProgram } from "../../compiler/front/compile.js";
 import { loadPartsFor } from "../../compiler/parts/index.js";
 import type { CompiledProgram, HostType } from "../../compiler/program.js";
 import type { BuildSettings, Kernel, LoadSettings, Program, StructType } from "../api/program.js";
-import { describe, invalid } from "../checks.js";
+import { checkString, describe, invalid } from "../checks.js";
 import type { Engine } from "../engine/engine.js";
 import { structTypeOf } from "../values.js";
 import { CompiledKernel } from "./compiled-kernel.js";
@@ -54,14 +54,11 @@ async function open(engine: Engine, compiled: CompiledProgram, settings: LoadSet
   return programOf(engine, { kernels: new Map(kernels), types, buildLog, binary: () => serializeProgram(compiled) });
 }
 
-export function checkSource(source: unknown, command: string): void {
-  if (typeof source === "string") return;
-  throw invalid(`${command} needs the source as a string, but was given ${describe(source)}.`);
-}
-
 export function buildProgram(engine: Engine, source: string, settings: BuildSettings | undefined): Promise<Program> {
-  checkSource(source, "buildProgram");
   const { options = "", headers, fileName } = settings ?? {};
+  checkString(source, "buildProgram: the source");
+  checkString(fileName ?? "", "buildProgram: the fileName");
+  for (const [name, text] of Object.entries(headers ?? {})) checkString(text, `buildProgram: the header '${name}'`);
   if (typeof options !== "string") {
     throw new CLError("CL_INVALID_BUILD_OPTIONS", `The build options are ${describe(options)}. Pass one string.`);
   }

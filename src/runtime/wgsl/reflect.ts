@@ -99,18 +99,24 @@ function argumentOf(variable: VariableInfo): WgslArgument {
   return isBuffer ? bufferArgument(variable) : imageArgument(variable);
 }
 
+const OUTSIDE_COMMENT = /\/\/.*|\/\*|\/|[^/]+/y;
+const INSIDE_COMMENT = /\/\*|\*\/|[/*]|[^/*]+/y;
+
 /** Keeps every line where it is. WGSL's block comments nest. */
 function withoutComments(source: string): string {
   let depth = 0;
-  let inLine = false;
-  return source.replace(/\/\*|\*\/|\/\/|\n|[^/*\n]+|./g, (piece) => {
-    if (piece === "\n") inLine = false;
-    else if (!inLine && piece === "/*") depth++;
-    else if (depth === 0 && piece === "//") inLine = true;
-    else if (depth > 0 && piece === "*/") depth--;
-    else if (depth === 0 && !inLine) return piece;
-    return piece === "\n" ? piece : " ";
-  });
+  let plain = "";
+  // A line comment is one token only outside block comments, so the pattern depends on the depth.
+  for (let at = 0; at < source.length; ) {
+    const pattern = depth === 0 ? OUTSIDE_COMMENT : INSIDE_COMMENT;
+    pattern.lastIndex = at;
+    const [piece] = pattern.exec(source) as RegExpExecArray;
+    if (piece === "/*") depth++;
+    plain += depth > 0 || piece.startsWith("//") ? piece.replace(/./g, " ") : piece;
+    if (piece === "*/") depth--;
+    at += piece.length;
+  }
+  return plain;
 }
 
 function renumber(source: string, names: readonly string[]): string {

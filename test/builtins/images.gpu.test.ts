@@ -88,8 +88,18 @@ test("a layer is the nearest one, with ties to even, whatever the sampler", asyn
   expect((await sampled(image, "image1d_array_t", call, places)).map(([red]) => red)).toEqual(layers);
 });
 
-test("with no addressing, a filter beside an edge takes nothing from the opposite edge", async () => {
-  const image = context.createImage({ order: "R", type: "FLOAT", width: 3 }, Float32Array.of(8, 16, 32));
-  const colours = await sampled(image, "image1d_t", "read_imagef(image, SAMPLER(NONE, LINEAR), at)", [0.25, 1, 2.75]);
-  expect(colours.map(([red]) => red)).toEqual([8, 12, 32]);
+// The specification leaves these open. The expected values are those of NVIDIA's driver.
+test.each([
+  ["SAMPLER(NONE, LINEAR), (float2)(at, 0.5f)", [10, 10, 17.5, 40, 40]],
+  ["SAMPLER(NONE, NEAREST), (float2)(at, 0.5f)", [10, 10, 20, 40, 40]],
+  ["SAMPLER(NONE, NEAREST), (int2)((int)floor(at), 0)", [0, 10, 20, 40, 0]],
+  ["SAMPLER(REPEAT, NEAREST), (int2)((int)floor(at), 0)", [0, 10, 20, 40, 0]],
+  ["(int2)((int)floor(at), 0)", [0, 10, 20, 40, 0]],
+])("beside an edge, a read with %s takes nothing from the opposite one", async (args, reds) => {
+  const image = context.createImage(
+    { order: "R", type: "FLOAT", width: 4, height: 1 },
+    Float32Array.of(10, 20, 30, 40),
+  );
+  const colours = await sampled(image, "image2d_t", `read_imagef(image, ${args})`, [-0.5, 0.25, 1.25, 3.75, 4.5]);
+  expect(colours.map(([red]) => red)).toEqual(reds);
 });

@@ -5,13 +5,17 @@
 // `store` [image, texel, ...coordinates].
 
 import { type ImageKind, imageKind, SAMPLER_BITS } from "../image-formats.js";
-import { constant, TRUE, u32 } from "../ir/builder.js";
+import { type Builder, constant, u32 } from "../ir/builder.js";
 import type { Value } from "../ir/nodes.js";
 import { F32, I32, isFloat, type Type, typeOf, U32, VOID } from "../ir/types.js";
 import { libraryFunction } from "./library.js";
 import type { Expander, Expanders, Site } from "./site.js";
 
 const ADDRESSING_MASK = 14;
+const { NONE, CLAMP, CLAMP_TO_EDGE } = SAMPLER_BITS.addressing;
+
+const hasAddressing = (b: Builder, sampler: Value, mode: number): Value =>
+  b.compare("eq", b.binary("and", sampler, ADDRESSING_MASK), mode);
 
 const kindOf = ({ signature }: Site): ImageKind => imageKind(signature.split(",")[0]);
 
@@ -46,7 +50,7 @@ class Sample {
   ) {
     const { axes } = kindOf(site);
     const given = coordinatesOf(site, coordinate);
-    const toEdge = u32(SAMPLER_BITS.addressing.CLAMP_TO_EDGE);
+    const toEdge = u32(CLAMP_TO_EDGE);
     this.type = texelType(site.type);
     this.sizes = given.map((_, axis) => sizeOf(site, image, axis));
     this.positions = given
@@ -96,7 +100,7 @@ class Sample {
 
   private load(indices: readonly Value[]): Value {
     const { b } = this.site;
-    const noBorder = b.compare("ne", b.binary("and", this.sampler, ADDRESSING_MASK), SAMPLER_BITS.addressing.CLAMP);
+    const noBorder = b.not(hasAddressing(b, this.sampler, CLAMP));
     const inside = indices
       .map((index, axis) => b.compare("lt", b.convert(index, U32), b.convert(this.sizes[axis], U32)))
       .reduce((all, each) => b.binary("and", all, each));
@@ -115,12 +119,15 @@ class Sample {
   }
 }
 
+/** With integer coordinates, NVIDIA's driver gives the border wherever the specification defines no result. */
+function samplerFor({ b }: Site, coordinate: Value, sampler: Value): Value {
+  if (isFloat(coordinate.type)) return sampler;
+  return b.select(hasAddressing(b, sampler, CLAMP_TO_EDGE), u32(CLAMP_TO_EDGE), CLAMP);
+}
+
 const read: Expander = (site, image, ...args) => {
-  const texel =
-    args.length === 1
-      ? operate(site, "load", texelType(site.type), image, TRUE, ...coordinatesOf(site, args[0]))
-      : new Sample(site, image, args[0], args[1]).read();
-  return site.b.convert(texel, site.type);
+  const [sampler, coordinate] = args.length === 1 ? [u32(NONE), ...args] : args;
+  return site.b.convert(new Sample(site, image, samplerFor(site, coordinate, sampler), coordinate).read(), site.type);
 };
 
 const write: Expander = (site, image, coordinate, texel) =>

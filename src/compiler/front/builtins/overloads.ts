@@ -66,10 +66,9 @@ function pointerParameter(text: string, generic: NumericType, arg: CType): CType
   if (!readOnly && (arg.const || arg.space === "constant")) return undefined;
   if (/global|local/.test(text) && !text.includes(arg.space)) return undefined;
   const target = instantiate(text.slice(text.lastIndexOf(" ") + 1, -1), generic);
-  // An atomic on a word of a `long` or on the bits of a `float` is a mistake, which clang only warns of.
+  // A driver would choose a 64-bit atomic here, so the pointer must not be taken for one to a word.
   const atomic = text.startsWith("volatile");
-  if (atomic && arg.target !== target && arg.target !== C_VOID && !differInSignAlone(arg.target, target))
-    return undefined;
+  if (atomic && arg.target.kind === "numeric" && laneBytes(arg.target.ir) === 8) return undefined;
   return pointer(target, arg.space, { const: readOnly, volatile: arg.volatile || atomic });
 }
 

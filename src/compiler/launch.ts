@@ -90,11 +90,13 @@ export interface LaunchShape {
   readonly indirect?: boolean;
   /** Does nothing if the fourth word of the `range` binding is not 0. Rules out `indirect`. */
   readonly gated?: boolean;
-  /** One invocation may run several work-items. Needs `!usesGroups`, no offset, and a width divisible by 4. */
+  /** Work-items may be regrouped, such as several to an invocation. Needs `!usesGroups`, no offset, and a width divisible by 4. */
   readonly coarsenable?: boolean;
   /** The kernel runs often, so larger code that takes longer to build is worth it. */
   readonly hot?: boolean;
 }
+
+export const groupSizeOf = ({ localSize: [x, y, z] }: LaunchShape): number => x * y * z;
 
 /** An entry of bind group 0. Its binding number is its index in `bindings`. */
 export type Binding =

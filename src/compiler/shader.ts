@@ -5,7 +5,7 @@ import type { Func } from "./ir/nodes.js";
 import { contains } from "./ir/walk.js";
 import type { LaunchShape, Shader, Target } from "./launch.js";
 import { entry } from "./maps.js";
-import { imageSupport } from "./parts/installed.js";
+import { lowerImages } from "./parts/installed.js";
 import { shortenBreaks } from "./passes/legalise/breaks.js";
 import { widenDivisions } from "./passes/legalise/division.js";
 import { fenceHazards, lowerFences } from "./passes/legalise/fences.js";
@@ -26,6 +26,7 @@ import { delayStores } from "./passes/tune/delay-stores.js";
 import { unrollPartly } from "./passes/tune/partial-unroll.js";
 import { placePrivateArrays } from "./passes/tune/private-arrays.js";
 import { easeSoftwareBuild } from "./passes/tune/software.js";
+import { stageStores } from "./passes/tune/stage-stores.js";
 import type { CodeOptions, CompiledProgram, KernelInfo } from "./program.js";
 import { printModule } from "./wgsl/module.js";
 
@@ -69,21 +70,27 @@ class Backend {
       (func) => this.linker.link(func),
       (func) => bindArguments(func, kernel, launch),
       this.optimize,
-      (func) => (hasImages ? this.optimize(imageSupport().lowerImages(func, kernel, launch)) : func),
+      (func) => (hasImages ? this.optimize(lowerImages(func, kernel, launch, target)) : func),
       this.fence,
     ]);
     // A checked build reports each access as it was written.
     const { checkBounds } = this.options;
-    const coarsened = launch.coarsenable && !checkBounds ? coarsen(specialised, launch) : undefined;
+    const regroups = launch.coarsenable && !checkBounds;
+    const staged = regroups ? stageStores(specialised, launch, target) : undefined;
+    const coarsened = regroups && !staged ? coarsen(specialised, launch) : undefined;
     const items = coarsened ? ITEMS : 1;
-    const tuned = this.apply(coarsened ? this.optimize(coarsened) : specialised, [
-      this.unroll,
+    const regrouped = staged ?? coarsened;
+    const tuned = this.apply(regrouped ? this.optimize(regrouped) : specialised, [
+      (func) => {
+        const unrolled = this.unroll(func);
+        return target.hot && unrolled !== func ? this.optimize(unrolled) : unrolled;
+      },
       (func) => (checkBounds || target.wordMemory ? func : combineAccesses(func, launch)),
     ]);
     const memory = lowerMemory(tuned, { target, launch, checkBounds });
     const finished = this.legalise(
       this.apply(memory.func, [
-        (func) => lowerWorkItems({ ...func, params: [] }, launch, items),
+        (func) => lowerWorkItems({ ...func, params: [] }, staged ? { ...launch, ragged: false } : launch, items),
         // Until a kernel is hot, the loops that would make its indices constant are left for the driver to unroll.
         (func) => (target.hot && !target.software ? placePrivateArrays(func, launch, target) : func),
       ]),

@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import { validateFunc } from "../../src/compiler/ir/validate.js";
 import { overrides } from "../../src/runtime/testing.js";
 import { runKernel } from "../support/gpu.js";
+import { shaderFor } from "./support.js";
 
 overrides.target = { software: false, hot: true, validate: validateFunc };
 overrides.everyLaunchIsLarge = true;
@@ -78,6 +79,41 @@ describe("a loop unrolled in part", () => {
     expect(out).toEqual(Uint32Array.from(expected));
   });
 
+  test.each([
+    ["for (; i < n; i++) if (x[i] == wanted) break;", 37],
+    ["while (i < n && x[i] != wanted) i++;", 37],
+    ["while (x[i] != wanted & 32 > i) i++;", 32],
+    ["for (; i <= 36; i++) if (x[i] == wanted) goto found;", 37],
+  ])("leaves `%s` at the right trip", async (loop, end) => {
+    const source = `kernel void k(global const int* x, global int* out, int n) {
+      int wanted = get_global_id(0), i = 0;
+      ${loop}
+      found: out[wanted] = i;
+    }`;
+    const [, out] = await runKernel(source, [filled(Int32Array, 40, (i) => i), new Int32Array(40), 37], { global: 40 });
+    expect(out).toEqual(filled(Int32Array, 40, (i) => Math.min(i, end)));
+  });
+
+  test("goes on after its counter has wrapped around", async () => {
+    const source = `kernel void k(global uint* x) {
+      uint trips = 0;
+      for (uint i = x[0]; i < 0xf0000000u; i += 0x70000000u) trips++;
+      x[0] = trips;
+    }`;
+    let trips = 0;
+    for (let i = 0x30000000; i < 0xf0000000; i = (i + 0x70000000) >>> 0) trips++;
+    expect((await runKernel(source, [Uint32Array.of(0x30000000)]))[0][0]).toBe(trips);
+  });
+
+  test("leaves a step from outside usable after it", async () => {
+    const source = `kernel void k(global uint* x) {
+      size_t step = get_global_size(0), i = get_global_id(0);
+      for (; i < 30; i += step) if (i == 20) break;
+      x[get_global_id(0)] = i + step;
+    }`;
+    expect([...(await runKernel(source, [new Uint32Array(2)], { global: 2 }))[0]]).toEqual([22, 33]);
+  });
+
   test("keeps an exit that depends on the data", async () => {
     const source = `kernel void k(global int* out) {
       int n = get_global_id(0) + 1, steps = 0;
@@ -115,4 +151,80 @@ test("neighbouring accesses are not joined across one that overlaps them", async
   }`;
   const [x, b] = await runKernel(source, [Int32Array.of(0, 0, 0, 0, 4, 5, 6, 7), new Uint8Array(4), 0]);
   expect([...x, ...b]).toEqual([1, 2, 13, 13, 4, 50, 67, 7, 3, 2, 2, 3]);
+});
+
+test("joined loads do not rise above a store that joined stores have sunk past", async () => {
+  const source = `kernel void k(global int* x) { x[0] = 5; x[1] ^= 1; x[2] = x[0]; }`;
+  const [x] = await runKernel(source, [Int32Array.of(1, 2, 3, 4)]);
+  expect([...x]).toEqual([5, 3, 5, 4]);
+});
+
+test("a repeated load sees a store in between", async () => {
+  const source = `kernel void k(global int* x, int zero) {
+    int first = x[0], second = x[0];
+    x[zero] = 7;
+    int third = x[0];
+    x[0] = 9;
+    x[1] = 1000 * first + 100 * second + 10 * third + x[0];
+  }`;
+  const [x] = await runKernel(source, [Int32Array.of(2, 0), 0]);
+  expect(x[1]).toBe(2279);
+});
+
+test.each([
+  ["uchar", Uint8Array],
+  ["short", Int16Array],
+])("a window of %s is read from any start, even one before the buffer", async (type, Type) => {
+  const source = `kernel void k(global const ${type}* x, global int* out) {
+    int i = get_local_id(0), sum = 0;
+    for (int j = -3; j < 16; j++) { int value = x[i + j]; sum = 3 * sum + (i + j < 0 ? 0 : value); }
+    out[i] = sum;
+  }`;
+  const x = filled(Type, 32, (i) => 7919 * (i + 1));
+  const [, out] = await runKernel(source, [x, new Int32Array(16)], { global: 16, local: 16 });
+  const window = (i) => filled(Array, 19, (j) => x[i + j - 3] ?? 0);
+  expect(out).toEqual(filled(Int32Array, 16, (i) => window(i).reduce((sum, value) => (3 * sum + value) | 0)));
+});
+
+describe("a group stores its structs together", () => {
+  const sourceFor = (words, ending = "") => `typedef struct { int word[${words}]; } Record;
+    kernel void k(global Record* records, global int* marks, int count) {
+      int i = get_global_id(1) * get_global_size(0) + get_global_id(0);
+      if (i % 5 == 3) return;
+      if (i < count) {
+        global Record* place = records + (count - 1 - i);
+        Record record = *place;
+        for (int w = 0; w < ${words}; w++) record.word[w] += i * w;
+        *place = record;
+        marks[i] = 1 ${ending};
+      }
+    }`;
+
+  test.each([
+    [5, 256],
+    [8, 300],
+    [6, [20, 15]],
+    [8, [32, 8]],
+  ])("of %i words, over %j items", async (words, global) => {
+    const count = 250;
+    const source = sourceFor(words);
+    expect(shaderFor(source, { coarsenable: true }).code).toContain("var<workgroup>");
+    const before = filled(Int32Array, words * count, (at) => at);
+    const [records, marks] = await runKernel(source, [before.slice(), new Int32Array(count), count], { global });
+    const added = (i, w) => (i % 5 === 3 ? 0 : i * w);
+    expect(records).toEqual(before.map((at) => at + added(count - 1 - Math.floor(at / words), at % words)));
+    expect(marks).toEqual(filled(Int32Array, count, (i) => Number(i % 5 !== 3)));
+  });
+
+  test("but not past the end of a ragged range", async () => {
+    const source = "kernel void k(global int8* x) { x[get_global_id(0)] += 1; }";
+    const [x] = await runKernel(source, [new Int32Array(8 * 512)], { global: 260 });
+    expect(x).toEqual(filled(Int32Array, 8 * 512, (at) => Number(at < 8 * 260)));
+  });
+
+  test("but not if the work-item reads them again", async () => {
+    const args = [new Int32Array(8 * 4), new Int32Array(4), 4];
+    const [, marks] = await runKernel(sourceFor(8, "+ place->word[count]"), args, { global: 4 });
+    expect([...marks]).toEqual([1, 5, 9, 0]);
+  });
 });

@@ -97,7 +97,7 @@ export class Builder {
 
   /** A number on the right stands for a constant of the left's type. */
   binary(op: BinaryOp, left: Value, right: Value | Scalar): Value {
-    return this.emit({ op, type: left.type, args: [left, this.operand(left.type, right)], name: undefined });
+    return this.emit({ op, type: left.type, args: [left, this.operand(left.type, right)] });
   }
 
   compare(op: CompareOp, left: Value, right: Value | Scalar): Value {
@@ -218,6 +218,10 @@ export class Builder {
 
   paramWord(word: ParamWord, label: string, type: Type = U32): Value {
     return this.emit({ op: "paramWord", type, args: NO_ARGS, word, label });
+  }
+
+  input(builtin: string, type: Type = U32): Value {
+    return this.emit({ op: "input", type, args: NO_ARGS, builtin });
   }
 
   workItem(query: WorkItemQuery, dimension: number): Value {

@@ -9,7 +9,7 @@ import { accessBytes, BOOL, isFloat, isInteger, isUnsigned, laneBits, laneBytes,
 import { constantOf, fixedPlace, isConstant, sameValue } from "./walk.js";
 
 export const OPPOSITE = { eq: "ne", ne: "eq", lt: "ge", ge: "lt", gt: "le", le: "gt" } as const;
-const MIRRORED = { eq: "eq", ne: "ne", lt: "gt", gt: "lt", le: "ge", ge: "le" } as const;
+export const MIRRORED = { eq: "eq", ne: "ne", lt: "gt", gt: "lt", le: "ge", ge: "le" } as const;
 const COMMUTATIVE = new Set<BinaryOp>(["add", "mul", "and", "or", "xor"]);
 
 export const isCompare = (value: Value): value is InstrOf<CompareOp> => value.op in OPPOSITE;

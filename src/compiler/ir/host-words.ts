@@ -36,4 +36,3 @@ export type LogRecord =
       readonly accessBytes: number;
       readonly at?: Position;
     };
-

@@ -161,7 +161,7 @@ export type Instr =
   | Node<"barrier", { global: boolean; at?: Position }>
   // The arguments keep their types, with no promotion. Gives the `i32` 0, or -1 when the log is full.
   | Node<"printf", { format: string; at?: Position }>
-  // An operation on the image in the first argument, which `passes/images.ts` replaces.
+  // An operation on the image in the first argument, which `passes/specialise/images.ts` replaces.
   | Node<"image", { fn: string; at?: Position }>
   // [condition]
   | If

@@ -33,6 +33,11 @@ export class Rewriter extends Builder {
     this.values.set(old, value);
   }
 
+  /** Sends the old breaks from a block or loop somewhere else, until it is next rewritten itself. */
+  redirect(old: Label, label: Label): void {
+    this.labels.set(old, label);
+  }
+
   /** Rewrites each instruction of an old list into the present one. */
   inline(body: Body): void {
     for (const instr of body) {
@@ -77,7 +82,7 @@ export class Rewriter extends Builder {
   /** The label for what a block or loop becomes. A clone needs one of its own. */
   protected relabel(old: Label): Label {
     const label = this.cloning ? { name: old.name } : old;
-    this.labels.set(old, label);
+    this.redirect(old, label);
     return label;
   }
 

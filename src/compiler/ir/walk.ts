@@ -1,7 +1,7 @@
 // Questions about the shape of the IR that many passes ask.
 
 import type { Atomic, Body, If, Instr, Label, Load, Local, Scalar, Store, Value, Variable } from "./nodes.js";
-import type { Type } from "./types.js";
+import { accessBytes, type Type } from "./types.js";
 
 const NO_BODIES: readonly Body[] = [];
 
@@ -112,6 +112,8 @@ export function sameValue(a: Value, b: Value): boolean {
 export const isAccess = (instr: Instr): instr is Load | Store | Atomic =>
   instr.op === "load" || instr.op === "store" || instr.op === "atomic";
 export const accessedType = (instr: Instr): Type => (instr.op === "store" ? instr.args[1].type : instr.type);
+/** Whether it loads or stores less than a word. */
+export const isNarrow = (instr: Instr): boolean => isAccess(instr) && accessBytes(accessedType(instr)) < 4;
 
 /** The value that a pointer was derived from by `offset` alone. */
 export function baseOf(pointer: Value): Value {
@@ -131,4 +133,3 @@ export function fixedPlace(pointer: Value): { variable: Variable; offset: number
   }
   return base.op === "address" ? { variable: base.variable, offset } : undefined;
 }
-

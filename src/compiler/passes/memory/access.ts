@@ -5,7 +5,7 @@ import { read, update, write } from "../../ir/arrays.js";
 import { fromWords, toWords } from "../../ir/bits.js";
 import { type Builder, u32 } from "../../ir/builder.js";
 import type { AtomicOp, Storage, Value } from "../../ir/nodes.js";
-import { accessBytes, laneOf, type Type, U32 } from "../../ir/types.js";
+import { accessBytes, I32, laneOf, type Type, U32 } from "../../ir/types.js";
 import { entry } from "../../maps.js";
 import { inBytes, inUnits, type Offset, plus, plusBytes } from "./offsets.js";
 
@@ -35,7 +35,8 @@ export function loadFrom(b: Builder, { storage, offset, known }: Place, type: Ty
     }
     shift = u32(8 * (skipped % 4));
   } else {
-    const first = inUnits(b, offset, 4);
+    // Signed, so that a load that starts before the array still gets the bytes that are inside it.
+    const first = count > 1 ? b.binary("shr", b.convert(inBytes(b, offset), I32), 2) : inUnits(b, offset, 4);
     for (let word = 0; word < count; word++) words.push(b.bitcast(read(b, storage, b.binary("add", first, word)), U32));
     if (bytes > alignmentOf(known))
       words.push(b.bitcast(read(b, storage, inUnits(b, plusBytes(offset, bytes - 1), 4)), U32));

@@ -2,7 +2,7 @@
 
 import { costOfBody } from "../../analysis/cost.js";
 import type { Local, Loop, Value } from "../../ir/nodes.js";
-import { contains, isPure } from "../../ir/walk.js";
+import { contains, isNarrow, isPure } from "../../ir/walk.js";
 import type { Target } from "../../launch.js";
 
 /** The most trips for which to unroll `loop` whole. `start` holds what is known of the locals that it changes. */
@@ -15,6 +15,8 @@ export function unrollLimit(loop: Loop, start: ReadonlyMap<Local, Value>, target
   if (target.software) return tripsWithin(freesMemory ? 400 : 100, 16);
   // Constant indices let a private array live in registers, which is worth a great deal of code.
   if (loop.unroll !== undefined || freesMemory) return target.hot ? tripsWithin(12_000, 128) : tripsWithin(500, 16);
+  // Narrow loads at constant distances share their words, and a kernel with no loop can join its narrow stores.
+  if (target.hot && contains(loop.body, isNarrow)) return tripsWithin(800, 32);
   // Drivers unroll a unit-step `for` by themselves, but not a loop that halves its counter.
   return contains(loop.body, (instr) => instr.op === "barrier") ? tripsWithin(400, 12) : tripsWithin(200, 8);
 }

@@ -3,7 +3,7 @@
 import { type Builder, u32 } from "../../ir/builder.js";
 import type { Func, Instr, Value, WorkItemQuery } from "../../ir/nodes.js";
 import { Rewriter } from "../../ir/rewrite.js";
-import { type Type, typeOf, U32 } from "../../ir/types.js";
+import { typeOf, U32 } from "../../ir/types.js";
 import type { LaunchShape } from "../../launch.js";
 
 const AXES = "xyz";
@@ -27,25 +27,23 @@ class WorkItems extends Rewriter {
   protected override visit(instr: Instr, args: readonly Value[]): Value | undefined {
     if (instr.op === "workItem" && instr.query !== "workDim") return this.answers[instr.dimension][instr.query];
     if (instr.op !== "subgroupQuery") return this.copy(instr, args);
-    const size = input(this, "subgroup_size", U32);
+    const size = this.input("subgroup_size");
     if (instr.query === "size") return size;
-    if (instr.query === "localId") return input(this, "subgroup_invocation_id", U32);
-    return this.binary("div", input(this, "local_invocation_index", U32), size);
+    if (instr.query === "localId") return this.input("subgroup_invocation_id");
+    return this.binary("div", this.input("local_invocation_index"), size);
   }
 }
-
-const input = (b: Builder, builtin: string, type: Type): Value => b.emit({ op: "input", type, args: [], builtin });
 
 /** Computes every answer. Those that go unused are swept away. */
 function prologue(b: Builder, launch: LaunchShape, items: number): Answers[] {
   const { localSize, workDim } = launch;
-  const inputs = (builtin: string): Value[] => b.lanes(input(b, builtin, TRIPLE));
+  const inputs = (builtin: string): Value[] => b.lanes(b.input(builtin, TRIPLE));
   const each = (make: (dimension: number) => Value): Value[] => [0, 1, 2].map(make);
   const leaveIf = (condition: Value): void => b.if(condition, () => b.return());
   const groupsFor = (size: Value, width: number): Value =>
     b.binary("add", b.binary("div", size, width), b.convert(b.compare("ne", b.binary("rem", size, width), 0), U32));
 
-  if (launch.gated) leaveIf(b.compare("ne", b.extract(input(b, "range", typeOf("u32", 4)), 3), 0));
+  if (launch.gated) leaveIf(b.compare("ne", b.extract(b.input("range", typeOf("u32", 4)), 3), 0));
   const range = launch.indirect ? inputs("range") : undefined;
   const asked = each((dimension) => {
     if (dimension >= workDim) return u32(1);

@@ -7,16 +7,16 @@ import { Builder, TRUE } from "../../ir/builder.js";
 import type { Body, Func, Instr, Label, Value } from "../../ir/nodes.js";
 import { Copier } from "../../ir/rewrite.js";
 import { accessBytes } from "../../ir/types.js";
-import { accessedType, contains, hasEffect, isAccess } from "../../ir/walk.js";
+import { accessedType, contains, hasEffect, isAccess, isNarrow } from "../../ir/walk.js";
 import type { LaunchShape } from "../../launch.js";
 
 export const ITEMS = 4;
 /** A kernel that computes more than this, or that moves 16 bytes at a time, keeps the GPU busy as it is. */
 const MOST_COST = 160;
-const MOST_COST_WITH_NARROW_STORES = 600;
+const MOST_COST_WITH_NARROW_STORES = { first: 600, hot: 1000 };
 
 const isReturn = (instr: Instr): boolean => instr.op === "return";
-const isNarrowStore = (instr: Instr): boolean => instr.op === "store" && accessBytes(accessedType(instr)) < 4;
+const isNarrowStore = (instr: Instr): boolean => instr.op === "store" && isNarrow(instr);
 const changesMemory = (instr: Instr): boolean =>
   instr.op === "store" || instr.op === "atomic" || (instr.op === "texture" && hasEffect(instr));
 
@@ -54,9 +54,8 @@ export function coarsen(func: Func, launch: LaunchShape): Func | undefined {
     instr.op === "loop" || instr.op === "printf" || instr.args.some((arg) => arg.type.space === "private");
   if (!steps || contains(func.body, isObstacle)) return undefined;
   const adjacent = steps.some((step) => "instr" in step && isNarrowStore(step.instr));
-  if (!adjacent && contains(func.body, (instr) => isAccess(instr) && accessBytes(accessedType(instr)) >= 16))
-    return undefined;
-  if (costOfFunc(func) > (adjacent ? MOST_COST_WITH_NARROW_STORES : MOST_COST)) return undefined;
+  const mostCost = adjacent ? MOST_COST_WITH_NARROW_STORES[launch.hot ? "hot" : "first"] : MOST_COST;
+  if (costOfFunc(func) > mostCost || (!adjacent && movesMuch(func.body))) return undefined;
 
   const b = new Builder();
   const body = b.collect(() => {
@@ -92,6 +91,15 @@ export function coarsen(func: Func, launch: LaunchShape): Func | undefined {
     b.repeat(ITEMS, runAlone, 1);
   });
   return { ...func, body };
+}
+
+function movesMuch(body: Body): boolean {
+  let stored = 0;
+  return contains(body, (instr) => {
+    const bytes = isAccess(instr) ? accessBytes(accessedType(instr)) : 0;
+    if (instr.op === "store") stored += bytes;
+    return bytes >= 16 || stored >= 16;
+  });
 }
 
 function runTogether(b: Builder, steps: readonly Step[], items: readonly Item[], apart: Label): void {

@@ -2,47 +2,32 @@
 // Drivers do this themselves only for a unit step and a constant bound.
 
 import { costOfBody } from "../../analysis/cost.js";
-import { u32 } from "../../ir/builder.js";
-import type { Body, Func, Instr, Local, Loop, Value } from "../../ir/nodes.js";
+import { type CountedLoop, countedLoop } from "../../analysis/counted-loop.js";
+import { FALSE, TRUE, u32 } from "../../ir/builder.js";
+import type { Func, Instr, Local, Loop, Value } from "../../ir/nodes.js";
 import { type Rewriter, rewrite } from "../../ir/rewrite.js";
-import { I32, U32 } from "../../ir/types.js";
-import { constantOf, contains, hasEffect, isCollective, isExit, isPure, walk } from "../../ir/walk.js";
+import { U32 } from "../../ir/types.js";
+import { constantOf, contains, isCollective } from "../../ir/walk.js";
 import type { Target } from "../../launch.js";
 
-/** `for (; counter < bound; counter += step)`, or with `<=`. */
-interface Counted {
-  /** What computes the test, and the rest without the test. */
-  readonly head: Body;
-  readonly trip: Body;
-  readonly local: Local;
-  readonly counter: Value;
-  readonly bound: Value;
-  readonly step: Value;
-}
+const readsBuffer = ({ op, args }: Instr): boolean =>
+  op === "load" && (args[0].type.space === "global" || args[0].type.space === "constant");
 
-export function unrollPartly(func: Func, target: Target): Func {
+export function unrollPartly(func: Func, { hot }: Target): Func {
   if (!contains(func.body, (instr) => instr.op === "loop")) return func;
-  const constants = new Map<Local, boolean>();
+  const startsConstant = new Map<Local, boolean>();
   return rewrite(func, (b, instr, args) => {
-    if (instr.op === "set") constants.set(instr.local, args[0].op === "const");
+    if (instr.op === "set") startsConstant.set(instr.local, args[0].op === "const");
     const factor = instr.op === "loop" ? factorFor(instr) : 1;
     if (instr.op !== "loop" || factor < 2) return undefined;
-    const counted = recognise(instr);
-    if (!counted) return target.hot ? repeatBody(b, instr, Math.ceil(factor / 2)) : undefined;
-    const { step, bound, local } = counted;
-    const driverWill = constantOf(step) === 1 && bound.op === "const" && constants.get(local);
-    if (!driverWill) emitMainLoop(b, counted, factor);
-    return undefined;
+    const counted = countedLoop(instr);
+    if (!counted) return hot ? repeatBody(b, instr, Math.ceil(factor / 2)) : undefined;
+    const { step, bound, local, leavesEarly } = counted;
+    const driverWill = constantOf(step) === 1 && bound.op === "const" && startsConstant.get(local);
+    // A driver would not go on to join the loads of neighbouring trips.
+    const isWorthIt = leavesEarly ? hot : !driverWill || (hot && contains(instr.body, readsBuffer));
+    return isWorthIt ? splitLoop(b, instr, counted, factor) : undefined;
   });
-}
-
-/** Any other loop keeps all its tests, but pays for Tint's guard against endless loops less often. */
-function repeatBody(b: Rewriter, loop: Loop, copies: number): null {
-  const body = b.collect(() => {
-    for (let copy = 0; copy < copies; copy++) b.duplicate(loop.body);
-  });
-  b.append({ ...loop, body, unroll: 1 });
-  return null;
 }
 
 function factorFor({ body, unroll }: Loop): number {
@@ -54,64 +39,44 @@ function factorFor({ body, unroll }: Loop): number {
   return cost <= 40 ? 8 : cost <= 100 ? 4 : 1;
 }
 
-const isWord = ({ type }: Value): boolean => type === I32 || type === U32;
-const withoutCasts = (value: Value): Value =>
-  value.op === "convert" && isWord(value) && isWord(value.args[0]) ? withoutCasts(value.args[0]) : value;
-
-function recognise({ body, label }: Loop): Counted | undefined {
-  const testAt = body.findIndex(hasEffect);
-  const test = body[testAt];
-  const [leave] = test?.op === "if" && !test.whenFalse.length ? test.whenTrue : [];
-  if (leave?.op !== "break" || leave.target !== label) return undefined;
-  const [condition] = test.args;
-  const rising = condition.op === "ge" || condition.op === "gt";
-  if (!rising && condition.op !== "le" && condition.op !== "lt") return undefined;
-  const [counter, bound] = rising ? condition.args : condition.args.toReversed();
-  const current = withoutCasts(counter);
-  if (current.op !== "get" || !isWord(counter)) return undefined;
-
-  const head = body.slice(0, testAt);
-  const trip = body.filter((instr) => instr !== test);
-  const inside = new Set<Instr>();
-  const ownLabels = new Set<unknown>();
-  const sets: Instr[] = [];
-  let leavesEarly = false;
-  walk(trip, (instr) => {
-    inside.add(instr);
-    if (instr.op === "block") ownLabels.add(instr.label);
-    if (instr.op === "set" && instr.local === current.local) sets.push(instr);
-    leavesEarly ||= isExit(instr) && !(instr.op === "break" && ownLabels.has(instr.target));
+/** Any other loop keeps all its tests, but pays for Tint's guard against endless loops less often. */
+function repeatBody(b: Rewriter, loop: Loop, copies: number): null {
+  const body = b.collect(() => {
+    for (let copy = 0; copy < copies; copy++) b.duplicate(loop.body);
   });
-  if (
-    leavesEarly ||
-    sets.length !== 1 ||
-    !trip.includes(sets[0]) ||
-    !head.every((instr) => instr.op === "get" || isPure(instr))
-  )
-    return undefined;
-  const next = withoutCasts(sets[0].args[0]);
-  if (next.op !== "add" || withoutCasts(next.args[0]) !== current || !inside.has(current)) return undefined;
-  const step = withoutCasts(next.args[1]);
-  const isFixed = (value: Value): boolean => !inside.has(value) || value.op === "workItem";
-  if (inside.has(bound) || !isFixed(step)) return undefined;
-  return { head, trip, local: current.local, counter, bound, step };
+  b.append({ ...loop, body, unroll: 1 });
+  return null;
 }
 
-function emitMainLoop(b: Rewriter, { head, trip, counter, bound, step }: Counted, factor: number): void {
+function splitLoop(b: Rewriter, loop: Loop, counted: CountedLoop, mostTrips: number): null {
+  const { head, test, staysWhen, counter, bound, step, isStrict } = counted;
+  // Not a number, unless the bound and the step are constants.
+  const tripsFromZero = Math.ceil(Number(constantOf(bound)) / Number(constantOf(step)));
+  const factor = tripsFromZero > 1 ? Math.min(mostTrips, tripsFromZero) : mostTrips;
   b.duplicate(step.op === "workItem" ? [...head, step] : head);
   const [start, end] = [b.valueFor(counter), b.valueFor(bound)];
-  // Read as unsigned, a negative step is too large for even one round.
-  const distance = b.binary("div", b.convert(b.binary("sub", end, start), U32), factor);
-  const rounds = b.select(
-    b.compare("lt", start, end),
-    b.binary("div", distance, b.convert(b.valueFor(step), U32)),
-    u32(0),
-  );
-  b.repeat(
-    rounds,
-    () => {
+  const stride = b.convert(b.valueFor(step), U32);
+  const rounds = b.binary("div", tripsBelow(b, start, end, stride), factor);
+  b.block("unrolled", (exit) => {
+    const trip = loop.body.filter((instr) => instr !== test);
+    const runRound = (): void => {
+      b.replace(test, staysWhen ? TRUE : FALSE);
+      b.redirect(loop.label, exit);
       for (let copy = 0; copy < factor; copy++) b.duplicate(trip);
-    },
-    1,
-  );
+    };
+    b.repeat(rounds, runRound, 1);
+    if (tripsFromZero) {
+      // Where this test folds, no access is left over to keep a buffer from being read in vectors.
+      const covered = b.binary("mul", b.binary("mul", rounds, factor), stride);
+      const reached = b.binary("add", start, b.convert(covered, start.type));
+      b.if(b.compare(isStrict ? "lt" : "le", reached, end), () => b.copy(loop, loop.args));
+    } else b.copy(loop, loop.args);
+  });
+  return null;
+}
+
+/** How many trips start with the counter below `end`. Counted without sign, that holds for a negative step too. */
+function tripsBelow(b: Rewriter, start: Value, end: Value, stride: Value): Value {
+  const toLast = b.binary("sub", b.convert(b.binary("sub", end, start), U32), 1);
+  return b.select(b.compare("lt", start, end), b.binary("add", b.binary("div", toLast, stride), 1), u32(0));
 }

@@ -8,7 +8,7 @@ import type { Func, Instr, Storage, Value } from "../../ir/nodes.js";
 import { rewrite } from "../../ir/rewrite.js";
 import { accessBytes, U32 } from "../../ir/types.js";
 import { walk } from "../../ir/walk.js";
-import type { LaunchShape, Target } from "../../launch.js";
+import { groupSizeOf, type LaunchShape, type Target } from "../../launch.js";
 import { addTo } from "../../maps.js";
 
 const MOST_REGISTERS = 16;
@@ -20,12 +20,12 @@ const SPARE_BYTES = 256;
 
 const bytesOf = ({ element, length }: Storage): number => accessBytes(element) * length;
 
-export function placePrivateArrays(func: Func, { localSize }: LaunchShape, target: Target): Func {
+export function placePrivateArrays(func: Func, launch: LaunchShape, target: Target): Func {
   const accesses = new Map<Storage, Instr[]>();
   walk(func.body, (instr) => {
     if ("storage" in instr) addTo(accesses, instr.storage, instr);
   });
-  const items = localSize[0] * localSize[1] * localSize[2];
+  const items = groupSizeOf(launch);
   const arrays = [...accesses.keys()].sort((a, b) => bytesOf(a) - bytesOf(b));
   let room = Math.min(target.localMemoryBytes - SPARE_BYTES, items * MOST_BYTES_PER_ITEM);
   for (const array of arrays) if (array.kind === "workgroup") room -= bytesOf(array) + 16;
@@ -53,7 +53,7 @@ export function placePrivateArrays(func: Func, { localSize }: LaunchShape, targe
     const [index, value] = args;
     const storage = shared.get(instr.storage);
     if (storage) {
-      const item = b.emit({ op: "input", type: U32, args: [], builtin: "local_invocation_index" });
+      const item = b.input("local_invocation_index");
       const interleaved = b.binary("add", b.binary("mul", b.convert(index, U32), items), item);
       return b.emit({ ...instr, storage, args: [interleaved, ...args.slice(1)] });
     }

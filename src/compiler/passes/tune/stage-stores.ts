@@ -1,0 +1,112 @@
+// Makes a group store its work-items' structs together. Each work-item leaves its struct and the struct's place in
+// group memory, and after a barrier neighbouring invocations store neighbouring parts. A store that fills whole cache
+// lines is much cheaper than several that each touch a little of many.
+
+import { alignmentOf, analyseCongruences } from "../../analysis/congruence.js";
+import { costOfFunc } from "../../analysis/cost.js";
+import { startAlignmentOf } from "../../analysis/layout.js";
+import { findRuns, isUnbroken, memoryBehind, type Run } from "../../analysis/runs.js";
+import { addressOf, type Builder, u32 } from "../../ir/builder.js";
+import type { Func, Instr, Value } from "../../ir/nodes.js";
+import { VisitorRewriter } from "../../ir/rewrite.js";
+import { typeOf, U32, VOID } from "../../ir/types.js";
+import { baseOf, contains, isAccess } from "../../ir/walk.js";
+import { groupSizeOf, type LaunchShape, type Target } from "../../launch.js";
+
+const FEWEST_BYTES = 20;
+const MOST_BYTES = 64;
+/** A kernel that computes more than this does not wait for its stores. */
+const MOST_COST = 600;
+/** The place of a work-item that stores nothing. */
+const NOWHERE = 0xffffffff;
+
+interface Struct {
+  readonly run: Run;
+  readonly bytes: number;
+  /** The bytes that one invocation stores at a time. */
+  readonly unit: number;
+}
+
+/** Gives `undefined` for a kernel that would not gain. The result tests a ragged range itself. */
+export function stageStores(func: Func, launch: LaunchShape, target: Target): Func | undefined {
+  const struct = chooseStruct(func, launch);
+  const items = groupSizeOf(launch);
+  // Each array is rounded up to 16 bytes.
+  if (!struct || items * (struct.bytes + 4) + 32 > target.localMemoryBytes) return undefined;
+  const { run, bytes, unit } = struct;
+  const [first] = run.pieces;
+  const structs = addressOf({ name: "staged", space: "local", size: items * bytes, align: 16 });
+  const places = addressOf({ name: "staged_places", space: "local", size: items * 4, align: 4 });
+  const place = { name: "place", type: U32 };
+  const done = { name: "work_item" };
+  let item: Value;
+
+  const b: VisitorRewriter = new VisitorRewriter((_, instr, args) => {
+    const piece = run.pieces.find((each) => each.instr === instr);
+    if (instr.op === "return") b.break(done);
+    else if (!piece) return undefined;
+    else b.store(b.offset(b.offset(structs, item, bytes), piece.start - first.start), args[1], 4);
+    if (piece === first) b.set(place, b.binary("div", bytesFromBase(b, args[0]), unit));
+    return null;
+  });
+  const body = b.collect(() => {
+    item = b.input("local_invocation_index");
+    b.set(place, u32(NOWHERE));
+    const work = b.collect(() => {
+      for (let axis = 0; launch.ragged && axis < launch.workDim; axis++) {
+        b.if(b.compare("ge", b.workItem("globalId", axis), b.workItem("globalSize", axis)), () => b.break(done));
+      }
+      b.inline(func.body);
+    });
+    b.append({ op: "block", type: VOID, args: [], label: done, body: work });
+    b.store(b.offset(places, item, 4), b.get(place), 4);
+    b.append({ op: "barrier", type: VOID, args: [], global: true });
+    const parts = bytes / unit;
+    for (let round = 0; round < parts; round++) {
+      const part = b.binary("add", item, round * items);
+      const start = b.load(U32, b.offset(places, b.binary("div", part, parts), 4), 4);
+      const words = b.load(typeOf("u32", unit / 4), b.offset(structs, part, unit), unit);
+      const index = b.binary("add", start, b.binary("rem", part, parts));
+      b.if(b.compare("ne", start, NOWHERE), () =>
+        b.store(b.offset(baseOf(first.instr.args[0]), index, unit), words, unit),
+      );
+    }
+  });
+  return { ...func, body };
+}
+
+function chooseStruct(func: Func, launch: LaunchShape): Struct | undefined {
+  // An atomic operation may be telling other work-items that the stores are done.
+  const isObstacle = (instr: Instr): boolean =>
+    instr.op === "loop" || instr.op === "atomic" || ("volatile" in instr && instr.volatile === true);
+  if (contains(func.body, isObstacle) || costOfFunc(func) > MOST_COST) return undefined;
+  for (const run of findRuns(func.body, launch)) {
+    const { pieces } = run;
+    const [first] = pieces;
+    const bytes = pieces[pieces.length - 1].end - first.start;
+    const isInBuffer = run.op === "store" && typeof run.memory === "number";
+    const isWords = isUnbroken(pieces) && pieces.every(({ start, end }) => (end - start) % 4 === 0);
+    if (!isInBuffer || !isWords || bytes < FEWEST_BYTES || bytes > MOST_BYTES || !comesLast(run, func, launch))
+      continue;
+    const congruenceOf = analyseCongruences(func.body, (variable) => startAlignmentOf(variable, launch));
+    const unit = Math.min(alignmentOf(congruenceOf(first.instr.args[0])), bytes & -bytes);
+    if (unit >= 4) return { run, bytes, unit };
+  }
+  return undefined;
+}
+
+/** Whether nothing else touches the run's memory once it has begun, so that it can wait until the end. */
+function comesLast({ pieces, memory }: Run, func: Func, launch: LaunchShape): boolean {
+  let hasBegun = false;
+  return !contains(func.body, (instr) => {
+    const isPiece = pieces.some((piece) => piece.instr === instr);
+    hasBegun ||= isPiece;
+    return hasBegun && !isPiece && isAccess(instr) && (memoryBehind(instr.args[0], launch) ?? memory) === memory;
+  });
+}
+
+function bytesFromBase(b: Builder, pointer: Value): Value {
+  if (pointer.op !== "offset") return u32(0);
+  const [inner, index] = pointer.args;
+  return b.binary("add", bytesFromBase(b, inner), b.binary("mul", b.convert(index, U32), pointer.stride));
+}

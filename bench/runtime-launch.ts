@@ -3,6 +3,7 @@
 
 import "../test/support/dawn.js";
 import { createContext } from "../src/index.js";
+import { median } from "./statistics.js";
 
 const SAMPLES = 9;
 const LAUNCHES = 10_000;
@@ -45,7 +46,7 @@ async function measure(includeGpu: boolean): Promise<number[]> {
       if (sample >= 0) samples[index].push((1000 * ((includeGpu ? performance.now() : encoded) - start)) / launches);
     }
   }
-  return samples.map((times) => times.sort((a, b) => a - b)[SAMPLES >> 1]);
+  return samples.map(median);
 }
 
 const whole = await measure(true);

@@ -3,6 +3,7 @@
 
 import "../test/support/dawn.js";
 import { createContext } from "../src/index.js";
+import { median } from "./statistics.js";
 
 const SAMPLES = 5;
 
@@ -40,8 +41,7 @@ for (const [name, transfer] of Object.entries(TRANSFERS)) {
     await queue.finish();
   }
   const [first, ...later] = times;
-  const median = later.sort((a, b) => a - b)[SAMPLES >> 1];
-  console.log(`${name.padEnd(32)}${first.toFixed(1).padStart(8)}${median.toFixed(1).padStart(8)}`);
+  console.log(`${name.padEnd(32)}${first.toFixed(1).padStart(8)}${median(later).toFixed(1).padStart(8)}`);
 }
 if (!(await queue.readBuffer(buffer)).every((value, index) => value === index)) throw new Error("The data differs.");
 context.release();

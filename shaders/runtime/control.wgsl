@@ -4,19 +4,22 @@ struct Params {
   local_size: vec3u,
   // Whether the launch is rounded up to whole groups.
   whole_groups: u32,
-  // The most groups in a dimension of the folded grid, or 0 to leave the grid as it is.
-  fold_at: u32,
+  // Whether the groups may be rearranged to fit the device's limit on each dimension.
+  fold: u32,
   // How many loops enclose the commands.
   depth: u32,
   // The byte offset and the number of the words to read from `input`.
   offset: u32,
   count: u32,
+  most_groups: u32,
 }
 
 struct Control {
   global_size: vec3u,
   skip: u32,
-  groups: vec4u,
+  groups: vec3u,
+  // Set once a launch has had more groups than WebGPU runs. The host reads and clears it.
+  overflowed: u32,
   // Whether the present iteration is skipped, for each depth. Depth 0 is outside all loops.
   skipped: array<u32>,
 }
@@ -56,12 +59,15 @@ fn size_launch() {
   if (params.whole_groups != 0u) { size = groups * params.local_size; }
   if (control.skipped[params.depth] != 0u) { groups.x = 0u; }
   control.global_size = size;
-  control.groups = vec4u(groups, 0u);
-  if (params.fold_at == 0u) { return; }
+  control.groups = groups;
+  if (params.fold == 0u) {
+    if (all(groups > vec3u(0u)) && any(groups > vec3u(params.most_groups))) { control.overflowed = 1u; }
+    return;
+  }
 
   let total = groups.x * groups.y * groups.z;
-  let rows = max(divide_up(total, params.fold_at), 1u);
-  let slices = divide_up(rows, params.fold_at);
+  let rows = max(divide_up(total, params.most_groups), 1u);
+  let slices = divide_up(rows, params.most_groups);
   let height = divide_up(rows, slices);
-  control.groups = vec4u(divide_up(total, height * slices), height, slices, 0u);
+  control.groups = vec3u(divide_up(total, height * slices), height, slices);
 }

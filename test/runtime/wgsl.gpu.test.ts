@@ -88,6 +88,18 @@ test("what WGSL cannot take is refused at the call", async () => {
   expect([...(await queue.readBuffer(x))]).toEqual([0, 0, 0, 0]);
 });
 
+test("a size from a buffer that WebGPU would skip in silence is an error", async () => {
+  const x = context.createBuffer(Float32Array, 4);
+  const kernel = program.createKernel("transform");
+  kernel.setArgs(context.createBuffer(Float32Array, 4), x, settings, 0);
+  const most = 4 * context.device.limits.maxComputeWorkgroupsPerDimension;
+  const launch = (items: number) =>
+    queue.enqueueKernel(kernel, { global: context.createBuffer(Uint32Array.of(items)) });
+  await expectFault(() => launch(most + 1), "CL_INVALID_GLOBAL_WORK_SIZE", "did not run");
+  launch(most);
+  expect([...(await queue.readBuffer(x))]).toEqual([3120, 3120, 3120, 3120]);
+});
+
 test("an error in the source has its place", async () => {
   const source = "@compute @workgroup_size(1)\nfn main() { let x = missing; }";
   const error = await context.buildWgslProgram(source, { fileName: "bad.wgsl" }).catch((thrown) => thrown);

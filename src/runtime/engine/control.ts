@@ -11,6 +11,7 @@ import { helperPipeline, type Pipeline, READ_SLOT, type Resource, WRITE_SLOT } f
 
 // The layout of `Control` in the shader.
 const GROUPS_OFFSET = 16;
+export const OVERFLOWED_OFFSET = 28;
 const SKIPPED_OFFSET = 32;
 const DEEPEST_LOOP = 63;
 /** The most invocations that are cheaper to start and end at once than an indirect dispatch is. */
@@ -25,7 +26,7 @@ export class Control {
   private depth = 0;
   private memory: Allocation | undefined;
   private pipelines: Shaders | undefined;
-  private readonly words = new Uint32Array(8);
+  private readonly words = new Uint32Array(9);
 
   constructor(private readonly engine: Engine) {}
 
@@ -90,8 +91,8 @@ export class Control {
   }
 
   /** Works out the next `dispatchSized` from the work-item counts in `sizes`. */
-  sizeLaunch(sizes: Words, localSize: readonly number[], wholeGroups: boolean, folded: boolean): void {
-    this.words.set([...localSize, Number(wholeGroups), folded ? this.engine.maxGroups : 0]);
+  sizeLaunch(sizes: Words, localSize: readonly number[], wholeGroups: boolean, fold: boolean): void {
+    this.words.set([...localSize, Number(wholeGroups), Number(fold)]);
     this.run(this.shaders().sizeLaunch, sizes.memory, sizes.byteOffset, sizes.length);
   }
 
@@ -100,7 +101,7 @@ export class Control {
   }
 
   private run(pipeline: Pipeline, input: Resource, offset: number, count: number): void {
-    this.words.set([this.depth, offset, count], 5);
+    this.words.set([this.depth, offset, count, this.engine.maxGroups], 5);
     this.engine.batch.bind(pipeline, pipeline.bindGroup([input, this.state]), this.words).dispatchWorkgroups(1);
   }
 

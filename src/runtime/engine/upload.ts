@@ -63,13 +63,19 @@ export function uploadPixels(
   const [width, height, depth] = size;
   const sliceBytes = bytes.length / depth;
   const bytesPerRow = sliceBytes / height;
-  // Small slices go several at a time, and a large one in bands of rows.
+  const write = (slice: number, slices: number, row: number, rows: number): void => {
+    const start = slice * sliceBytes + row * bytesPerRow;
+    const piece = inPlainMemory(bytes.subarray(start, start + slices * rows * bytesPerRow));
+    const place = { texture, origin: [x, y + row, z + slice] };
+    engine.device.queue.writeTexture(place, piece, { bytesPerRow, rowsPerImage: rows }, [width, rows, slices]);
+  };
+  if (texture.dimension === "3d") {
+    // Before a write to part of a new volume, Dawn would upload zeros for all of it.
+    write(0, depth, 0, height);
+    return;
+  }
+  // Small layers go several at a time, and a large one in bands of rows.
   inPieces(engine, depth, sliceBytes, (slice, slices) => {
-    inPieces(engine, height, bytesPerRow, (row, rows) => {
-      const start = slice * sliceBytes + row * bytesPerRow;
-      const piece = inPlainMemory(bytes.subarray(start, start + slices * rows * bytesPerRow));
-      const place = { texture, origin: [x, y + row, z + slice] };
-      engine.device.queue.writeTexture(place, piece, { bytesPerRow, rowsPerImage: rows }, [width, rows, slices]);
-    });
+    inPieces(engine, height, bytesPerRow, (row, rows) => write(slice, slices, row, rows));
   });
 }

@@ -16,7 +16,6 @@ import { Allocation, Handle, Memory } from "../engine/allocation.js";
 import { type Layout, tightLayout, volumeOf } from "../engine/boxes.js";
 import { isCompatibilityMode } from "../engine/device.js";
 import type { Engine } from "../engine/engine.js";
-import { takesPictures } from "./formats.js";
 
 /** How a box of pixels lies in a buffer that WebGPU can copy to or from a texture. */
 export function paddedLayout(
@@ -37,7 +36,8 @@ class TextureMemory extends Memory {
     super(engine);
     const { COPY_SRC, COPY_DST, TEXTURE_BINDING, STORAGE_BINDING, RENDER_ATTACHMENT } = GPUTextureUsage;
     const dimension = imageKind(kind).texture.replace("_", "-") as GPUTextureViewDimension;
-    const drawable = dimension !== "3d" && takesPictures(format);
+    // Pictures are uploaded by drawing. Dawn also clears a drawable texture on the GPU, and any other from the host.
+    const drawable = dimension !== "3d";
     const descriptor: GPUTextureDescriptor = {
       size: [...size],
       dimension: dimension === "3d" ? "3d" : "2d",

@@ -8,6 +8,7 @@ import type { Engine } from "../engine/engine.js";
 import { newResourceId, type Pipeline, type Resource } from "../engine/pipeline.js";
 import type { Image } from "../images/image.js";
 import { KernelBase } from "../kernels/kernel.js";
+import { watchForOverflow } from "./overflow.js";
 import type { EntryPoint } from "./reflect.js";
 
 /** A binding of exactly some bytes of an allocation, so that `arrayLength` is the view's. */
@@ -75,6 +76,10 @@ export class WgslKernel extends KernelBase {
     });
     this.group = this.only.bindGroup(resources);
     this.range.fit(1);
+  }
+
+  protected override launched(): void {
+    if (this.range.sizes) watchForOverflow(this.engine);
   }
 
   /** The writable arguments, other than `index`, that use the same memory. */

@@ -4,6 +4,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { type Context, createContext } from "../../src/index.js";
 import { overrides } from "../../src/runtime/testing.js";
 import { DOUBLE } from "../accuracy/formats.js";
+import { combinations } from "../builtins/numbers.js";
 import { runKernel } from "../support/gpu.js";
 import { doubles, exactly, mismatches, patterns, rounded } from "./operands.js";
 
@@ -31,11 +32,23 @@ function fma(a: number, b: number, c: number): number {
   return rounded(((x * y) << BigInt(xPower + yPower - power)) + (z << BigInt(zPower - power)), power, DOUBLE, "rte");
 }
 
-describe("double, on a million random and edge operands", () => {
-  const COUNT = 2 ** 20;
-  const EDGES = [0, 5e-324, 2 ** -1022, 2 ** -1022 - 5e-324, 0.5, 1, 1 + 2 ** -52, 3, Number.MAX_VALUE, Infinity, NaN];
-  let [a, b, c]: Float64Array[] = [];
+const EDGES = [0, 5e-324, 2 ** -1022, 2 ** -1022 - 5e-324, 0.5, 1, 1 + 2 ** -52, 3, Number.MAX_VALUE, Infinity, NaN];
 
+/** Three columns: every combination of edges, then random rows, in many of which a sum cancels partly or wholly. */
+function doubleOperands(count: number): Float64Array[] {
+  const [a, b, c] = [1, 2, 3].map((seed) => doubles(count, seed));
+  const edges = EDGES.flatMap((edge) => [edge, -edge]);
+  const rows = combinations(edges, edges, edges) as number[][];
+  for (const [index, row] of rows.entries()) [a[index], b[index], c[index]] = row;
+  for (let index = rows.length; index < count; index++) {
+    if (index % 5 === 0) b[index] = a[index] * (index & 8 ? 1 : -1) * (1 - 2 ** -(index % 59));
+    if (index % 3 === 0) c[index] = -a[index] * b[index] * (1 + 2 ** -(index % 71));
+  }
+  return [a, b, c];
+}
+
+describe("double, on a million random and edge operands", () => {
+  const [a, b, c] = doubleOperands(2 ** 20);
   const contexts: Context[] = [];
 
   beforeAll(async () => {
@@ -46,15 +59,6 @@ describe("double, on a million random and edge operands", () => {
     }
     overrides.target = undefined;
 
-    [a, b, c] = [1, 2, 3].map((seed) => doubles(COUNT, seed));
-    const edges = EDGES.flatMap((edge) => [edge, -edge]);
-    let index = 0;
-    for (const x of edges) for (const y of edges) for (const z of edges) [a[index], b[index], c[index++]] = [x, y, z];
-    // Sums that cancel, partly or wholly.
-    for (; index < COUNT; index++) {
-      if (index % 5 === 0) b[index] = a[index] * (index & 8 ? 1 : -1) * (1 - 2 ** -(index % 59));
-      if (index % 3 === 0) c[index] = -a[index] * b[index] * (1 + 2 ** -(index % 71));
-    }
     return () => {
       for (const context of contexts) context.release();
     };

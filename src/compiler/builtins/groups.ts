@@ -1,8 +1,8 @@
 // Work-item queries, barriers, and the functions of cl_khr_subgroups.
 
 import { NO_ARGS, u32 } from "../ir/builder.js";
-import type { Value, WorkItemQuery } from "../ir/nodes.js";
-import { BOOL, isFloat, laneBytes, typeOf, U32, unsignedOf, VOID } from "../ir/types.js";
+import type { Scalar, Value, WorkItemQuery } from "../ir/nodes.js";
+import { BOOL, isFloat, laneBytes, type Type, typeOf, U32, unsignedOf, VOID } from "../ir/types.js";
 import { type Expander, type Expanders, rangeOf, type Site } from "./site.js";
 
 export const GLOBAL_MEM_FENCE = 2;
@@ -95,19 +95,23 @@ const WGSL_COLLECTIVES: Record<string, string | undefined> = {
   scan_exclusive_add: "subgroupExclusiveAdd",
 };
 
+function identityOf(op: string, type: Type): Scalar {
+  if (op === "add") return 0;
+  const [least, greatest] = isFloat(type) ? [Number.NEGATIVE_INFINITY, Number.POSITIVE_INFINITY] : rangeOf(type);
+  return op === "min" ? greatest : least;
+}
+
 /** The reductions and scans. */
 export function expandCollective(site: Site, x: Value): Value {
   const { b, name, type } = site;
   const fn = WGSL_COLLECTIVES[name.slice("sub_group_".length)];
   if (fn && laneBytes(type) === 4) return b.intrinsic(fn, [x]);
-  const op = name.slice(-3);
+  const op = name.slice(name.lastIndexOf("_") + 1);
   const scanned = inclusiveScan(site, op, x);
   if (name.includes("inclusive")) return scanned;
   if (name.includes("reduce")) return fromLane(site, scanned, b.binary("sub", subgroupSize(site), 1));
-  const [least, greatest] = isFloat(type) ? [Number.NEGATIVE_INFINITY, Number.POSITIVE_INFINITY] : rangeOf(type);
   const id = subgroup(site, "localId");
-  const neutral = op === "add" ? 0 : op === "min" ? greatest : least;
-  return b.select(b.compare("ne", id, 0), fromLane(site, scanned, b.binary("sub", id, 1)), neutral);
+  return b.select(b.compare("ne", id, 0), fromLane(site, scanned, b.binary("sub", id, 1)), identityOf(op, type));
 }
 
 export const GROUPS: Expanders = {

@@ -2,8 +2,8 @@
 
 import source from "../../../shaders/builtins/images.cl?raw";
 import { IMAGES } from "../builtins/images.js";
-import { lowerImages } from "../passes/specialise/images.js";
+
+export { lowerImages } from "../passes/specialise/images.js";
 
 export const files = { source };
 export const expanders = IMAGES;
-export const imageSupport = { lowerImages };

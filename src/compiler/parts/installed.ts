@@ -9,22 +9,22 @@ export interface Part {
   /** OpenCL C for the built-in library, by path. */
   readonly files: Readonly<Record<string, string>>;
   readonly expanders?: Expanders;
-  readonly imageSupport?: typeof images.imageSupport;
+  readonly lowerImages?: typeof images.lowerImages;
 }
 
 /** A bundler may make several objects for one module, but they share its `files`. */
 const installed = new Set<Part["files"]>();
-let installedImages: Part["imageSupport"];
+let imagePass: Part["lowerImages"];
 
-export function install({ files, expanders = {}, imageSupport }: Part): void {
-  if (installed.has(files)) return;
-  installed.add(files);
-  addToLibrary(Object.values(files));
-  addExpanders(expanders);
-  installedImages ??= imageSupport;
+export function install(part: Part): void {
+  if (installed.has(part.files)) return;
+  installed.add(part.files);
+  addToLibrary(Object.values(part.files));
+  addExpanders(part.expanders ?? {});
+  imagePass ??= part.lowerImages;
 }
 
-export function imageSupport(): typeof images.imageSupport {
-  if (!installedImages) throw new Error("The compiler's image support is not loaded");
-  return installedImages;
-}
+export const lowerImages: typeof images.lowerImages = (...args) => {
+  if (!imagePass) throw new Error("The compiler's image support is not loaded");
+  return imagePass(...args);
+};

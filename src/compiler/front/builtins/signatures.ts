@@ -104,7 +104,8 @@ function adviceFor(name: string, args: readonly CType[]): string | undefined {
     if (isFloating(first.target)) return "for a float, loop on atomic_cmpxchg with as_uint and as_float";
     return "atomics take a pointer to int or uint that is not const";
   }
-  if (first?.kind === "image" && /^(read_image.*write|write_image.*read)_only/.test(name + first.access)) {
+  const verb = /^(read|write)_image/.exec(name)?.[1];
+  if (verb && first?.kind === "image" && !first.access.includes(verb)) {
     return `the image is ${first.access}; pass one image to read from and another to write to`;
   }
   const vectors = new Set(args.filter((arg) => arg.kind === "numeric" && arg.lanes > 1));
@@ -148,8 +149,9 @@ function resolve(name: string, args: readonly CType[]): Resolution {
   return { ...overload, signature, barrier, usesGroups: barrier || GROUP_NAME.test(name) };
 }
 
-/** Holds only calls that resolve, of which there are finitely many. */
+/** Holds only calls that resolve and have no type of a program's own, so that there are finitely many. */
 const resolved = new Map<string, ResolvedBuiltin>();
+const isBuiltInType = (type: CType): boolean => type.kind !== "pointer" || type.target.kind === "numeric";
 
 export function resolveBuiltin(
   name: string,
@@ -162,6 +164,6 @@ export function resolveBuiltin(
   }
   const key = `${name}(${args.map((arg) => spell(arg))})`;
   const resolution = resolved.get(key) ?? resolve(name, args);
-  if (!("error" in resolution)) resolved.set(key, resolution);
+  if (!("error" in resolution) && args.every(isBuiltInType)) resolved.set(key, resolution);
   return resolution;
 }

@@ -11,8 +11,17 @@ import {
   type TypedArrayConstructor,
 } from "../index.js";
 
-/** Every device allows this many items in a work-group. */
+/** Every device allows this many items in a work-group, unless it is in compatibility mode. */
 export const GROUP_ITEMS = 256;
+
+export function checkGroupItems({ info }: Context, caller: string): void {
+  if (info.limits.maxWorkGroupSize >= GROUP_ITEMS) return;
+  throw new CLError(
+    "CL_INVALID_WORK_GROUP_SIZE",
+    `${caller} needs work-groups of ${GROUP_ITEMS} items, and this device allows ${info.limits.maxWorkGroupSize}. ` +
+      "Request the device with higher maxComputeInvocationsPerWorkgroup and maxComputeWorkgroupSizeX limits.",
+  );
+}
 
 /** A buffer that grows on demand, and forgets its contents when it does. */
 export class Scratch<T extends TypedArray> {

@@ -2,7 +2,7 @@
 // removal only marks its slot. The host plans all of it from the numbers of points, and so never waits for the GPU.
 
 import { CLError, type Context, type DeviceBuffer } from "../index.js";
-import { Algorithm, rehearse, type Scratch } from "./algorithm.js";
+import { Algorithm, checkGroupItems, rehearse, type Scratch } from "./algorithm.js";
 import type { CountedNeighbours, KdTree, KdTreeSettings, Neighbours, Points } from "./api.js";
 import { checkElements, checkSettings, checkWhole, FLOAT, invalid, UINT } from "./checks.js";
 import { TreeBuilder } from "./kd-builder.js";
@@ -246,6 +246,7 @@ async function prepareChanges(context: Context, dimensions: number): Promise<voi
 
 export async function createKdTree(context: Context, settings: KdTreeSettings): Promise<KdTree> {
   const dimensions = checkWhole(checkSettings(settings, "createKdTree").dimensions, 1, 8, "createKdTree: dimensions");
+  checkGroupItems(context, "createKdTree");
   // A software adapter takes seconds over them all, and a small tree needs only three.
   if (!context.info.software) await prepareChanges(context, dimensions);
   return emptyTree(context, dimensions);

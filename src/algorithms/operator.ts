@@ -21,6 +21,8 @@ import {
 
 /** Keeps a work-group of the smallest size within the 16 KiB of local memory that every device has. */
 const MOST_ELEMENT_BYTES = 256;
+/** For one subtotal from each item of a group. It is fixed, so that more local memory does not reorder a sum. */
+const SUBTOTALS_BYTES = 6144;
 
 interface Join {
   readonly op: string;
@@ -132,8 +134,8 @@ export async function buildOperator(
       `${caller}: ${type} takes ${bytes} bytes, and the limit is ${MOST_ELEMENT_BYTES}. Split it into several.`,
     );
   }
-  // These follow from the type alone, so that the order of a sum does not depend on the device's limits.
-  const groupItems = Math.min(GROUP_ITEMS, 2 ** Math.floor(Math.log2(6144 / subtotalBytes)));
+  const mostItems = Math.min(GROUP_ITEMS, context.info.limits.maxWorkGroupSize, SUBTOTALS_BYTES / subtotalBytes);
+  const groupItems = 2 ** Math.floor(Math.log2(mostItems));
   const rows = subtotalBytes === 4 && inputTypes.every((each) => each.bytes <= 4) ? 4 : 1;
 
   const stored = result === UINT ? "uint" : resolved;

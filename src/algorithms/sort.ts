@@ -3,7 +3,7 @@
 import groupScan from "../../shaders/algorithms/group_scan.h?raw";
 import text from "../../shaders/algorithms/sort.cl?raw";
 import type { Context, DeviceBuffer, Kernel, Program } from "../index.js";
-import { Algorithm, GROUP_ITEMS } from "./algorithm.js";
+import { Algorithm, checkGroupItems, GROUP_ITEMS } from "./algorithm.js";
 import type { Sort, SortSettings } from "./api.js";
 import { build, resolveTypes } from "./build.js";
 import {
@@ -90,6 +90,7 @@ export async function buildSort(context: Context, settings: SortSettings): Promi
   if (!scalar || scalar.bytes < 4) {
     throw invalid(`createSort: keyType is ${String(keyType)}. Use uint, int, float, ulong, long or double.`);
   }
+  checkGroupItems(context, "createSort");
   const valueType = checkTypeName(settings.valueType ?? "uint", "createSort: valueType");
   const [{ bytes: valueBytes }] = await resolveTypes(context, preamble, valueType);
   const macros = {

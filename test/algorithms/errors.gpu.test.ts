@@ -1,7 +1,8 @@
 // Bad settings and arguments get a clear error, and change nothing.
 
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { createCompaction, createKdTree, createReduction, createScan, createSort } from "../../src/algorithms/index.js";
+import { createContext } from "../../src/index.js";
 import { sharedContext } from "../support/gpu.js";
 import { take } from "./support.js";
 
@@ -71,6 +72,23 @@ test("overlapping and short buffers", async () => {
   const sort = await createSort(context, { keyType: "uint" });
   expect(() => sort.enqueue(buffer, buffer)).toThrow(OVERLAP);
   expect(() => sort.enqueue(buffer, words(9))).toThrow(failure("10 keys but 9 values"));
+});
+
+test("with groups of at most 128 items, a scan works, and a sort and a tree say what they need", async () => {
+  const adapter = await navigator.gpu.requestAdapter();
+  const small = await createContext({ device: await adapter.requestDevice() });
+  Object.defineProperty(small, "info", {
+    value: { ...small.info, limits: { ...small.info.limits, maxWorkGroupSize: 128 } },
+  });
+  const launch = vi.spyOn(small.queue, "enqueueKernel");
+  const ones = small.createBuffer(new Uint32Array(20_000).fill(1));
+  (await createScan(small, { type: "uint", op: "sum" })).enqueue(ones, ones);
+  expect(new Set(launch.mock.calls.map(([, { local }]) => local))).toEqual(new Set([128]));
+  expect((await take(small, ones)).findIndex((sum, i) => sum !== i + 1)).toBe(-1);
+  const refusal = failure("needs work-groups of 256", "CL_INVALID_WORK_GROUP_SIZE");
+  await expect(createSort(small, { keyType: "uint" })).rejects.toEqual(refusal);
+  await expect(createKdTree(small, { dimensions: 2 })).rejects.toEqual(refusal);
+  small.release();
 });
 
 test("a refused call leaves a tree as it was", async () => {

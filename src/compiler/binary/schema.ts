@@ -27,7 +27,7 @@ import { crc32, damaged } from "./stream.js";
  * Raise this when stored IR comes to mean something else in the same shape: when a built-in's `signature` is spelt
  * differently, say, or a fault in the front end is fixed. A change of shape needs nothing.
  */
-const REVISION = 1;
+const REVISION = 2;
 
 /** The front end makes `builtin` calls, and only linking turns them into these. */
 type LinkedOp = "atomic" | "intrinsic" | "workItem" | "subgroupQuery" | "barrier" | "image";

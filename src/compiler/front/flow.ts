@@ -1,6 +1,7 @@
 // Questions about the control flow of checked statements.
 
-import { isTrue } from "./check/constants.js";
+import { entry } from "../maps.js";
+import { knownTruth } from "./check/constants.js";
 import type { Block, Site, Stmt } from "./tree.js";
 
 /** The index of the statement of `block` that holds `start`, or -1. */
@@ -22,9 +23,7 @@ export function canComplete(statement: Stmt): boolean {
     case "block": {
       // Only the last statement counts, since dead code before it may hold a label.
       const last = statement.statements.at(-1);
-      const answer = answers.get(statement) ?? (!last || canComplete(last));
-      answers.set(statement, answer);
-      return answer;
+      return entry(answers, statement, () => !last || canComplete(last));
     }
     case "if":
       return (
@@ -32,7 +31,7 @@ export function canComplete(statement: Stmt): boolean {
       );
     case "loop": {
       const { condition, exit, next, body, testsFirst } = statement;
-      const endless = !condition || (condition.kind === "constant" && isTrue(condition.values[0]));
+      const endless = !condition || knownTruth(condition);
       return exit.uses > 0 || (!endless && (testsFirst || next.uses > 0 || canComplete(body)));
     }
     case "switch":

@@ -8,7 +8,7 @@ export interface BuildOptions {
   /** The `-D` and `-U` options, in order, as directives. */
   readonly directives: string;
   readonly includePaths: readonly string[];
-  /** From `-cl-std`: 100, 110, 120, 200 or 300. */
+  /** From `-cl-std`: 120 for `CL1.2`. */
   readonly languageVersion: number;
   /** `-cl-single-precision-constant` */
   readonly singlePrecisionConstant: boolean;
@@ -41,7 +41,7 @@ const FLAGS = [
 const IGNORED =
   /^-(cl-(nv|intel|arm|amd|qcom)-.+|nv-.+|O[0-5s]?|g\d?|W[a-z].*|save-temps.*|f(no-)?(bin-.+|strict-aliasing|unroll-loops|inline|builtin))$/;
 
-const LANGUAGE_VERSIONS = [100, 110, 120, 200, 300];
+const LANGUAGE_VERSIONS = [100, 110, 120, 200, 300, 310];
 
 /** Throws `CL_INVALID_BUILD_OPTIONS` for an option that is unknown or incomplete. */
 export function parseOptions(text = ""): BuildOptions {

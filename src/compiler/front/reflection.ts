@@ -1,6 +1,7 @@
 // Describes a program's kernel arguments and struct types to the host.
 
 import type { ScalarKind } from "../ir/types.js";
+import { entry } from "../maps.js";
 import type { ArgumentInfo, HostField, HostType } from "../program.js";
 import type { Scope } from "./scope.js";
 import type { CObject } from "./tree.js";
@@ -17,9 +18,7 @@ const fieldsOf = (record: RecordType, start: number): HostField[] =>
 function hostType(type: CType): HostType {
   const extent = { size: sizeOf(type), align: alignOf(type) };
   if (isRecord(type)) {
-    const known = records.get(type) ?? { ...extent, kind: type.kind, name: type.name, fields: fieldsOf(type, 0) };
-    records.set(type, known);
-    return known;
+    return entry(records, type, () => ({ ...extent, kind: type.kind, name: type.name, fields: fieldsOf(type, 0) }));
   }
   if (type.kind === "array")
     return { ...extent, kind: "array", element: hostType(type.element), length: type.length ?? 0 };
@@ -52,7 +51,7 @@ export function argumentInfo({ name, type }: CObject): ArgumentInfo {
 
 export function recordTypes(scope: Scope): Map<string, HostType> {
   const types = new Map<string, HostType>();
-  for (const [tag, type] of scope.tags) {
+  for (const [tag, { type }] of scope.tags) {
     if (isRecord(type) && type.members) types.set(`${type.kind} ${tag}`, hostType(type));
   }
   for (const [name, entity] of scope.names) {

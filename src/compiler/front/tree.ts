@@ -55,9 +55,11 @@ type Typed<Kind extends string, Fields = unknown> = Node<Kind, Fields> & {
   readonly type: CType;
   /** Present if the expression designates an object. */
   readonly place?: Qualifiers;
+  /** For a `size_t`, the same computation in 64 bits. */
+  readonly wide?: Expr;
 };
 
-export interface Qualifiers {
+interface Qualifiers {
   readonly space: AddressSpace;
   readonly const?: boolean;
   readonly volatile?: boolean;
@@ -83,8 +85,8 @@ interface Update {
 
 /** An expression whose `left` operand is evaluated first. Source can chain any number of these. */
 export type Chained =
-  // `fenced` keeps a product from being contracted. `wide` is the same arithmetic on `size_t`, in 64 bits.
-  | Typed<"binary", { op: BinaryOp; left: Expr; right: Expr; fenced?: boolean; wide?: Expr }>
+  // `fenced` keeps a product from being contracted.
+  | Typed<"binary", { op: BinaryOp; left: Expr; right: Expr; fenced?: boolean }>
   | Typed<"compare", { op: CompareOp; left: Expr; right: Expr }>
   | Typed<"logical", { op: "and" | "or"; left: Expr; right: Expr }>
   // A pointer moved by `right` elements.
@@ -117,7 +119,7 @@ export type Expr =
 
 export type ExprOf<Kind extends Expr["kind"]> = Extract<Expr, { kind: Kind }>;
 
-/** The values of an object's parts, which do not overlap. Whatever they leave out is zero. */
+/** The values of an object's parts, by rising offset. One may override part of an earlier one. The rest is zero. */
 export type Initializer = readonly { readonly offset: number; readonly value: Expr }[];
 
 /** Where a statement stands: its block, and its index there. */

@@ -1,5 +1,6 @@
 // C's types: what they are, how they lie in memory, and how diagnostics spell them.
 
+import { normalize } from "../ir/scalars.js";
 import {
   type AddressSpace,
   IMAGE,
@@ -36,7 +37,6 @@ export interface Qualified {
   readonly space?: AddressSpace;
   readonly const?: boolean;
   readonly volatile?: boolean;
-  readonly restrict?: boolean;
   /** From an `aligned` attribute on a typedef. */
   readonly align?: number;
   /** Written as `size_t`, which is `uint` here and wider on most drivers. */
@@ -77,7 +77,7 @@ export interface RecordType {
   align: number;
 }
 
-export interface ImageType {
+interface ImageType {
   readonly kind: "image";
   readonly name: ImageName;
   readonly access: ImageAccess;
@@ -138,6 +138,8 @@ export const CHAR = numeric("char");
 export const INT = numeric("int");
 /** Also `size_t`, which is 32 bits wide. */
 export const UINT = numeric("uint");
+export const LONG = numeric("long");
+export const ULONG = numeric("ulong");
 export const FLOAT = numeric("float");
 export const DOUBLE = numeric("double");
 
@@ -160,8 +162,18 @@ export const isAggregate = (type: CType): type is RecordType | ArrayType => isRe
 export const isVector = (type: CType): boolean => type.kind === "numeric" && type.lanes > 1;
 /** Whether this is a scalar or vector of integers. `bool` counts. */
 export const isIntegral = (type: CType): boolean => type.kind === "numeric" && !isFloat(type.ir);
+export const isInteger = (type: CType): boolean => isIntegral(type) && !isVector(type);
+/** As C means it: one number, or a pointer. */
+export const isScalar = (type: CType): boolean =>
+  type.kind === "pointer" || (type.kind === "numeric" && !isVector(type));
 export const isFloating = (type: CType): boolean => type.kind === "numeric" && isFloat(type.ir);
 export const isSignedInteger = (type: CType): boolean => type.kind === "numeric" && isSigned(type.ir);
+
+export const elementOf = (type: NumericType): NumericType => numeric(type.scalar);
+export const innermost = (type: CType): CType => (type.kind === "array" ? innermost(type.element) : type);
+
+/** Whether an integer type has this value. */
+export const holds = (type: NumericType, value: bigint): boolean => BigInt(normalize(type.ir, value)) === value;
 
 /** The IR type of a value. A struct or union is handled through a private pointer. */
 export function irType(type: CType): Type {

@@ -19,7 +19,7 @@ export interface Dialect {
 export interface OpenSwitch {
   readonly type: NumericType;
   readonly cases: Target[];
-  readonly seen: Map<unknown, Token>;
+  readonly seen: Map<bigint | "default", Token>;
 }
 
 export interface OpenFunction {
@@ -35,7 +35,11 @@ export interface OpenFunction {
   switch?: OpenSwitch;
 }
 
-const CLOSERS: Record<string, string> = { ")": "(", "]": "[", "}": "{" };
+const NESTING = new Map(Object.entries({ "(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1 }));
+const OPENERS: Record<string, string> = { ")": "(", "]": "[", "}": "{" };
+
+/** 1 for an opening bracket, -1 for a closing one, and 0 for any other token. */
+export const nestingOf = ({ text }: Token): number => NESTING.get(text) ?? 0;
 
 export class Unit {
   readonly fileScope: Scope;
@@ -68,8 +72,9 @@ export class Unit {
   ) {
     this.fileScope = scope;
     for (const token of tokens) {
-      if (token.kind !== "pragma") this.tokens.push(token);
-      else addTo(this.pragmas, this.tokens.length, token);
+      if (token.kind === "pragma") addTo(this.pragmas, this.tokens.length, token);
+      // GNU's `__extension__` only silences warnings about what follows it.
+      else if (token.text !== "__extension__") this.tokens.push(token);
     }
     this.token = this.tokens[0];
   }
@@ -93,7 +98,22 @@ export class Unit {
   }
 
   accept(text: string): boolean {
-    return this.is(text) && !!this.next();
+    const found = this.is(text);
+    if (found) this.next();
+    return found;
+  }
+
+  /** How far ahead the token after the one at `distance` stands. An opening bracket counts with all that it holds. */
+  pastGroup(distance: number): number {
+    let end = distance;
+    let depth = 0;
+    do depth += nestingOf(this.peek(end++));
+    while (depth > 0 && this.peek(end).kind !== "end");
+    return end;
+  }
+
+  skipGroup(): void {
+    for (let count = this.pastGroup(0); count > 0; count--) this.next();
   }
 
   /** A closing bracket's error points to `opener` too. */
@@ -137,9 +157,9 @@ export class Unit {
     this.reporter.fatal(at, `${what} of ${LIMITS.impliedValues}; use a loop, or pass the data in a buffer`);
   }
 
-  scoped<T>(parse: () => T): T {
+  scoped<T>(parse: () => T, inner: Scope = new Scope(this.scope)): T {
     const outer = this.scope;
-    this.scope = new Scope(outer);
+    this.scope = inner;
     try {
       return parse();
     } finally {
@@ -180,25 +200,25 @@ export class Unit {
     for (const note of notes) if (note.at) this.reporter.note(note.at, note.message);
   }
 
+  /** Reads again from `start`, since the brackets that are open at the error decide where its statement ends. */
   private skip(start: number, closer?: string): void {
     const failedAt = this.position;
     const open: string[] = [];
+    const stopsBefore = (text: string): boolean => {
+      if (open.includes("{")) return false;
+      return text === "}" || (!!closer && (text === "{" || (text === closer && !open.length)));
+    };
+    const stopsAfter = (text: string): boolean =>
+      text === ";" ? !open.includes("{") : text === "}" && !open.length && !this.is(";") && !this.is(",");
     this.position = start;
     this.token = this.tokens[start];
-    while (!this.atEnd) {
-      const { text } = this.token;
-      const passed = this.position >= failedAt;
-      const inBraces = open.includes("{");
-      if (passed && !inBraces && (text === "}" || (closer && (text === "{" || (text === closer && !open.length)))))
-        break;
-      this.next();
-      if (text === "(" || text === "[" || text === "{") open.push(text);
-      else if (Object.hasOwn(CLOSERS, text) && open.includes(CLOSERS[text])) {
-        open.length = open.lastIndexOf(CLOSERS[text]);
-      }
+    while (!this.atEnd && !(this.position >= failedAt && stopsBefore(this.token.text))) {
+      const token = this.next();
+      if (nestingOf(token) > 0) open.push(token.text);
+      else if (nestingOf(token) < 0 && open.includes(OPENERS[token.text]))
+        open.length = open.lastIndexOf(OPENERS[token.text]);
       if (open.length > LIMITS.nesting) this.reporter.throwIfFailed();
-      if (closer || this.position < failedAt) continue;
-      if (text === ";" ? !inBraces : text === "}" && !open.length && !this.is(";") && !this.is(",")) break;
+      if (!closer && this.position >= failedAt && stopsAfter(token.text)) break;
     }
     if (this.position === start && !closer) this.next();
   }

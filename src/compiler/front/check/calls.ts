@@ -1,20 +1,37 @@
 // Calls: to the program's functions, with overloading, and to built-ins.
 
 import { foldBitcast } from "../../ir/scalars.js";
+import { entry } from "../../maps.js";
 import { builtinNames, isBuiltin, resolveBuiltin } from "../builtins/signatures.js";
 import { suggestion } from "../diagnostics.js";
 import { quoted, reject } from "../rejection.js";
 import { type Token, tokenAt } from "../token.js";
 import type { CFunction, Expr } from "../tree.js";
-import { C_VOID, DOUBLE, FLOAT, INT, isComplete, isFloating, type NumericType, numeric, spell } from "../types.js";
+import {
+  C_VOID,
+  type CType,
+  DOUBLE,
+  FLOAT,
+  INT,
+  isComplete,
+  isFloating,
+  type NumericType,
+  pointer,
+  spell,
+} from "../types.js";
 import type { Unit } from "../unit.js";
-import { constantOf } from "./constants.js";
-import { assignable, convert, distance, isWeak, settle } from "./conversions.js";
+import { assignable, distance } from "./casts.js";
+import { constantOf, isNull } from "./constants.js";
+import { convert, isWeak, settle } from "./conversions.js";
 import { printf } from "./printf.js";
 
 /** clang's built-ins that stand for constants. */
 const CONSTANTS = /^__builtin_(inf|huge_val|nan)(f?)$/;
+/** The casts whose result has room for more of an unsuffixed literal than a `float` holds. */
+const WHOLE_DOUBLE_CASTS = /^(convert_u?(int|long)|as_(u?long|u?int2)$)/;
 const NO_EFFECT = ["__builtin_assume", "__builtin_unreachable", "__builtin_prefetch"];
+
+const MAX_CANDIDATES_SHOWN = 4;
 
 export const isCallable = (name: string): boolean => name === "printf" || isBuiltin(name);
 
@@ -30,32 +47,50 @@ export function call(unit: Unit, name: Token, overloads: readonly CFunction[], a
   const [first] = overloads;
   if (!first.overloadable && !builtin) return callFunction(unit, name, first, args);
   const settled = args.map(settle);
-  const candidates = overloads
-    .filter(({ type }) => type.params.length === args.length)
-    .map((callee) => ({ callee, distances: callee.type.params.map((param, i) => distance(settled[i], param)) }))
-    .filter(({ distances }) => distances.every(Number.isFinite));
-  const best = candidates.filter((one) =>
-    candidates.every((other) => one.distances.every((steps, i) => steps <= other.distances[i])),
-  );
-  if (builtin) {
-    // An overload adds to a built-in, and a plain function replaces it wherever it can be called.
-    // One that is only declared, as in a copy of a driver's header, is the built-in itself.
-    const own = best.length === 1 && !!best[0].callee.definition;
-    const wins = best.length === 1 && (!first.overloadable || (own && best[0].distances.every((steps) => steps <= 1)));
-    const types = settled.map(({ type }) => type);
-    if (!wins && (name.text === "printf" || !("error" in resolveBuiltin(name.text, types, unit.dialect)))) {
-      return callBuiltin(unit, name, args);
-    }
-  }
-  if (best.length === 1 || !first.overloadable) return callFunction(unit, name, best[0]?.callee ?? first, args);
-  const written = `'${name.text}(${settled.map(({ type }) => spell(type)).join(", ")})'`;
-  const listed = candidates.length ? candidates.map(({ callee }) => callee) : overloads;
+  const types = settled.map(({ type }) => type);
+  const { viable, best } = rankOverloads(overloads, settled);
+  const builtinFits = (): boolean =>
+    name.text === "printf" || !("error" in resolveBuiltin(name.text, types, unit.dialect));
+  if (builtin && !(best && hidesBuiltin(best)) && builtinFits()) return callBuiltin(unit, name, args);
+  if (best || !first.overloadable) return callFunction(unit, name, best?.callee ?? first, args);
+  const written = `'${name.text}(${types.map((type) => spell(type)).join(", ")})'`;
+  const listed = viable.length ? viable.map(({ callee }) => callee) : overloads;
   return reject(
     name,
-    candidates.length ? `call to ${written} is ambiguous` : `no matching function for call to ${written}`,
-    ...listed.slice(0, 4).map(({ at, type }) => ({ at, message: `candidate function ${quoted(type)}` })),
+    viable.length ? `call to ${written} is ambiguous` : `no matching function for call to ${written}`,
+    ...listed
+      .slice(0, MAX_CANDIDATES_SHOWN)
+      .map(({ at, type }) => ({ at, message: `candidate function ${quoted(type)}` })),
   );
 }
+
+interface Candidate {
+  readonly callee: CFunction;
+  /** Of each argument from its parameter. */
+  readonly distances: readonly number[];
+}
+
+/** The best candidate is the only one that no other beats on any argument. */
+function rankOverloads(
+  overloads: readonly CFunction[],
+  args: readonly Expr[],
+): { viable: Candidate[]; best?: Candidate } {
+  const viable = overloads
+    .filter(({ type }) => type.params.length === args.length)
+    .map((callee) => ({ callee, distances: callee.type.params.map((param, i) => distance(args[i], param)) }))
+    .filter(({ distances }) => distances.every(Number.isFinite));
+  const unbeaten = viable.filter((one) =>
+    viable.every((other) => one.distances.every((steps, i) => steps <= other.distances[i])),
+  );
+  return { viable, best: unbeaten.length === 1 ? unbeaten[0] : undefined };
+}
+
+/**
+ * A plain function replaces the built-in of its name wherever it can be called, and an overload only where it fits
+ * exactly. An overload that is only declared, as in a copy of a driver's header, is the built-in itself.
+ */
+const hidesBuiltin = ({ callee, distances }: Candidate): boolean =>
+  !callee.overloadable || (!!callee.definition && distances.every((steps) => steps <= 1));
 
 function callFunction(unit: Unit, at: Token, callee: CFunction, given: readonly Expr[]): Expr {
   const { params, result } = callee.type;
@@ -69,10 +104,14 @@ function callFunction(unit: Unit, at: Token, callee: CFunction, given: readonly 
   if (result.kind !== "void" && !isComplete(result)) {
     reject(at, `calling '${callee.name}' with incomplete return type ${quoted(result)}`);
   }
-  const calls = unit.function?.definition.calls;
-  if (calls && !calls.has(callee) && !unit.unevaluated) calls.set(callee, at);
+  if (unit.function && !unit.unevaluated) entry(unit.function.definition.calls, callee, () => at);
   const args = given.map((arg, i) => assignable(unit, arg, params[i], "passing"));
   return { kind: "call", type: result, at, callee, args };
+}
+
+function typeForOverloading(name: string, arg: Expr, index: number): CType {
+  if (isWeak(arg)) return WHOLE_DOUBLE_CASTS.test(name) ? DOUBLE : FLOAT;
+  return name === "wait_group_events" && index === 1 && isNull(arg) ? pointer(C_VOID, "private") : arg.type;
 }
 
 function callBuiltin(unit: Unit, at: Token, given: readonly Expr[]): Expr {
@@ -80,15 +119,13 @@ function callBuiltin(unit: Unit, at: Token, given: readonly Expr[]): Expr {
   if (name === "printf") return printf(unit, at, given);
   if (name.startsWith("__builtin_") && !isBuiltin(name)) return callCompilerBuiltin(unit, at, given);
   if (!isBuiltin(name) && !unit.dialect.library) undeclared(unit, at);
-  const types = given.map((arg) => (isWeak(arg) ? FLOAT : arg.type));
-  const found = resolveBuiltin(name, types, unit.dialect);
+  const found = resolveBuiltin(
+    name,
+    given.map((arg, i) => typeForOverloading(name, arg, i)),
+    unit.dialect,
+  );
   if ("error" in found) reject(at, found.error);
-  const args = given.map((arg, i) => {
-    const param = found.params[i];
-    // Built-ins' pointer parameters take any qualifiers.
-    const same = param.kind === "pointer" && arg.type.kind === "pointer" && param.space === arg.type.space;
-    return same ? convert(arg, param) : assignable(unit, arg, param, "passing");
-  });
+  const args = given.map((arg, i) => assignable(unit, arg, found.params[i], "passing"));
   const { result: type, signature, barrier } = found;
   const [first] = args;
   if (name.startsWith("as_") && first.kind === "constant" && first.values.length === 1) {
@@ -113,16 +150,11 @@ function callCompilerBuiltin(unit: Unit, at: Token, args: readonly Expr[]): Expr
   if (at.text === "__builtin_constant_p" && args.length === 1)
     return constantOf(INT, Number(args[0].kind === "constant"), at);
   if (NO_EFFECT.includes(at.text)) return convert(constantOf(INT, 0, at), C_VOID);
-  // `__builtin_clz`, `__builtin_fabsf` and their like are OpenCL's functions on a fixed type.
-  const [, counted, long] = /^__builtin_(clz|popcount)(l?)l?$/.exec(at.text) ?? [];
+  // `__builtin_fabs` is OpenCL's `fabs`, and `__builtin_fabsf` the same on `float`.
   const plain = at.text.slice("__builtin_".length);
   const single = !isBuiltin(plain) && plain.endsWith("f");
-  const name = counted ?? (single ? plain.slice(0, -1) : plain);
+  const name = single ? plain.slice(0, -1) : plain;
   if (!isBuiltin(name)) undeclared(unit, at);
-  const fixed = counted ? numeric(long ? "ulong" : "uint") : single && FLOAT;
-  const converted = args.map((arg) =>
-    fixed && (counted || isFloating(arg.type)) ? assignable(unit, arg, fixed, "passing") : arg,
-  );
-  const result = callBuiltin(unit, tokenAt(at, "identifier", name), converted);
-  return counted ? convert(result, INT) : result;
+  const converted = args.map((arg) => (single && isFloating(arg.type) ? assignable(unit, arg, FLOAT, "passing") : arg));
+  return callBuiltin(unit, tokenAt(at, "identifier", name), converted);
 }

@@ -1,37 +1,32 @@
-// C's conversions, with OpenCL's rules for vectors and address spaces. Constants are converted at once.
+// The conversions that operands undergo, with OpenCL's rules for vectors. Constants are converted at once.
 
 import { foldConvert } from "../../ir/scalars.js";
 import { isFloat, isSigned, laneBytes, laneOf } from "../../ir/types.js";
 import { quoted, reject } from "../rejection.js";
 import type { Token } from "../token.js";
-import type { CObject, Expr } from "../tree.js";
+import type { CObject, Constant, Expr } from "../tree.js";
 import {
   alignAt,
   alignOf,
-  C_BOOL,
   type CType,
+  elementOf,
   FLOAT,
   INT,
-  isComplete,
   isFloating,
+  isInteger,
   isIntegral,
   isRecord,
+  isScalar,
   isVector,
   type NumericType,
-  numeric,
   type PointerType,
   pointer,
   sameType,
   sizeOf,
   UINT,
 } from "../types.js";
-import type { Unit } from "../unit.js";
-import { constantOf, fixedAddress, isNull, isTrue, readFixed } from "./constants.js";
-
-export const isScalar = (type: CType): boolean =>
-  type.kind === "pointer" || (type.kind === "numeric" && !isVector(type));
-export const isInteger = (type: CType): boolean => isIntegral(type) && !isVector(type);
-export const elementOf = (type: NumericType): NumericType => numeric(type.scalar);
+import { constantOf } from "./constants.js";
+import { fixedAddress, readFixed } from "./static-data.js";
 
 /** The variable that a place lies in, where only members, lanes and array subscripts lead there. */
 export function objectOf(place: Expr): CObject | undefined {
@@ -90,18 +85,10 @@ export function settle(expr: Expr): Expr {
 /** Converts a value with no check. A scalar becomes a vector by repeating it. */
 export function convert(expr: Expr, type: CType, at: Token = expr.at): Expr {
   const from = expr.type;
-  if (expr.kind === "constant" && type.kind !== "void") {
-    if (from === type && !expr.weak) return expr;
-    const [value] = expr.values;
-    if (from.kind === "numeric" && type.kind === "numeric") {
-      const lanes = expr.values.map((lane) => foldConvert(laneOf(from.ir), laneOf(type.ir), lane));
-      return from.lanes > 1 ? { kind: "constant", type, at, values: lanes } : constantOf(type, lanes[0], at);
-    }
-    return constantOf(type, type === C_BOOL ? Number(isTrue(value)) : value, at);
-  }
-  if (from === type) return expr;
-  if (expr.kind === "binary" && expr.wide && isIntegral(type) && laneBytes((type as NumericType).ir) === 8)
+  if (from === type && !isWeak(expr)) return expr;
+  if (expr.wide && isIntegral(type) && sizeOf(elementOf(type as NumericType)) === 8)
     return convert(expr.wide, type, at);
+  if (expr.kind === "constant" && type.kind !== "void") return convertConstant(expr, type, at);
   if (from.kind === "pointer" && type.kind === "pointer" && from.align === type.align && sameType(from, type))
     return expr;
   // The usual `offsetof` macro.
@@ -110,10 +97,16 @@ export function convert(expr: Expr, type: CType, at: Token = expr.at): Expr {
   return { kind: "convert", type, at, left: expr };
 }
 
+function convertConstant({ type: from, values }: Constant, type: CType, at: Token): Constant {
+  if (from.kind !== "numeric" || type.kind !== "numeric") return constantOf(type, values[0], at);
+  const lanes = values.map((lane) => foldConvert(laneOf(from.ir), laneOf(type.ir), lane));
+  return from.lanes > 1 ? { kind: "constant", type, at, values: lanes } : constantOf(type, lanes[0], at);
+}
+
 export const promoted = (type: NumericType): NumericType => (isInteger(type) && sizeOf(type) < 4 ? INT : type);
 
 /** Orders scalar types as the usual arithmetic conversions do. */
-const rankOf = ({ ir }: NumericType): number =>
+export const rankOf = ({ ir }: NumericType): number =>
   ir.kind === "bool" ? 0 : (isFloat(ir) ? 100 : 0) + 2 * laneBytes(ir) + (isSigned(ir) ? 0 : 1);
 
 export const higherRanked = (a: NumericType, b: NumericType): NumericType => (rankOf(a) < rankOf(b) ? b : a);
@@ -141,6 +134,10 @@ export function commonType(left: Expr, right: Expr, at: Token): NumericType {
   return vector;
 }
 
+export function invalidOperands(left: Expr, right: Expr, at: Token): never {
+  return reject(at, `invalid operands to binary expression (${quoted(left.type)} and ${quoted(right.type)})`);
+}
+
 /** The value of a controlling expression. */
 export function conditionOf(expr: Expr): Expr {
   const value = rvalue(expr);
@@ -148,103 +145,6 @@ export function conditionOf(expr: Expr): Expr {
   const remedy = isVector(value.type) ? "; use any() or all()" : "";
   return reject(value.at, `a condition requires an expression of scalar type (${quoted(value.type)} invalid)${remedy}`);
 }
-
-/** `true` fills a vector with all bits set. */
-function widen(value: Expr, type: NumericType, at: Token): Expr {
-  if (value.type !== C_BOOL || type.lanes === 1) return convert(value, type, at);
-  if (value.kind === "constant") return convert(constantOf(INT, -value.values[0], at), type);
-  return convert({ kind: "unary", type: INT, at, op: "neg", operand: convert(value, INT) }, type);
-}
-
-export function cast(operand: Expr, type: CType, at: Token): Expr {
-  const value = rvalue(operand);
-  const from = value.type;
-  // A cast to `uint` is kept, since it says that a `size_t` is meant to wrap.
-  if (type.kind === "void" || (from === UINT && type === UINT && value.kind !== "constant")) {
-    return { kind: "convert", type, at, left: value };
-  }
-  if (from.kind === "numeric" && type.kind === "numeric") {
-    if (from.lanes === 1 || from === type) return widen(value, type, at);
-    const remedies = [from.lanes === type.lanes && "convert", sizeOf(from) === sizeOf(type) && "as"].filter(Boolean);
-    const remedy = remedies.length ? `; use ${remedies.map((prefix) => `${prefix}_${type.name}()`).join(" or ")}` : "";
-    reject(at, `invalid conversion from vector type ${quoted(from)} to ${quoted(type)}${remedy}`);
-  }
-  if (from.kind === "pointer" && type.kind === "pointer" && from.space !== type.space && !isNull(value)) {
-    reject(
-      at,
-      `casting ${quoted(from)} to type ${quoted(type)} changes address space of pointer${spaceHint(from, type)}`,
-    );
-  }
-  const addressLike = (side: CType): boolean => side.kind === "pointer" || isInteger(side);
-  if (addressLike(from) && addressLike(type)) return convert(value, type, at);
-  if (sameType(from, type)) return value;
-  if (isHandle(value, type)) return convert(value, type, at);
-  return reject(at, `cannot cast ${quoted(from)} to ${quoted(type)}`);
-}
-
-const isHandle = (value: Expr, type: CType): boolean =>
-  type.kind === "sampler" ? isInteger(value.type) : type.kind === "event" && isNull(value);
-
-const spaceHint = (from: PointerType, to: PointerType): string =>
-  to.space === "private" ? `; a pointer with no qualifier points to private memory, so add '__${from.space}'` : "";
-
-type Purpose = "assigning" | "initializing" | "passing" | "returning";
-
-function describe(purpose: Purpose, from: CType, to: CType, incompatible: boolean): string {
-  const type = incompatible ? "incompatible type" : "type";
-  if (purpose === "assigning") return `assigning to ${quoted(to)} from ${type} ${quoted(from)}`;
-  if (purpose === "initializing") return `initializing ${quoted(to)} with an expression of ${type} ${quoted(from)}`;
-  if (purpose === "passing") return `passing ${quoted(from)} to parameter of ${type} ${quoted(to)}`;
-  return `returning ${quoted(from)} from a function with result of ${type} ${quoted(to)}`;
-}
-
-/** How far a value is from a parameter's type: 0 for the same type, and infinity if it does not convert. */
-export function distance(value: Expr, to: CType): number {
-  const from = value.type;
-  if (sameType(from, to)) return 0;
-  if (from.kind === "numeric" && to.kind === "numeric" && from.lanes === 1) {
-    if (to.lanes > 1) return from.scalar === to.scalar ? 4 : 5;
-    return promoted(from) === to || (isFloating(from) && rankOf(to) > rankOf(from)) ? 2 : 3;
-  }
-  if (from.kind === "pointer" && to.kind === "pointer" && from.space === to.space) {
-    if (sameType(from.target, to.target)) return from.const && !to.const ? 6 : 1;
-    return from.target.kind === "void" || to.target.kind === "void" ? 3 : 7;
-  }
-  if (from.kind === "image" && to.kind === "image" && from.name === to.name && from.access === "read_write") return 3;
-  const converts = (to.kind === "pointer" && isNull(value)) || (from.kind === "pointer" && to === C_BOOL);
-  return converts || isHandle(value, to) ? 3 : Number.POSITIVE_INFINITY;
-}
-
-/** Converts a value as assignment does. */
-export function assignable(unit: Unit, value: Expr, to: CType, purpose: Purpose): Expr {
-  const { type: from, at } = value;
-  if (from === to && isComplete(to)) return convert(value, to);
-  if (distance(value, to) === Number.POSITIVE_INFINITY || !isComplete(to)) {
-    if (from.kind === "pointer" && to.kind === "pointer") {
-      reject(at, `${describe(purpose, from, to, false)} changes address space of pointer${spaceHint(from, to)}`);
-    }
-    if (!(from.kind === "pointer" && isInteger(to)) && !(to.kind === "pointer" && isInteger(from))) {
-      const sameLanes = from.kind === "numeric" && to.kind === "numeric" && from.lanes === to.lanes;
-      reject(at, describe(purpose, from, to, true) + (sameLanes ? `; use convert_${to.name}()` : ""));
-    }
-    const direction = to.kind === "pointer" ? "integer to pointer" : "pointer to integer";
-    unit.reporter.warning(at, `incompatible ${direction} conversion ${describe(purpose, from, to, false)}`);
-  } else if (from.kind === "pointer" && to.kind === "pointer") {
-    if (!similar(from.target, to.target)) {
-      unit.reporter.warning(at, `incompatible pointer types ${describe(purpose, from, to, false)}`);
-    } else if ((from.const && !to.const && to.space !== "constant") || (from.volatile && !to.volatile)) {
-      unit.reporter.warning(at, `${describe(purpose, from, to, false)} discards qualifiers`);
-    } else if (from.align && from.align < Math.min(alignOf(from.target), to.align ?? alignOf(to.target))) {
-      const remedy = "copy the packed member to a variable first";
-      unit.reporter.warning(at, `${describe(purpose, from, to, false)} may result in an unaligned pointer; ${remedy}`);
-    }
-  }
-  if (from.kind === "image") return value;
-  return to.kind === "numeric" ? widen(value, to, at) : convert(value, to);
-}
-
-/** Whether pointers to these types mix without a warning. */
-export const similar = (a: CType, b: CType): boolean => a.kind === "void" || b.kind === "void" || sameType(a, b);
 
 /** An index or a count of elements, in 32 bits. */
 export const indexOf = (value: Expr): Expr => convert(value, value.type === UINT ? UINT : INT);

@@ -4,6 +4,7 @@ import type { BinaryOp, CompareOp, Scalar } from "../../ir/nodes.js";
 import { foldBinary, foldCompare, foldUnary, normalize } from "../../ir/scalars.js";
 import { integerKind, laneBytes, laneOf, withKind } from "../../ir/types.js";
 import { quoted, reject } from "../rejection.js";
+import { COMPARISONS, OPERATIONS } from "../symbols.js";
 import type { Token } from "../token.js";
 import type { Constant, Expr, Held } from "../tree.js";
 import {
@@ -11,42 +12,38 @@ import {
   type CType,
   DOUBLE,
   INT,
-  isComplete,
   isIntegral,
   isRecord,
+  isScalar,
   isVector,
+  LONG,
   type NumericType,
   numeric,
   numericOf,
-  type PointerType,
-  pointer,
   sameType,
   sizeOf,
   UINT,
+  ULONG,
 } from "../types.js";
 import type { Unit } from "../unit.js";
-import { constantOf, fixedAddress, isNull, isTrue } from "./constants.js";
+import { assignable } from "./casts.js";
+import { constantOf, isTrue } from "./constants.js";
 import {
-  assignable,
   commonType,
   conditionOf,
   convert,
   higherRanked,
-  indexOf,
-  isInteger,
-  isScalar,
+  invalidOperands,
   isWeak,
   promoted,
   rvalue,
   settle,
-  similar,
 } from "./conversions.js";
 import { checkWritable } from "./places.js";
-import { hasLargeFactor, wideSize } from "./size-type.js";
+import { balancePointers, pointerArithmetic } from "./pointers.js";
+import { castToWord, checkStoredSize, fitsWord, staysWide, wideSize } from "./size-type.js";
 
-const ARITHMETIC: Record<string, BinaryOp> = { "+": "add", "-": "sub", "*": "mul", "/": "div" };
-const INTEGRAL: Record<string, BinaryOp> = { "%": "rem", "&": "and", "|": "or", "^": "xor", "<<": "shl", ">>": "shr" };
-const COMPARISONS: Record<string, CompareOp> = { "==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge" };
+const FLOATING_OPERATIONS = ["add", "sub", "mul", "div"];
 
 /** What a comparison of this type gives: `int`, or a vector of signed integers as wide as the lanes. */
 const maskOf = (type: CType): NumericType =>
@@ -57,44 +54,58 @@ function truths(type: NumericType, lanes: readonly boolean[], at: Token): Consta
   return { kind: "constant", type, at, values };
 }
 
-const isPlainConstant = (expr: Expr): boolean => expr.kind === "constant" && !isVector(expr.type);
+const isScalarConstant = (expr: Expr): boolean => expr.kind === "constant" && !isVector(expr.type);
+const hasEightBytes = ({ type }: Expr): boolean => sizeOf(type) === 8 && !isVector(type);
 
-function invalidOperands(left: Expr, right: Expr, at: Token): never {
-  return reject(at, `invalid operands to binary expression (${quoted(left.type)} and ${quoted(right.type)})`);
-}
-
-/** Converts two numeric operands to their common type. */
-function balance(left: Expr, right: Expr, at: Token): [Expr, Expr] {
+/** Converts two numeric operands to their common type. Weak constants stay so if the operator `folds` them. */
+function balance(left: Expr, right: Expr, at: Token, folds = true): Expr[] {
   if (left.type.kind !== "numeric" || right.type.kind !== "numeric") invalidOperands(left, right, at);
-  // A `float` would lose too much of a `long`.
-  const wide = [left, right].every(({ type }) => sizeOf(type) === 8 && !isVector(type));
-  const exact = wide || (isPlainConstant(left) && isPlainConstant(right));
-  const type = exact ? commonType(left, right, at) : commonType(settle(left), settle(right), at);
-  return [convert(left, type), convert(right, type)];
+  const sides = [left, right];
+  if (folds && sides.every(isScalarConstant) && sides.some(isWeak)) {
+    const weak = sides.every((side) => isWeak(side) || side.type !== DOUBLE);
+    return sides.map((side) => ({ ...convert(side, DOUBLE), weak }));
+  }
+  // A `float` would lose too much of a `long`, and next to a `long` a `size_t` is a `ulong`.
+  const keepsDouble = sides.every(hasEightBytes) && !sides.every(isWeak);
+  const hasLong = sides.some(({ type }) => type === LONG);
+  const [a, b] = keepsDouble ? sides : sides.map((side) => (hasLong && wideSize(side)) || settle(side));
+  const type = commonType(a, b, at);
+  return sides.map((side) => convert(side, type));
 }
 
 /** Both operands are values. */
 export function binary(unit: Unit, symbol: string, left: Expr, right: Expr, at: Token): Expr {
   if (symbol === "&&" || symbol === "||") return logical(symbol === "&&" ? "and" : "or", left, right, at);
   if (symbol in COMPARISONS) return compare(unit, COMPARISONS[symbol], left, right, at);
-  const op = ARITHMETIC[symbol] ?? INTEGRAL[symbol];
+  const op = OPERATIONS[symbol];
   if (left.type.kind === "pointer" || right.type.kind === "pointer") return pointerArithmetic(op, left, right, at);
-  if (symbol in INTEGRAL && !(isIntegral(left.type) && isIntegral(right.type))) invalidOperands(left, right, at);
-  const shifts = op === "shl" || op === "shr";
-  const [a, b] = shifts ? shiftOperands(left, right, at) : balance(left, right, at);
+  const result = arithmetic(unit, op, left, right, at);
+  if (result.type !== UINT) return result;
+  const [wideLeft, wideRight] = [wideSize(left), isShift(op) ? undefined : wideSize(right)];
+  if (!wideLeft && !wideRight) return result;
+  // Dividing in 64 bits is slow, and needless while neither side has any high bits.
+  const divides = (op === "div" || op === "rem") && left.type === UINT;
+  if (divides && [left, right].every(fitsWord)) return { ...result, wide: convert(result, ULONG) };
+  const wide = arithmetic(unit, op, wideLeft ?? left, wideRight ?? right, at);
+  return staysWide(op, right, wide) ? wide : { ...result, wide };
+}
+
+const isShift = (op: BinaryOp): boolean => op === "shl" || op === "shr";
+
+function arithmetic(unit: Unit, op: BinaryOp, left: Expr, right: Expr, at: Token): Expr {
+  const integers = isIntegral(left.type) && isIntegral(right.type);
+  if (!integers && !FLOATING_OPERATIONS.includes(op)) invalidOperands(left, right, at);
+  const [a, b] = isShift(op) ? shiftOperands(left, right, at) : balance(left, right, at);
   const type = a.type as NumericType;
   if (a.kind === "constant" && b.kind === "constant") {
     const values = a.values.map((value, i) => foldBinary(op, laneOf(type.ir), value, b.values[i]));
-    const weak = type === DOUBLE && [left, right].every((side) => isWeak(side) || side.type !== DOUBLE);
-    if (!values.includes(undefined)) return { kind: "constant", type, at, values: values as Scalar[], weak };
+    if (!values.includes(undefined)) return { kind: "constant", type, at, values: values as Scalar[], weak: a.weak };
   }
-  if ((op === "div" || op === "rem") && isIntegral(type) && b.kind === "constant" && !b.values.every(isTrue)) {
+  if ((op === "div" || op === "rem") && integers && b.kind === "constant" && !b.values.every(isTrue)) {
     unit.reporter.warning(at, `${op === "div" ? "division" : "remainder"} by zero is undefined`);
   }
   const fenced = op === "mul" && !unit.contracts && type.scalar === "float";
-  const [wideLeft, wideRight] = type === UINT ? [wideSize(left), shifts ? undefined : wideSize(right)] : [];
-  const wide = (wideLeft ?? wideRight) && binary(unit, symbol, wideLeft ?? left, wideRight ?? right, at);
-  return wide && hasLargeFactor(wide, 1) ? wide : { kind: "binary", type, at, op, left: a, right: b, fenced, wide };
+  return { kind: "binary", type, at, op, left: a, right: b, fenced };
 }
 
 function shiftOperands(left: Expr, right: Expr, at: Token): [Expr, Expr] {
@@ -103,52 +114,11 @@ function shiftOperands(left: Expr, right: Expr, at: Token): [Expr, Expr] {
   return [convert(left, type), convert(right, type)];
 }
 
-function strideOf({ target }: PointerType, at: Token): number {
-  if (isComplete(target) || target.kind === "void") return sizeOf(target);
-  return reject(at, `arithmetic on a pointer to an incomplete type ${quoted(target)}`);
-}
-
-function pointerArithmetic(op: BinaryOp, left: Expr, right: Expr, at: Token): Expr {
-  if (op === "sub" && left.type.kind === "pointer" && right.type.kind === "pointer") {
-    if (left.type.space !== right.type.space || !sameType(left.type.target, right.type.target)) {
-      reject(at, `${quoted(left.type)} and ${quoted(right.type)} are not pointers to compatible types`);
-    }
-    const stride = strideOf(left.type, at) || 1;
-    const [end, start] = [fixedAddress(left), fixedAddress(right)];
-    if (end && start && end.object === start.object) return constantOf(INT, (end.offset - start.offset) / stride, at);
-    return { kind: "difference", type: INT, at, left, right, stride };
-  }
-  const [base, index] = op === "add" && right.type.kind === "pointer" ? [right, left] : [left, right];
-  if ((op !== "add" && op !== "sub") || base.type.kind !== "pointer" || !isInteger(index.type)) {
-    invalidOperands(left, right, at);
-  }
-  strideOf(base.type, at);
-  return { kind: "offset", type: base.type, at, left: base, right: indexOf(index), backward: op === "sub" };
-}
-
-/** Converts a pointer and a pointer or an integer to one type, for a comparison or a conditional. */
-function balancePointers(unit: Unit, left: Expr, right: Expr, at: Token): [Expr, Expr] {
-  const [main, other] =
-    left.type.kind !== "pointer" || (isNull(left) && right.type.kind === "pointer") ? [right, left] : [left, right];
-  let type = main.type as PointerType;
-  const both = `(${quoted(left.type)} and ${quoted(right.type)})`;
-  if (!isNull(other)) {
-    if (other.type.kind === "pointer") {
-      const { target, space } = other.type;
-      if (space !== type.space) reject(at, `the operands point to different address spaces ${both}`);
-      if (!similar(target, type.target)) unit.reporter.warning(at, `pointer type mismatch ${both}`);
-      const qualifiers = { const: type.const || other.type.const, volatile: type.volatile || other.type.volatile };
-      type = pointer(sameType(target, type.target) ? target : C_VOID, space, qualifiers);
-    } else if (isInteger(other.type)) unit.reporter.warning(at, `pointer and integer type mismatch ${both}`);
-    else invalidOperands(left, right, at);
-  }
-  return [convert(left, type), convert(right, type)];
-}
-
 function compare(unit: Unit, op: CompareOp, left: Expr, right: Expr, at: Token): Expr {
   const pointers = left.type.kind === "pointer" || right.type.kind === "pointer";
   const handles = left.type.kind === "sampler" && right.type.kind === "sampler";
-  const [a, b] = handles ? [left, right] : pointers ? balancePointers(unit, left, right, at) : balance(left, right, at);
+  let [a, b] = [left, right];
+  if (!handles) [a, b] = pointers ? balancePointers(unit, left, right, at) : balance(left, right, at);
   const type = maskOf(a.type);
   if (a.kind !== "constant" || b.kind !== "constant") return { kind: "compare", type, at, op, left: a, right: b };
   const lanes = a.values.map((value, i) => foldCompare(op, value, b.values[i]));
@@ -180,28 +150,32 @@ export function unary(unit: Unit, symbol: string, value: Expr, at: Token): Expr 
   const operand = type === from ? value : convert(value, type);
   if (symbol === "+") return operand;
   const op = symbol === "-" ? "neg" : "not";
-  if (operand.kind !== "constant") return { kind: "unary", type, at, op, operand };
-  return { ...operand, at, values: operand.values.map((lane) => foldUnary(op, laneOf(type.ir), lane)) };
+  const size = wideSize(operand);
+  const wide = size && unary(unit, symbol, size, at);
+  if (operand.kind !== "constant") return { kind: "unary", type, at, op, operand, wide };
+  return { ...operand, at, values: operand.values.map((lane) => foldUnary(op, laneOf(type.ir), lane)), wide };
 }
 
 /** All three operands are values. */
 export function conditional(unit: Unit, test: Expr, left: Expr, right: Expr, at: Token): Expr {
   if (isVector(test.type)) return laneWiseConditional(test, left, right, at);
   const condition = conditionOf(test);
-  let arms = [left, right];
-  if (left.type.kind === "numeric" && right.type.kind === "numeric") {
-    if (condition.kind === "constant" && isWeak(left) && isWeak(right))
-      return isTrue(condition.values[0]) ? left : right;
-    arms = balance(settle(left), settle(right), at);
-  } else if (left.type.kind === "void" || right.type.kind === "void") arms = arms.map((arm) => convert(arm, C_VOID));
-  else if (left.type.kind === "pointer" || right.type.kind === "pointer") arms = balancePointers(unit, left, right, at);
-  else if (!sameType(left.type, right.type)) {
-    reject(at, `incompatible operand types (${quoted(left.type)} and ${quoted(right.type)})`);
-  }
-  const [whenTrue, whenFalse] = arms;
+  const [whenTrue, whenFalse] = balanceArms(unit, left, right, at, condition.kind === "constant");
   if (condition.kind === "constant") return isTrue(condition.values[0]) ? whenTrue : whenFalse;
-  if (whenTrue.type.kind === "image") reject(at, "an image cannot be chosen with '?:'; use an 'if' around each use");
-  return { kind: "conditional", type: whenTrue.type, at, condition, whenTrue, whenFalse };
+  const { type } = whenTrue;
+  if (type.kind === "image") reject(at, "an image cannot be chosen with '?:'; use an 'if' around each use");
+  const [wideLeft, wideRight] = type === UINT ? [left, right].map(wideSize) : [];
+  const wide = (wideLeft ?? wideRight) && conditional(unit, condition, wideLeft ?? left, wideRight ?? right, at);
+  return { kind: "conditional", type, at, condition, whenTrue, whenFalse, wide };
+}
+
+function balanceArms(unit: Unit, left: Expr, right: Expr, at: Token, folds: boolean): Expr[] {
+  const kinds = [left.type.kind, right.type.kind];
+  if (kinds.every((kind) => kind === "numeric")) return balance(left, right, at, folds);
+  if (kinds.includes("void")) return [convert(left, C_VOID), convert(right, C_VOID)];
+  if (kinds.includes("pointer")) return balancePointers(unit, left, right, at);
+  if (sameType(left.type, right.type)) return [left, right];
+  return reject(at, `incompatible operand types (${quoted(left.type)} and ${quoted(right.type)})`);
 }
 
 /** With a vector as its condition, `?:` chooses each lane by that lane's top bit. */
@@ -234,6 +208,7 @@ export function assign(unit: Unit, target: Expr, source: Expr, at: Token): Expr 
   if (target.type.kind === "pointer" && target.place?.space === "global" && operand.kind !== "constant") {
     unit.reporter.warning(at, "a pointer stored in a buffer lasts for this launch only; store an offset");
   }
+  if (target.kind === "object") checkStoredSize(unit, target.object, operand, at);
   return { kind: "assign", type: target.type, at, target, operand };
 }
 
@@ -241,12 +216,15 @@ export function assign(unit: Unit, target: Expr, source: Expr, at: Token): Expr 
 export function update(unit: Unit, symbol: string, target: Expr, source: Expr, at: Token, postfix = false): Expr {
   checkWritable(target, at);
   const { type } = target;
-  const operand = rvalue(source);
-  if (isRecord(type) || (operand.type.kind === "pointer" && type.kind !== "numeric"))
-    invalidOperands(target, operand, at);
+  const given = rvalue(source);
+  if (isRecord(type) || (given.type.kind === "pointer" && type.kind !== "numeric")) invalidOperands(target, given, at);
+  const isLongTarget = type === LONG || type === ULONG;
+  const operand = (isLongTarget && wideSize(given)) || given;
   const old: Held = { kind: "held", type, at };
   const held: Held = { kind: "held", type: operand.type, at };
-  const result = binary(unit, symbol, old, operand.kind === "constant" ? operand : held, at);
+  const left = wideSize(target) ? castToWord(old, true, at) : old;
+  const result = binary(unit, symbol, left, operand.kind === "constant" ? operand : held, at);
   const value = assignable(unit, result, type, "assigning");
+  if (target.kind === "object") checkStoredSize(unit, target.object, value, at);
   return { kind: "assign", type, at, target, operand, update: { old, operand: held, value, postfix } };
 }

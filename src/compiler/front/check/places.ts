@@ -1,21 +1,22 @@
 // Expressions that designate objects or their parts: names, `*`, `&`, subscripts, members and swizzles.
 
+import { entry } from "../../maps.js";
 import { suggestion } from "../diagnostics.js";
 import { quoted, reject } from "../rejection.js";
 import type { Token } from "../token.js";
 import type { CObject, Expr, Initializer } from "../tree.js";
 import {
   type CType,
+  elementOf,
   isComplete,
+  isInteger,
   isRecord,
-  LANE_COUNTS,
   type Member,
-  type NumericType,
-  numeric,
   type RecordType,
   UINT,
 } from "../types.js";
-import { addressAs, convert, elementOf, indexOf, isInteger, objectOf, rvalue } from "./conversions.js";
+import { addressAs, convert, indexOf, objectOf, rvalue } from "./conversions.js";
+import { lanesNamed, selectLanes } from "./vectors.js";
 
 export function mention(object: CObject, at: Token, initializer?: Initializer): Expr {
   return { kind: "object", type: object.type, at, place: object, object, initializer };
@@ -27,7 +28,7 @@ export function dereference(value: Expr, at: Token): Expr {
   return { kind: "dereference", type: type.target, at, place: type, pointer: value };
 }
 
-export function addressOf(operand: Expr, at: Token): Expr {
+export function takeAddress(operand: Expr, at: Token): Expr {
   const { type, place } = operand;
   if (!place) reject(at, `cannot take the address of an rvalue of type ${quoted(type)}`);
   if (operand.kind === "swizzle" || operand.kind === "lane") {
@@ -59,15 +60,14 @@ const memberIndexes = new WeakMap<RecordType, Map<string, readonly Member[]>>();
 
 /** For each name in a record, the members that lead to it: more than one where some are anonymous. */
 export function memberPaths(record: RecordType): ReadonlyMap<string, readonly Member[]> {
-  let paths = memberIndexes.get(record);
-  if (paths) return paths;
-  paths = new Map();
-  for (const member of record.members ?? []) {
-    if (member.name) paths.set(member.name, [member]);
-    else for (const [name, path] of memberPaths(member.type as RecordType)) paths.set(name, [member, ...path]);
-  }
-  memberIndexes.set(record, paths);
-  return paths;
+  return entry(memberIndexes, record, () => {
+    const paths = new Map<string, readonly Member[]>();
+    for (const member of record.members ?? []) {
+      if (member.name) paths.set(member.name, [member]);
+      else for (const [name, path] of memberPaths(member.type as RecordType)) paths.set(name, [member, ...path]);
+    }
+    return paths;
+  });
 }
 
 export function pathTo(type: CType, name: Token): readonly Member[] {
@@ -97,40 +97,12 @@ export function member(base: Expr, name: Token): Expr {
   }, base);
 }
 
-/** Lane 3 of a vector of three can be named, by `.hi` and `.odd`. */
-function lanesNamed(type: NumericType, name: Token): number[] {
-  const { text } = name;
-  const half = Math.ceil(type.lanes / 2);
-  const halves = ["lo", "hi", "even", "odd"].indexOf(text);
-  if (halves >= 0) return Array.from({ length: half }, (_, i) => (halves < 2 ? i + halves * half : 2 * i + halves - 2));
-  let lanes: number[];
-  if (/^[sS][\da-fA-F]+$/.test(text)) lanes = Array.from(text.slice(1), (digit) => Number.parseInt(digit, 16));
-  else if (/^([xyzw]+|[rgba]+)$/.test(text)) lanes = Array.from(text, (letter) => "xyzwrgba".indexOf(letter) % 4);
-  else return reject(name, `illegal vector component name '${text}'`);
-  if (lanes.some((lane) => lane >= type.lanes)) reject(name, `vector component access exceeds type ${quoted(type)}`);
-  if (!LANE_COUNTS.includes(lanes.length)) {
-    reject(name, `vector component access has invalid length ${lanes.length}; the lengths are 1, 2, 3, 4, 8 and 16`);
-  }
-  return lanes;
-}
-
-function selectLanes(vector: Expr, lanes: readonly number[], at: Token): Expr {
-  const type = numeric((vector.type as NumericType).scalar, lanes.length);
-  const constant = vector.kind === "object" ? vector.object.constant : vector.kind === "constant" && vector;
-  if (constant)
-    return { ...constant, type, at, values: lanes.map((lane) => constant.values[lane] ?? constant.values[0]) };
-  if (vector.kind !== "swizzle") return { kind: "swizzle", type, at, place: vector.place, vector, lanes };
-  return { ...vector, type, lanes: lanes.map((lane) => vector.lanes[lane] ?? Number.POSITIVE_INFINITY) };
-}
-
 const constMembers = new WeakMap<RecordType, boolean>();
 
 function hasConstMember(type: CType): boolean {
   if (type.kind === "array") return hasConstMember(type.element);
   if (!isRecord(type)) return false;
-  const found = constMembers.get(type) ?? !!type.members?.some((member) => member.const || hasConstMember(member.type));
-  constMembers.set(type, found);
-  return found;
+  return entry(constMembers, type, () => !!type.members?.some((member) => member.const || hasConstMember(member.type)));
 }
 
 export function checkWritable(target: Expr, at: Token): void {

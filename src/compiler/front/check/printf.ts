@@ -3,10 +3,10 @@
 import { quoted, reject } from "../rejection.js";
 import type { Token } from "../token.js";
 import type { Expr } from "../tree.js";
-import { CHAR, type CType, INT, isFloating, isIntegral, type NumericType, sizeOf } from "../types.js";
+import { C_BOOL, CHAR, type CType, INT, isFloating, isIntegral, type NumericType, sizeOf } from "../types.js";
 import type { Unit } from "../unit.js";
-import { fixedAddress } from "./constants.js";
 import { convert } from "./conversions.js";
+import { fixedAddress } from "./static-data.js";
 
 const CONVERSION = /%[-+ #0]*(\*|\d*)(?:\.(\*|\d*))?(?:v(\d+))?(hh|hl|h|ll|l|z|t)?(.?)/gs;
 const LANE_BYTES: Record<string, number> = { hh: 1, h: 2, hl: 4, l: 8 };
@@ -36,9 +36,8 @@ export function printf(unit: Unit, at: Token, [text, ...given]: readonly Expr[])
       if (!printable || letter === "s") reject(arg.at, message);
       unit.reporter.warning(arg.at, message);
     }
-    args.push(
-      convert(arg, isIntegral(arg.type) && arg.type.kind === "numeric" && arg.type.scalar === "bool" ? INT : arg.type),
-    );
+    // The conversion to its own type ends a weak constant, as a `double`.
+    args.push(convert(arg, arg.type === C_BOOL ? INT : arg.type));
     return arg;
   };
   for (const [written, width, precision, lanes, length, letter] of format.matchAll(CONVERSION)) {

@@ -1,7 +1,12 @@
-// `size_t` has 32 bits here and 64 on desktop drivers. Within one expression, its arithmetic keeps the other 32.
+// `size_t` has 32 bits here and 64 on desktop drivers. Within one expression, its arithmetic keeps the other 32:
+// each result carries a `wide` twin, which takes its place where the high bits would show.
 
-import type { Expr } from "../tree.js";
-import { numeric, UINT } from "../types.js";
+import type { BinaryOp } from "../../ir/nodes.js";
+import type { Token } from "../token.js";
+import type { CObject, Expr } from "../tree.js";
+import { UINT, ULONG } from "../types.js";
+import type { Unit } from "../unit.js";
+import { constantOf } from "./constants.js";
 import { convert } from "./conversions.js";
 
 /** Times this, the id of a work-item in a launch of ordinary size no longer fits. */
@@ -10,20 +15,49 @@ const SEARCHED_DEPTH = 4;
 
 /** A `size_t` as a 64-bit driver computes it, or nothing for any other value. */
 export function wideSize(expr: Expr): Expr | undefined {
-  if (expr.kind === "binary") return expr.wide;
+  if (expr.wide || expr.type !== UINT) return expr.wide;
   const isSize =
     expr.kind === "builtin"
       ? /^get_(global|group|local|num_groups)/.test(expr.name)
       : expr.kind === "object" && expr.object.sizeType;
-  return isSize && expr.type === UINT ? convert(expr, numeric("ulong")) : undefined;
+  return isSize ? convert(expr, ULONG) : undefined;
 }
+
+/** A number as a `size_t`, or else as a `uint`, which says that a `size_t` is meant to wrap. */
+export function castToWord(value: Expr, sizeType: boolean, at: Token): Expr {
+  const wide = sizeType ? convert(value, ULONG, at) : undefined;
+  if (value.kind === "constant") return { ...convert(value, UINT, at), wide };
+  return { kind: "convert", type: UINT, at, left: value, wide };
+}
+
+export const sizeConstant = (bytes: number, at: Token): Expr => castToWord(constantOf(UINT, bytes, at), true, at);
 
 const numberOf = (expr: Expr): number => (expr.kind === "constant" ? Number(expr.values[0]) : 0);
 
+/** Whether a value is sure to be the same in 64 bits. */
+export function fitsWord({ wide }: Expr): boolean {
+  if (wide?.kind === "constant") return numberOf(wide) < 2 ** 32;
+  return !wide || (wide.kind === "convert" && wide.left.type === UINT);
+}
+
 /** Whether an expression multiplies by a large constant, as hashes do. */
-export function hasLargeFactor(expr: Expr, depth = SEARCHED_DEPTH): boolean {
+function hasLargeFactor(expr: Expr, depth: number): boolean {
   if (expr.kind !== "binary" || !depth) return false;
   const { op, left, right } = expr;
-  const factor = op === "shl" ? 2 ** numberOf(right) : op === "mul" ? Math.max(numberOf(left), numberOf(right)) : 0;
-  return factor >= LARGE_FACTOR || hasLargeFactor(left, depth - 1) || hasLargeFactor(right, depth - 1);
+  if (op === "shl" && 2 ** numberOf(right) >= LARGE_FACTOR) return true;
+  if (op === "mul" && Math.max(numberOf(left), numberOf(right)) >= LARGE_FACTOR) return true;
+  return hasLargeFactor(left, depth - 1) || hasLargeFactor(right, depth - 1);
+}
+
+/** Whether the `wide` result of an operation must stand from here on, since 32 bits are unlikely to give the same. */
+export function staysWide(op: BinaryOp, right: Expr, wide: Expr): boolean {
+  if (op === "shr") return numberOf(right) >= 32;
+  return (op === "mul" || op === "shl") && (numberOf(wide) >= 2 ** 32 || hasLargeFactor(wide, 1));
+}
+
+/** Warns if the value stored in a `size_t` variable has lost the high bits of a large product. */
+export function checkStoredSize({ reporter }: Unit, object: CObject, stored: Expr, at: Token): void {
+  if (!object.sizeType || stored.kind !== "convert" || !hasLargeFactor(stored.left, SEARCHED_DEPTH)) return;
+  const remedy = "declare it 'ulong' for the result of a 64-bit driver, or 'uint' if it is meant to wrap";
+  reporter.warning(at, `'size_t' has 32 bits here, so '${object.name}' can overflow; ${remedy}`);
 }

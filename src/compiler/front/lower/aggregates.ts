@@ -4,6 +4,7 @@ import type { Position } from "../../errors.js";
 import type { Builder } from "../../ir/builder.js";
 import type { Value } from "../../ir/nodes.js";
 import { accessBytes, integerKind, type Type, typeOf } from "../../ir/types.js";
+import { entry } from "../../maps.js";
 import { alignAt, alignOf, type CType, irType, isAggregate, type RecordType, sizeOf } from "../types.js";
 
 export interface Memory {
@@ -84,8 +85,10 @@ function piecesOf(type: CType): readonly Piece[] {
     return [{ offset: 0, type: leaf.lanes === 3 ? typeOf(leaf.kind, 4) : leaf }];
   }
   if (type.kind === "array") return repeated(piecesOf(type.element), type.length ?? 0, sizeOf(type.element));
-  const known = recordPieces.get(type);
-  if (known) return known;
+  return entry(recordPieces, type, () => piecesOfRecord(type));
+}
+
+function piecesOfRecord(type: RecordType): Piece[] {
   let typed = (type.members ?? []).flatMap((member) => shifted(piecesOf(member.type), member.offset));
   // Pointer analysis must see a pointer move as a pointer.
   if (type.kind === "union" || weight(typed) > MAX_PIECES) {
@@ -100,7 +103,6 @@ function piecesOf(type: CType): readonly Piece[] {
     end = endOf(piece);
   }
   pieces.push(...filler(end, type.size, alignOf(type)));
-  recordPieces.set(type, pieces);
   return pieces;
 }
 

@@ -1,23 +1,20 @@
 // Lowers expressions to IR values. A truth value stays a `bool` until something needs C's integer.
 
-import { addressOf, constant, FALSE } from "../../ir/builder.js";
+import { constant, FALSE } from "../../ir/builder.js";
 import type { Value } from "../../ir/nodes.js";
 import { BOOL, I32, laneOf, U32, withKind } from "../../ir/types.js";
-import { imageOf } from "../check/constants.js";
-import type { Assign, Chained, CObject, Conditional, Constant, Expr, ExprOf, Initializer } from "../tree.js";
-import { alignAt, alignOf, irType, isAggregate, isRecord, isVector, type PointerType, sizeOf } from "../types.js";
-import { clear, copy, type Memory, part } from "./aggregates.js";
-import { type Frame, inMemory, type Place } from "./frame.js";
+import { isTrue } from "../check/constants.js";
+import type { Assign, Chained, Conditional, Constant, Expr, ExprOf } from "../tree.js";
+import { irType, isAggregate, isRecord, isVector, type PointerType, sizeOf } from "../types.js";
+import type { Memory } from "./aggregates.js";
+import { type Frame, inMemory } from "./frame.js";
 import { lowerBlock } from "./jumps.js";
+import { lowerInto, lowerMemory, lowerPlace } from "./places.js";
 
 /** Stands for the value of a `void` expression. */
 const NOTHING = FALSE;
 /** The operations that an operand of `&&`, `||` or `?:` may have, to be computed whether it is needed or not. */
 const CHEAP_OPERATIONS = 12;
-/** A private array larger than this, which is only ever read, moves to `__constant`. */
-const MAX_PRIVATE_TABLE_BYTES = 64;
-/** A sparser table stays where it is, so that the source's size bounds the memory for tables. */
-const MAX_TABLE_BYTES_PER_VALUE = 128;
 
 /** For a struct or union, gives its address. */
 export function lowerValue(frame: Frame, expr: Expr): Value {
@@ -26,7 +23,9 @@ export function lowerValue(frame: Frame, expr: Expr): Value {
 
 export const lowerCondition = (frame: Frame, expr: Expr): Value => frame.truth(compute(frame, expr));
 
-export const lowerEffects = (frame: Frame, expr: Expr): unknown => compute(frame, expr);
+export function lowerEffects(frame: Frame, expr: Expr): void {
+  compute(frame, expr);
+}
 
 /** Turns a truth value into C's 1, or a vector's -1. */
 function widen(frame: Frame, value: Value, { type }: Expr): Value {
@@ -92,12 +91,8 @@ function continueChain(frame: Frame, first: Value, link: Chained): Value {
   if (link.kind === "convert") return lowerConversion(frame, first, link);
   if (link.kind === "logical") return lowerLogical(frame, frame.truth(first), link);
   const second = compute(frame, link.right);
-  if (first.type.kind === "bool" && !isVector(link.type) && link.kind === "compare" && isZero(second)) {
-    if (link.op === "eq" || link.op === "ne") return link.op === "eq" ? frame.unary("not", first) : first;
-  }
-  if (first.type.kind === "bool" && second.type === first.type && link.kind === "binary") {
-    if (link.op === "and" || link.op === "or" || link.op === "xor") return frame.binary(link.op, first, second);
-  }
+  const truth = first.type.kind === "bool" ? combineTruths(frame, first, second, link) : undefined;
+  if (truth) return truth;
   const left = widen(frame, first, link.left);
   const right = widen(frame, second, link.right);
   switch (link.kind) {
@@ -118,7 +113,15 @@ function continueChain(frame: Frame, first: Value, link: Chained): Value {
   }
 }
 
-const isZero = (value: Value): boolean => value.op === "const" && Number(value.value) === 0;
+/** Gives the result as a truth value too, where the operator lets `first` stay one. */
+function combineTruths(frame: Frame, first: Value, second: Value, link: Chained): Value | undefined {
+  if (link.kind === "compare" && second.op === "const" && !isTrue(second.value) && !isVector(link.type)) {
+    if (link.op === "eq") return frame.not(first);
+    if (link.op === "ne") return first;
+  }
+  const bitwise = link.kind === "binary" && (link.op === "and" || link.op === "or" || link.op === "xor");
+  return bitwise && second.type === first.type ? frame.binary(link.op, first, second) : undefined;
+}
 
 function lowerConversion(frame: Frame, given: Value, { type, left }: ExprOf<"convert">): Value {
   const to = irType(type);
@@ -135,31 +138,49 @@ function lowerConversion(frame: Frame, given: Value, { type, left }: ExprOf<"con
 }
 
 /** Whether computing these has no effect, reads no memory and costs little. */
-function areCheap(...operands: Expr[]): boolean {
-  for (let count = 0; count < operands.length; count++) {
-    const expr = operands[count];
-    if (operands.length > 2 * CHEAP_OPERATIONS || expr.type.kind !== "numeric") return false;
-    if (expr.kind === "binary" && (expr.op === "div" || expr.op === "rem" || expr.type.scalar === "double"))
-      return false;
-    if ("left" in expr) operands.push(expr.left, ...("right" in expr ? [expr.right] : []));
-    else if (expr.kind === "unary") operands.push(expr.operand);
-    else if (expr.kind === "swizzle") operands.push(expr.vector);
-    else if (expr.kind === "conditional") operands.push(expr.condition, expr.whenTrue, expr.whenFalse);
-    else if (expr.kind === "object" ? expr.initializer || inMemory(expr.object) : expr.kind !== "constant")
-      return false;
+function areCheap(...pending: Expr[]): boolean {
+  for (const expr of pending) {
+    const operands = pending.length <= 2 * CHEAP_OPERATIONS && cheapOperands(expr);
+    if (!operands) return false;
+    pending.push(...operands);
   }
   return true;
+}
+
+/** The operands of an operation that is cheap in itself, or nothing for any other. */
+function cheapOperands(expr: Expr): Expr[] | undefined {
+  if (expr.type.kind !== "numeric") return undefined;
+  switch (expr.kind) {
+    case "constant":
+      return [];
+    case "object":
+      return expr.initializer || inMemory(expr.object) ? undefined : [];
+    case "convert":
+      return [expr.left];
+    case "unary":
+      return [expr.operand];
+    case "swizzle":
+      return [expr.vector];
+    case "conditional":
+      return [expr.condition, expr.whenTrue, expr.whenFalse];
+    case "binary":
+      return expr.op === "div" || expr.op === "rem" || expr.type.scalar === "double"
+        ? undefined
+        : [expr.left, expr.right];
+    default:
+      return "right" in expr ? [expr.left, expr.right] : undefined;
+  }
 }
 
 function lowerLogical(frame: Frame, left: Value, { op, right, type }: ExprOf<"logical">): Value {
   if (isVector(type) || areCheap(right)) return frame.binary(op, left, lowerCondition(frame, right));
   const result = frame.local(op === "and" ? "both" : "either", left);
-  frame.if(op === "and" ? left : frame.unary("not", left), () => frame.set(result, lowerCondition(frame, right)));
+  frame.if(op === "and" ? left : frame.not(left), () => frame.set(result, lowerCondition(frame, right)));
   return frame.get(result);
 }
 
 /** Runs `use` on the arm that a chain of scalar conditions chooses. */
-function branch(frame: Frame, expr: Conditional, use: (arm: Expr) => void): void {
+export function lowerChoice(frame: Frame, expr: Conditional, use: (arm: Expr) => void): void {
   const arms: { test(): Value; run(): void }[] = [];
   let rest: Expr = expr;
   for (; rest.kind === "conditional" && !isVector(rest.condition.type); rest = rest.whenFalse) {
@@ -178,11 +199,11 @@ function lowerConditional(frame: Frame, expr: Conditional): Value {
     return frame.select(chosen, lowerValue(frame, whenTrue), lowerValue(frame, whenFalse));
   }
   if (type.kind === "void") {
-    branch(frame, expr, (arm) => compute(frame, arm));
+    lowerChoice(frame, expr, (arm) => compute(frame, arm));
     return NOTHING;
   }
   const result = { name: "chosen", type: irType(type) };
-  branch(frame, expr, (arm) => frame.set(result, lowerValue(frame, arm)));
+  lowerChoice(frame, expr, (arm) => frame.set(result, lowerValue(frame, arm)));
   return frame.get(result);
 }
 
@@ -199,113 +220,21 @@ function lowerAssignment(frame: Frame, { target, operand, update, type }: Assign
   return update?.postfix ? old : value;
 }
 
-function lowerCall(frame: Frame, { callee, args, at }: ExprOf<"call">, result?: Memory): Value {
+export function lowerCall(frame: Frame, { callee, args, at, type }: ExprOf<"call">, result?: Memory): Value {
+  const lowered = frame.callees.get(callee);
+  if (!lowered) {
+    frame.reporter.error(at, `function '${callee.name}' is declared but never defined`);
+    frame.reporter.note(callee.at, "declared here");
+    return type.kind === "void" ? NOTHING : frame.constant(irType(type), 0);
+  }
   const values = args.map((arg, i) => {
     if (!isRecord(arg.type)) return lowerValue(frame, arg);
     const own = frame.temporary(callee.definition?.params[i].name || "argument", arg.type, arg.at);
     lowerInto(frame, arg, own);
     return own.pointer;
   });
-  const { func, hasBarrier } = frame.lowered(callee);
+  const { func, hasBarrier } = lowered;
   const call = frame.call(func, result ? [result.pointer, ...values] : values, frame.position(at));
   if (hasBarrier) frame.meetBarrier(call, at);
   return call;
-}
-
-/** Stores a value in new private memory, which the expression cannot be reading. */
-export function lowerInto(frame: Frame, expr: Expr, target: Memory): void {
-  const { type } = expr;
-  if (!isAggregate(type)) frame.write(target, lowerValue(frame, expr));
-  else if (expr.kind === "call" && target.align >= alignOf(type)) lowerCall(frame, expr, target);
-  else if (expr.kind === "conditional") branch(frame, expr, (arm) => lowerInto(frame, arm, target));
-  else copy(frame, type, target, lowerMemory(frame, expr));
-}
-
-const lowerMemory = (frame: Frame, expr: Expr): Memory => lowerPlace(frame, expr) as Memory;
-
-function lowerPlace(frame: Frame, expr: Expr): Place {
-  const { type, at } = expr;
-  switch (expr.kind) {
-    case "object": {
-      if (expr.initializer) lowerInitializer(frame, expr.object, expr.initializer);
-      const place = frame.placeOf(expr.object);
-      return place.kind === "memory" ? { ...place, at: frame.position(at) } : place;
-    }
-    case "dereference":
-      return lowerDereference(frame, expr);
-    case "member": {
-      const place = part(frame, lowerMemory(frame, expr.record), expr.member.offset);
-      return expr.member.volatile ? { ...place, volatile: true } : place;
-    }
-    case "swizzle":
-    case "lane": {
-      const vector = lowerPlace(frame, expr.vector);
-      const lanes = expr.kind === "lane" ? [lowerValue(frame, expr.index)] : expr.lanes;
-      return { kind: "lanes", vector, type: expr.vector.type, lanes };
-    }
-  }
-  return isAggregate(type) ? lowerAggregate(frame, expr) : { kind: "value", value: lowerValue(frame, expr) };
-}
-
-function lowerDereference(frame: Frame, { pointer, type, at }: ExprOf<"dereference">): Memory {
-  const { volatile, align: promised = alignOf(type) } = pointer.type as PointerType;
-  // A typedef can ask for more alignment than the later elements of an array have.
-  const align = alignAt(promised, sizeOf(type));
-  const array = pointer.kind === "offset" && pointer.left.kind === "address" ? pointer.left.operand : undefined;
-  if (pointer.kind !== "offset" || pointer.backward || array?.type.kind !== "array") {
-    return { kind: "memory", pointer: lowerValue(frame, pointer), align, volatile, at: frame.position(at) };
-  }
-  // An array in a packed struct is less aligned than its type says.
-  const whole = lowerMemory(frame, array);
-  const element = frame.offset(whole.pointer, lowerValue(frame, pointer.right), sizeOf(type));
-  return { ...whole, pointer: element, align: alignAt(whole.align, sizeOf(type)), at: frame.position(at) };
-}
-
-/** The memory that holds a struct that is no variable. */
-function lowerAggregate(frame: Frame, expr: Expr): Memory {
-  switch (expr.kind) {
-    case "assign": {
-      const source = lowerMemory(frame, expr.operand);
-      const target = lowerMemory(frame, expr.target);
-      copy(frame, expr.type, target, source);
-      return target;
-    }
-    case "comma":
-      compute(frame, expr.left);
-      return lowerMemory(frame, expr.right);
-    case "statements":
-      lowerBlock(frame, expr.body, []);
-      return lowerMemory(frame, expr.result as Expr);
-    default: {
-      const result = frame.temporary("result", expr.type, expr.at);
-      lowerInto(frame, expr, result);
-      return result;
-    }
-  }
-}
-
-export function lowerInitializer(frame: Frame, object: CObject, parts: Initializer): void {
-  const { name, type, at } = object;
-  const isLarge = sizeOf(type) > MAX_PRIVATE_TABLE_BYTES && sizeOf(type) <= MAX_TABLE_BYTES_PER_VALUE * parts.length;
-  const isTable = type.kind === "array" && isLarge && !!name && object.uses === object.reads;
-  if (isTable && parts.every(({ value }) => value.kind === "constant" && value.type.kind === "numeric")) {
-    const align = alignOf(type);
-    const table = {
-      name,
-      space: "constant",
-      size: sizeOf(type),
-      align,
-      at: frame.position(at),
-      ...imageOf(type, parts),
-    } as const;
-    frame.places.set(object, { kind: "memory", pointer: addressOf(table), align });
-    return;
-  }
-  const place = frame.placeOf(object);
-  if (place.kind !== "memory") {
-    frame.write(place, lowerValue(frame, parts[0].value));
-    return;
-  }
-  if (parts.reduce((bytes, { value }) => bytes + sizeOf(value.type), 0) < sizeOf(type)) clear(frame, type, place);
-  for (const { offset, value } of parts) lowerInto(frame, value, part(frame, place, offset));
 }

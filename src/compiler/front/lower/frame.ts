@@ -3,7 +3,8 @@
 import type { Position } from "../../errors.js";
 import { addressOf, Builder } from "../../ir/builder.js";
 import type { Func, Instr, Label, Local, Value } from "../../ir/nodes.js";
-import { BOOL, F32, laneBytes, laneOf, type Type } from "../../ir/types.js";
+import { type AddressSpace, BOOL, F32, laneBytes, laneOf, type Type } from "../../ir/types.js";
+import { entry } from "../../maps.js";
 import type { Reporter } from "../diagnostics.js";
 import { positionOf, type Token } from "../token.js";
 import type { CFunction, CObject, Exit, Goto, Held, Stmt } from "../tree.js";
@@ -23,14 +24,14 @@ type Whole =
   | { readonly kind: "value"; readonly value: Value };
 
 /** A lane past the vector's end reads as zero and is not written. */
-export type Place =
-  | Whole
-  | {
-      readonly kind: "lanes";
-      readonly vector: Place;
-      readonly type: CType;
-      readonly lanes: readonly (number | Value)[];
-    };
+interface Lanes {
+  readonly kind: "lanes";
+  readonly vector: Place;
+  readonly type: CType;
+  readonly lanes: readonly (number | Value)[];
+}
+
+export type Place = Whole | Lanes;
 
 export class Frame extends Builder {
   readonly places = new Map<CObject, Whole>();
@@ -53,7 +54,8 @@ export class Frame extends Builder {
 
   constructor(
     readonly reporter: Reporter,
-    readonly lowered: (callee: CFunction) => Lowered,
+    /** The functions that it calls, unless they have no definition. */
+    readonly callees: ReadonlyMap<CFunction, Lowered>,
     private readonly countInstruction: () => void,
   ) {
     super();
@@ -70,7 +72,7 @@ export class Frame extends Builder {
     return position;
   }
 
-  temporary(name: string, type: CType, at: Token, space: CObject["space"] = "private", least = 1): Memory {
+  temporary(name: string, type: CType, at: Token, space: AddressSpace = "private", least = 1): Memory {
     const align = Math.max(alignOf(type), least);
     return {
       kind: "memory",
@@ -80,17 +82,18 @@ export class Frame extends Builder {
   }
 
   placeOf(object: CObject): Whole {
-    let place = this.places.get(object);
-    if (place) return place;
-    const { name, type, storage, space, volatile, at } = object;
+    return entry(this.places, object, () => this.newPlace(object));
+  }
+
+  private newPlace(object: CObject): Whole {
+    const { type, storage, space, volatile, at } = object;
+    const name = object.name || "literal";
     if (storage) {
       if (!storage.bytes) this.reporter.error(at, `'${name}' is declared but never defined`);
-      place = { kind: "memory", pointer: addressOf(storage), align: storage.align };
-    } else if (inMemory(object))
-      place = { ...this.temporary(name || "literal", type, at, space, object.align), volatile };
-    else place = { kind: "local", local: { name: name || "literal", type: irType(type) }, volatile };
-    this.places.set(object, place);
-    return place;
+      return { kind: "memory", pointer: addressOf(storage), align: storage.align };
+    }
+    if (inMemory(object)) return { ...this.temporary(name, type, at, space, object.align), volatile };
+    return { kind: "local", local: { name, type: irType(type) }, volatile };
   }
 
   read(place: Place, type: CType): Value {
@@ -125,18 +128,20 @@ export class Frame extends Builder {
     else if (place.kind === "memory") {
       const stored = value.type === BOOL ? this.convert(value, storedType(C_BOOL)) : value;
       this.store(place.pointer, stored, place.align, place.at, place.volatile);
-    } else if (place.kind === "lanes") {
-      const { vector, type } = place;
-      const whole = irType(type);
-      let merged = vector.kind === "memory" ? value : this.read(vector, type);
-      for (const [i, lane] of place.lanes.entries()) {
-        if (!exists(lane, whole)) continue;
-        // In memory the other lanes may be another work-item's.
-        if (vector.kind === "memory") this.write(this.laneIn(vector, lane, whole), this.extract(value, i));
-        else merged = this.insert(merged, lane, this.extract(value, i));
-      }
-      if (vector.kind !== "memory") this.write(vector, merged);
+    } else if (place.kind === "lanes") this.writeLanes(place, value);
+  }
+
+  private writeLanes({ vector, type, lanes }: Lanes, value: Value): void {
+    const whole = irType(type);
+    const written = [...lanes.entries()].filter(([, lane]) => exists(lane, whole));
+    if (vector.kind === "memory") {
+      // The other lanes may be another work-item's.
+      for (const [i, lane] of written) this.write(this.laneIn(vector, lane, whole), this.extract(value, i));
+      return;
     }
+    let merged = this.read(vector, type);
+    for (const [i, lane] of written) merged = this.insert(merged, lane, this.extract(value, i));
+    this.write(vector, merged);
   }
 
   private laneIn(vector: Memory, lane: number | Value, type: Type): Memory {

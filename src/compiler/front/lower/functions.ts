@@ -3,6 +3,7 @@
 import { parameter, u32 } from "../../ir/builder.js";
 import type { Param } from "../../ir/nodes.js";
 import { VOID } from "../../ir/types.js";
+import { entry } from "../../maps.js";
 import type { Reporter } from "../diagnostics.js";
 import { positionOf, type Token } from "../token.js";
 import type { CFunction, Definition } from "../tree.js";
@@ -20,16 +21,13 @@ export class Lowering {
     private readonly maxInstructions = Number.POSITIVE_INFINITY,
   ) {}
 
-  /** The function and all that it calls must be defined, with no recursion. */
+  /** The function must be defined, and free of recursion. */
   lowered(declared: CFunction): Lowered {
-    let lowered = this.done.get(declared);
-    if (!lowered) {
+    return entry(this.done, declared, () => {
       declared.define?.();
       this.reporter.throwIfFailed();
-      lowered = this.lower(declared, declared.definition as Definition);
-      this.done.set(declared, lowered);
-    }
-    return lowered;
+      return this.lower(declared, declared.definition as Definition);
+    });
   }
 
   private countInstruction(at: Token): void {
@@ -38,12 +36,9 @@ export class Lowering {
   }
 
   private lower({ name, type, at, alwaysInline }: CFunction, definition: Definition): Lowered {
-    const callees = [...definition.calls.keys()].map((callee) => this.lowered(callee));
-    const frame = new Frame(
-      this.reporter,
-      (callee) => this.lowered(callee),
-      () => this.countInstruction(at),
-    );
+    const defined = [...definition.calls.keys()].filter((callee) => callee.definition ?? callee.define);
+    const callees = new Map(defined.map((callee) => [callee, this.lowered(callee)]));
+    const frame = new Frame(this.reporter, callees, () => this.countInstruction(at));
     const params: Param[] = [];
     if (isRecord(type.result)) {
       params.push(parameter(0, irType(type.result), "result"));
@@ -73,7 +68,7 @@ export class Lowering {
     const usesGroups =
       definition.usesGroups ||
       params.some((param) => param.type.space === "local") ||
-      callees.some((callee) => callee.usesGroups);
+      [...callees.values()].some((callee) => callee.usesGroups);
     return { func, hasBarrier: barriers.size > 0, usesGroups };
   }
 }

@@ -10,7 +10,7 @@ const GLOBAL_FENCE = 2;
 /** How far two addresses are compared before they count as different. */
 const COMPARED_DEPTH = 6;
 
-export interface Survey {
+interface Survey {
   readonly reporter: Reporter;
   /** Whether an instruction is a barrier, or a call that reaches one. */
   waits(instr: Instr): boolean;

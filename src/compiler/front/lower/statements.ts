@@ -4,39 +4,58 @@ import { constant, u32 } from "../../ir/builder.js";
 import type { Case, Label, Value } from "../../ir/nodes.js";
 import { laneBytes, VOID } from "../../ir/types.js";
 import { addTo } from "../../maps.js";
-import { isTrue } from "../check/constants.js";
+import { knownTruth } from "../check/constants.js";
 import { canComplete, indexIn } from "../flow.js";
 import type { Block, Exit, Expr, If, Loop, Stmt, Switch, Target } from "../tree.js";
-import { lowerCondition, lowerEffects, lowerInitializer, lowerInto, lowerValue } from "./expressions.js";
+import { lowerCondition, lowerEffects, lowerValue } from "./expressions.js";
 import type { Frame } from "./frame.js";
 import { isRunning, lowerBlock, reaches, seek } from "./jumps.js";
+import { lowerInitializer, lowerInto } from "./places.js";
 
-export function lowerStatement(frame: Frame, statement: Stmt, sought: readonly Target[]): unknown {
+export function lowerStatement(frame: Frame, statement: Stmt, sought: readonly Target[]): void {
   switch (statement.kind) {
     case "block":
-      return lowerBlock(frame, statement, sought);
+      lowerBlock(frame, statement, sought);
+      break;
     case "expression":
-      return lowerEffects(frame, statement.value);
+      lowerEffects(frame, statement.value);
+      break;
     case "initialize":
-      return lowerInitializer(frame, statement.object, statement.initializer);
+      lowerInitializer(frame, statement.object, statement.initializer);
+      break;
     case "if":
-      return lowerIf(frame, statement, sought);
+      lowerIf(frame, sought.length ? statement : withoutDeadArms(statement), sought);
+      break;
     case "loop":
-      return lowerLoop(frame, statement, sought);
+      lowerLoop(frame, statement, sought);
+      break;
     case "switch":
-      return lowerSwitch(frame, statement, sought);
+      lowerSwitch(frame, statement, sought);
+      break;
     case "label":
-      return sought.length && seek(frame, 0);
+      if (sought.length) seek(frame, 0);
+      break;
     case "goto": {
       const jump = frame.jumps.get(statement);
       if (jump?.seeks) seek(frame, statement.target.id);
-      return frame.break(jump?.label as Label);
+      frame.break(jump?.label as Label);
+      break;
     }
     case "leave":
-      return frame.needless.has(statement) || frame.break(frame.exits.get(statement.exit) as Label);
+      if (!frame.needless.has(statement)) frame.break(frame.exits.get(statement.exit) as Label);
+      break;
     case "return":
-      return lowerReturn(frame, statement.value);
+      lowerReturn(frame, statement.value);
   }
+}
+
+/** As on other drivers, what a constant condition rules out may use functions and tables that have no definition. */
+function withoutDeadArms(statement: If): If {
+  const arms = statement.arms.filter(({ condition }) => knownTruth(condition) !== false);
+  const certain = arms.findIndex(({ condition }) => knownTruth(condition));
+  return certain < 0
+    ? { ...statement, arms }
+    : { ...statement, arms: arms.slice(0, certain), otherwise: arms[certain].body };
 }
 
 function lowerReturn(frame: Frame, value: Expr | undefined): void {
@@ -48,8 +67,9 @@ function lowerReturn(frame: Frame, value: Expr | undefined): void {
 
 function lowerIf(frame: Frame, { arms, otherwise }: If, sought: readonly Target[]): void {
   const soughtIn = new Map<Block, Target[]>();
-  for (const target of sought)
+  for (const target of sought) {
     for (let { site } = target; site; site = site.block.site) addTo(soughtIn, site.block, target);
+  }
   const branches = arms.map(({ condition, body }) => {
     const inside = soughtIn.get(body) ?? [];
     const test = (): Value => {
@@ -76,7 +96,8 @@ function leavable(frame: Frame, name: string, exit: Exit, fill: () => void, uses
 
 function lowerLoop(frame: Frame, loop: Loop, sought: readonly Target[]): void {
   const { condition, step, testsFirst, exit } = loop;
-  const known = condition?.kind === "constant" ? isTrue(condition.values[0]) : undefined;
+  const known = condition && knownTruth(condition);
+  if (known === false && testsFirst && !sought.length) return;
   const body = (): void => leavable(frame, "next", loop.next, () => lowerBlock(frame, loop.body, sought));
   if (known === false && !testsFirst) {
     leavable(frame, "once", exit, body);
@@ -87,7 +108,7 @@ function lowerLoop(frame: Frame, loop: Loop, sought: readonly Target[]): void {
   frame.loop((label) => {
     frame.exits.set(exit, label);
     const test = (): void => {
-      if (condition && !known) frame.if(frame.unary("not", lowerCondition(frame, condition)), () => frame.break(label));
+      if (condition && !known) frame.if(frame.not(lowerCondition(frame, condition)), () => frame.break(label));
     };
     if (testsFirst && sought.length) frame.if(isRunning(frame), test);
     else if (testsFirst) test();
@@ -173,7 +194,9 @@ function lowerPlainSwitch(frame: Frame, { selector, body, cases, exit }: Switch)
   for (const end of starts.slice(1)) {
     let last: Stmt | undefined = statements[end - 1];
     while (last?.kind === "block") last = last.statements.at(-1);
-    if (last?.kind === "leave" && last.exit === exit && frame.needless.add(last)) uses--;
+    if (last?.kind !== "leave" || last.exit !== exit) continue;
+    frame.needless.add(last);
+    uses--;
   }
   const value = lowerValue(frame, selector);
   const branches = runs.map((targets, i): Branch => {

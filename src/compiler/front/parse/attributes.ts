@@ -1,15 +1,14 @@
-// `__attribute__((...))`, `_Alignas` and pragmas.
+// `__attribute__((...))` and `_Alignas`.
 
 import type { Triple } from "../../program.js";
 import { suggestion } from "../diagnostics.js";
-import { lex } from "../preprocess/lexer.js";
 import { reject } from "../rejection.js";
-import { type Token, tokenAt } from "../token.js";
+import type { Token } from "../token.js";
 import { alignOf } from "../types.js";
-import { Unit } from "../unit.js";
+import type { Unit } from "../unit.js";
 import { typeName } from "./declarators.js";
 import { integerConstant } from "./expressions.js";
-import { KEYWORDS } from "./keywords.js";
+import { hasRole } from "./keywords.js";
 import { startsType } from "./specifiers.js";
 
 export interface Attributes {
@@ -31,12 +30,13 @@ const HINTS = (
 ).split(" ");
 const VENDOR_HINT = /^(intel|amdgpu|xcl|qcom)_/;
 const MEANINGFUL = ["aligned", "packed", "overloadable", "always_inline", "reqd_work_group_size", "opencl_unroll_hint"];
-/** That of `long16`, the widest type. */
-const WIDEST_ALIGNMENT = 128;
+const UNSUPPORTED = ["vector_size", "mode", "address_space", "cleanup"];
+/** What `aligned` with no argument means to clang, although some vectors are aligned more. */
+const DEFAULT_ALIGNMENT = 16;
 
 /** Reads any attributes that stand here into `found`. */
 export function attributes(unit: Unit, found: Attributes): Attributes {
-  while (KEYWORDS.get(unit.token.text)?.role === "attribute") {
+  while (hasRole(unit.token, "attribute")) {
     unit.enter();
     if (unit.next().text === "_Alignas") alignment(unit, found);
     else {
@@ -62,15 +62,13 @@ function attribute(unit: Unit, found: Attributes): void {
   else if (name === "reqd_work_group_size") {
     const [x, y, z] = positiveIntegers(unit, at, 3);
     found.requiredLocalSize = [x, y, z];
-  } else if (name === "vector_size" || name === "mode" || name === "address_space" || name === "cleanup") {
+  } else if (UNSUPPORTED.includes(name)) {
     reject(at, `the attribute '${name}' is not supported`);
   } else {
     if (!HINTS.includes(name) && !VENDOR_HINT.test(name)) {
       unit.reporter.warning(at, `unknown attribute '${name}' ignored${suggestion(name, [...MEANINGFUL, ...HINTS])}`);
     }
-    for (let depth = 0; (depth || unit.is("(")) && !unit.atEnd; unit.next()) {
-      depth += Number(unit.is("(")) - Number(unit.is(")"));
-    }
+    if (unit.is("(")) unit.skipGroup();
   }
 }
 
@@ -88,7 +86,7 @@ function positiveIntegers(unit: Unit, name: Token, count: number): number[] {
 
 function alignment(unit: Unit, found: Attributes): void {
   const opener = unit.token;
-  let bytes = WIDEST_ALIGNMENT;
+  let bytes = DEFAULT_ALIGNMENT;
   if (unit.accept("(")) {
     bytes = startsType(unit, unit.token) ? alignOf(typeName(unit).type) : integerConstant(unit, "the alignment");
     unit.expect(")", opener);
@@ -97,32 +95,4 @@ function alignment(unit: Unit, found: Attributes): void {
     reject(opener, "requested alignment is not a power of 2 up to 65536");
   }
   found.aligned = Math.max(found.aligned ?? 1, bytes);
-}
-
-/** Obeys the pragmas before the present token. Gives the unroll count that they ask for, as the IR has it. */
-export function pragmas(unit: Unit): number | undefined {
-  let unroll: number | undefined;
-  for (const pragma of unit.takePragmas() ?? []) {
-    const [name, ...words] = pragma.text.split(" ");
-    if (name === "nounroll") unroll = 1;
-    else if (name === "unroll") unroll = words.length ? unrollCount(unit, pragma, words.join(" ")) : 0;
-    else if (name === "pack") pack(unit, words);
-    else if (words[0] === "FP_CONTRACT") unit.contracts = words[1] !== "OFF";
-  }
-  return unroll;
-}
-
-function unrollCount(unit: Unit, pragma: Token, text: string): number | undefined {
-  const tokens = [...lex(text).map((token) => tokenAt(pragma, token.kind, token.text)), tokenAt(pragma, "end", "")];
-  const inner = new Unit(tokens, unit.reporter, unit.dialect, unit.scope);
-  // clang reads a count of 0 as 1.
-  return inner.recover(() => Math.max(1, Math.min(2 ** 30, integerConstant(inner, "the count of '#pragma unroll'"))));
-}
-
-function pack({ packing }: Unit, words: readonly string[]): void {
-  const bytes = words.map(Number).find((value) => [1, 2, 4, 8, 16].includes(value));
-  if (words.includes("push")) packing.push(packing[packing.length - 1]);
-  else if (words.includes("pop")) packing.length = Math.max(1, packing.length - 1);
-  else packing[packing.length - 1] = Number.POSITIVE_INFINITY;
-  if (bytes) packing[packing.length - 1] = bytes;
 }

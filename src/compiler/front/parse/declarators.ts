@@ -3,21 +3,22 @@
 import { LIMITS } from "../../limits.js";
 import { integerValue } from "../check/constants.js";
 import { rvalue } from "../check/conversions.js";
-import { quoted, reject } from "../rejection.js";
+import { quoted, reject, rejectQuietly } from "../rejection.js";
+import { Scope } from "../scope.js";
 import type { Token } from "../token.js";
-import type { Writable } from "../tree.js";
+import type { CObject, Writable } from "../tree.js";
 import { type CType, isComplete, isRecord, LANE_COUNTS, numeric, pointer, type Qualified, sizeOf } from "../types.js";
 import type { Unit } from "../unit.js";
 import { type Attributes, attributes } from "./attributes.js";
 import { assignment } from "./expressions.js";
-import { identifier, isKeyword } from "./keywords.js";
+import { identifier, isName } from "./keywords.js";
+import { newObject } from "./objects.js";
 import { qualifier, type Specifiers, specifiers, startsType } from "./specifiers.js";
 
-export interface Parameter {
-  readonly name?: Token;
-  readonly at: Token;
-  readonly declared: Qualified;
-  readonly invalid: boolean;
+/** A function's parameters, and the scope that its body shares with them. */
+export interface Prototype {
+  readonly params: readonly CObject[];
+  readonly scope: Scope;
 }
 
 export interface Declarator {
@@ -25,15 +26,13 @@ export interface Declarator {
   readonly declared: Qualified;
   readonly attributes: Attributes;
   /** If it declares a function. */
-  readonly params?: readonly Parameter[];
+  readonly prototype?: Prototype;
 }
 
 type Naming = "required" | "optional" | "none";
 
 /** Makes a type from the one that it is derived from. */
 type Derivation = (from: Qualified) => Qualified;
-
-export const innermost = (type: CType): CType => (type.kind === "array" ? innermost(type.element) : type);
 
 const depths = new WeakMap<CType, number>();
 
@@ -70,7 +69,7 @@ export function declarator(unit: Unit, shared: Specifiers, naming: Naming): Decl
 export function typeName(unit: Unit): Qualified {
   const at = unit.token;
   const shared = specifiers(unit);
-  if (shared.invalid) reject(at, "");
+  if (shared.invalid) rejectQuietly(at);
   if (shared.storage.length) reject(at, `a type name cannot be '${shared.storage[0]}'`);
   return declarator(unit, shared, "none").declared;
 }
@@ -87,10 +86,7 @@ function derivations(unit: Unit, naming: Naming, result: Writable<Declarator>): 
     unit.next();
     inner = derivations(unit, naming, result);
     unit.expect(")", opener);
-  } else if (
-    naming === "required" ||
-    (naming === "optional" && opener.kind === "identifier" && !isKeyword(opener.text))
-  ) {
+  } else if (naming === "required" || (naming === "optional" && isName(opener))) {
     result.name = identifier(unit);
   }
   const suffixes: Derivation[] = [];
@@ -147,37 +143,48 @@ export function checkLength(element: CType, length: number, at: Token): void {
 
 function functionOf(unit: Unit, result: Writable<Declarator>): Derivation {
   const at = unit.next();
-  const params: Parameter[] = [];
-  if (unit.is("void") && unit.peek(1).text === ")") unit.next();
-  if (!unit.is(")")) {
-    do params.push(parameter(unit));
-    while (unit.accept(","));
-  }
+  const scope = new Scope(unit.scope);
+  const params = unit.is(")") ? [] : unit.scoped(() => parameterList(unit), scope);
   unit.expect(")", at);
-  result.params ??= params;
+  result.prototype ??= { params, scope };
   return ({ type, space }) => {
     if (type.kind === "array" || type.kind === "function" || type.kind === "image") {
       reject(at, `function cannot return ${quoted(type)}`);
     }
     if (space && space !== "private") reject(at, "return value cannot be qualified with address space");
-    return { type: { kind: "function", result: type, params: params.map(({ declared }) => declared.type) } };
+    return { type: { kind: "function", result: type, params: params.map((param) => param.type) } };
   };
 }
 
-function parameter(unit: Unit): Parameter {
+function parameterList(unit: Unit): CObject[] {
+  const params: CObject[] = [];
+  do params.push(parameter(unit));
+  while (unit.accept(","));
+  const empty = params.find(({ type }) => type.kind === "void");
+  if (empty && (empty.name || params.length > 1)) reject(empty.at, "argument may not have 'void' type");
+  return empty ? [] : params;
+}
+
+function parameter(unit: Unit): CObject {
   const start = unit.token;
   if (unit.is("...")) reject(start, "variadic functions are not allowed in OpenCL C; use a variadic macro");
   const shared = specifiers(unit);
   const { invalid, storage } = shared;
   if (storage.some((word) => word !== "register")) reject(start, `a parameter cannot be '${storage[0]}'`);
   const { name, declared } = declarator(unit, shared, "optional");
-  const { type, space = "private" } = declared;
   const at = name ?? start;
-  if (type.kind === "array") return { name, at, invalid, declared: { type: pointer(type.element, space, declared) } };
+  const object = newObject(name?.text ?? "", at, adjusted(declared, at), "private");
+  if (name) unit.declare(name, invalid ? { kind: "invalid" } : object);
+  return object;
+}
+
+/** A parameter that is declared as an array is a pointer. */
+function adjusted(declared: Qualified, at: Token): Qualified {
+  const { type, space = "private" } = declared;
+  if (type.kind === "array") return { type: pointer(type.element, space, declared, declared.align) };
   if (type.kind === "function") reject(at, "pointers to functions are not allowed in OpenCL C");
-  if (type.kind === "void") reject(at, "argument may not have 'void' type");
   if (space !== "private" && type.kind !== "image" && type.kind !== "sampler") {
     reject(at, `parameter may not be qualified with an address space; did you mean a pointer, '__${space} ... *'?`);
   }
-  return { name, at, invalid, declared };
+  return declared;
 }

@@ -1,38 +1,28 @@
 // The grammar of expressions. Each rule hands its operands to `check/` and gives the typed result.
 
 import { call, isCallable, undeclared } from "../check/calls.js";
+import { cast } from "../check/casts.js";
 import { constantOf, integerValue } from "../check/constants.js";
-import { cast, convert, elementOf, objectOf, rvalue } from "../check/conversions.js";
+import { objectOf, rvalue } from "../check/conversions.js";
 import { assign, binary, conditional, unary, update } from "../check/operators.js";
-import { addressOf, dereference, member, mention, subscript } from "../check/places.js";
-import { quoted, reject } from "../rejection.js";
+import { dereference, member, mention, subscript, takeAddress } from "../check/places.js";
+import { sizeConstant } from "../check/size-type.js";
+import { vectorLiteral } from "../check/vectors.js";
+import { characterOf } from "../literal-values.js";
+import { quoted, reject, rejectQuietly } from "../rejection.js";
+import { PRECEDENCE } from "../symbols.js";
 import type { Token } from "../token.js";
 import type { Expr } from "../tree.js";
-import {
-  alignOf,
-  C_BOOL,
-  INT,
-  isComplete,
-  isVector,
-  type NumericType,
-  type Qualified,
-  sizeOf,
-  UINT,
-} from "../types.js";
+import { alignOf, C_BOOL, INT, isComplete, isVector, type Qualified, sizeOf } from "../types.js";
 import type { Unit } from "../unit.js";
 import { typeName } from "./declarators.js";
-import { identifier, isKeyword } from "./keywords.js";
-import { characterLiteral, numberLiteral, stringBytes, stringObject } from "./literals.js";
-import { compoundLiteral } from "./objects.js";
+import { identifier, isName } from "./keywords.js";
+import { numberLiteral, stringBytes, stringObject } from "./literals.js";
+import { compoundLiteral, newObject } from "./objects.js";
 import { startsType } from "./specifiers.js";
 import { statementExpression } from "./statements.js";
 import { typeOperator } from "./type-operators.js";
 
-const PRECEDENCE = new Map(
-  ["||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %"].flatMap((symbols, level) =>
-    symbols.split(" ").map((symbol): [string, number] => [symbol, level + 1]),
-  ),
-);
 const COMPOUND = new Set("+= -= *= /= %= &= |= ^= <<= >>=".split(" "));
 const TYPE_QUERIES = new Set(["sizeof", "vec_step", "_Alignof", "__alignof", "__alignof__"]);
 
@@ -59,16 +49,30 @@ export function assignment(unit: Unit): Expr {
 export const integerConstant = (unit: Unit, what: string): number =>
   Number(integerValue(rvalue(conditionalExpression(unit)), what));
 
+interface Arm {
+  readonly test: Expr;
+  readonly value: Expr;
+  readonly at: Token;
+}
+
+/** GNU's `a ?: b` is `(kept = a) ? kept : b`. */
+function armOfItsTest(test: Expr, at: Token): Arm {
+  if (test.kind === "constant") return { test, value: test, at };
+  const { type } = test;
+  const kept = mention(newObject("kept", at, { type }, "private"), at);
+  return { test: { kind: "assign", type, at, target: kept, operand: test }, value: rvalue(kept), at };
+}
+
 /** Reads `a ? b : c ? d : ...` with a loop, since generated source makes long chains. */
 export function conditionalExpression(unit: Unit): Expr {
   let last = binaryExpression(unit, 1);
   if (!unit.is("?")) return last;
-  const arms: { test: Expr; value: Expr; at: Token }[] = [];
+  const arms: Arm[] = [];
   let levels = 0;
   while (unit.is("?")) {
     const at = unit.next();
-    if (unit.is(":")) reject(at, "'?:' with no middle operand is not OpenCL C; write the operand out");
-    arms.push({ test: rvalue(last), value: rvalue(expression(unit)), at });
+    const test = rvalue(last);
+    arms.push(unit.is(":") ? armOfItsTest(test, at) : { test, value: rvalue(expression(unit)), at });
     unit.expect(":", at);
     // Only scalar conditions are lowered by a loop too.
     if (isVector(last.type)) {
@@ -120,34 +124,12 @@ function castExpression(unit: Unit): Expr {
   if (type.kind === "numeric" && type.lanes > 1 && unit.is("(") && !startsParenthesizedType(unit)) {
     return postfixes(unit, vectorLiteral(type, argumentList(unit), at));
   }
-  return cast(operand(unit), type, at);
-}
-
-/** The parts are values. One scalar fills every lane. */
-export function vectorLiteral(type: NumericType, given: readonly Expr[], at: Token): Expr {
-  const element = elementOf(type);
-  if (given.length === 1 && given[0].type.kind === "numeric") {
-    return cast(given[0].type.lanes === 1 ? convert(given[0], element) : given[0], type, at);
-  }
-  let count = 0;
-  const parts = given.map((part) => {
-    if (part.type.kind !== "numeric" || (part.type.lanes > 1 && part.type.scalar !== type.scalar)) {
-      reject(part.at, `initializing ${quoted(element)} with an expression of incompatible type ${quoted(part.type)}`);
-    }
-    count += part.type.lanes;
-    return part.type.lanes > 1 ? part : convert(part, element);
-  });
-  if (count !== type.lanes) {
-    const amount = count < type.lanes ? "few" : "many";
-    reject(at, `too ${amount} elements in vector initialization (expected ${type.lanes} elements, have ${count})`);
-  }
-  const values = parts.flatMap((part) => (part.kind === "constant" ? part.values : []));
-  return values.length === count ? { kind: "constant", type, at, values } : { kind: "vector", type, at, parts };
+  return cast(rvalue(operand(unit)), named, at);
 }
 
 function unaryExpression(unit: Unit): Expr {
   const at = unit.token;
-  if (at.kind === "identifier" && TYPE_QUERIES.has(at.text)) return typeQuery(unit);
+  if (TYPE_QUERIES.has(at.text)) return typeQuery(unit);
   switch (at.text) {
     case "++":
     case "--":
@@ -162,10 +144,7 @@ function unaryExpression(unit: Unit): Expr {
       return dereference(rvalue(operand(unit)), at);
     case "&":
       unit.next();
-      return addressOf(operand(unit), at);
-    case "__extension__":
-      unit.next();
-      return operand(unit);
+      return takeAddress(operand(unit), at);
     default:
       return postfixes(unit, primary(unit));
   }
@@ -198,7 +177,7 @@ function typeQuery(unit: Unit): Expr {
     return constantOf(INT, type.lanes === 3 ? 4 : type.lanes, at);
   }
   if (!isComplete(type)) reject(at, `invalid application of '${at.text}' to an incomplete type ${quoted(type)}`);
-  return constantOf(UINT, at.text === "sizeof" ? sizeOf(type) : (align ?? alignOf(type)), at);
+  return sizeConstant(at.text === "sizeof" ? sizeOf(type) : (align ?? alignOf(type)), at);
 }
 
 function postfixes(unit: Unit, start: Expr): Expr {
@@ -240,25 +219,24 @@ function argumentList(unit: Unit): Expr[] {
 function primary(unit: Unit): Expr {
   const at = unit.token;
   if (at.kind === "number") return numberLiteral(unit, unit.next());
-  if (at.kind === "character") return characterLiteral(unit, unit.next());
+  if (at.kind === "character") return constantOf(INT, characterOf(unit.next(), unit.reporter), at);
   if (at.kind === "string") return mention(stringObject(unit, stringBytes(unit), at), at);
-  if (at.kind === "identifier" && !isKeyword(at.text)) return named(unit, unit.next());
+  if (isName(at)) return nameUse(unit, unit.next());
   if (unit.accept("true") || unit.accept("false")) return constantOf(C_BOOL, Number(at.text === "true"), at);
   if (!unit.accept("(")) reject(at, "expected expression");
   // Macros protect a function's name with parentheses.
   if (unit.token.kind === "identifier" && unit.peek(1).text === ")" && unit.peek(2).text === "(") {
     const name = unit.next();
     unit.next();
-    return named(unit, name);
+    return nameUse(unit, name);
   }
   const inner = unit.is("{") ? statementExpression(unit) : expression(unit);
   unit.expect(")", at);
   return inner;
 }
 
-function named(unit: Unit, name: Token): Expr {
+function nameUse(unit: Unit, name: Token): Expr {
   const entity = unit.scope.find(name.text);
-  const calls = unit.is("(");
   switch (entity?.kind) {
     case "object":
       entity.uses++;
@@ -266,13 +244,13 @@ function named(unit: Unit, name: Token): Expr {
     case "enumerator":
       return { ...entity.value, at: name };
     case "invalid":
-      return reject(name, "");
+      return rejectQuietly(name);
     case "typedef":
       return reject(name, `unexpected type name '${name.text}': expected expression`);
   }
-  const special = name.text[0] === "_" && typeOperator(unit, name);
+  const special = typeOperator(unit, name);
   if (special) return special;
-  if (calls) return call(unit, name, entity?.overloads ?? [], argumentList(unit));
+  if (unit.is("(")) return call(unit, name, entity?.overloads ?? [], argumentList(unit));
   if (entity || isCallable(name.text)) {
     reject(name, `function '${name.text}' must be called: OpenCL C has no pointers to functions`);
   }

@@ -1,17 +1,23 @@
-// Initialisers, with designators and elided braces, flattened to a value for each offset.
+// Initialisers, with designators and elided braces. Each is read into a tree, where a later value replaces an earlier
+// one, and then flattened to a value for each offset.
 
+import { assignable } from "../check/casts.js";
 import { constantOf } from "../check/constants.js";
-import { assignable, elementOf, rvalue } from "../check/conversions.js";
+import { rvalue } from "../check/conversions.js";
 import { pathTo } from "../check/places.js";
+import { vectorLiteral } from "../check/vectors.js";
 import { quoted, reject } from "../rejection.js";
 import type { Token } from "../token.js";
-import type { Expr, Initializer } from "../tree.js";
+import type { Expr, ExprOf, Initializer } from "../tree.js";
 import {
   type ArrayType,
   type CType,
+  elementOf,
+  irType,
   isAggregate,
   isComplete,
   isIntegral,
+  isRecord,
   type Member,
   type NumericType,
   type RecordType,
@@ -19,269 +25,243 @@ import {
 } from "../types.js";
 import type { Unit } from "../unit.js";
 import { checkLength } from "./declarators.js";
-import { assignment, integerConstant, vectorLiteral } from "./expressions.js";
+import { assignment, integerConstant } from "./expressions.js";
 import { identifier } from "./keywords.js";
-import { stringBytes } from "./literals.js";
 
-/** Looking through this many earlier values costs as much as making one. */
-const SEARCHES_PER_VALUE = 32;
-
-interface Part {
-  readonly type: CType;
-  readonly offset: number;
+/** The parts given so far for a struct, union or array, by their index. */
+interface Filling {
+  readonly type: ArrayType | RecordType;
+  children: Map<number, Tree>;
+  /** A value for the whole, which the children override. Without one, the other parts are zero. */
+  readonly base?: Expr;
 }
 
+type Tree = Filling | Expr;
+
 /** An aggregate being filled, and the index of its next part. */
-interface Level extends Part {
-  readonly type: ArrayType | RecordType;
+interface Level {
+  readonly filling: Filling;
   index: number;
 }
 
-/** Reads the initialiser of an object. Gives the type too, since that may take its length from the initialiser. */
-export function initializer(unit: Unit, declared: CType): { type: CType; parts: Initializer } {
-  const root = { type: declared, offset: 0 };
-  const reader = new InitializerReader(unit, root);
-  const at = unit.token;
-  const length = reader.whole(root);
-  if (declared.kind !== "array" || declared.length !== undefined) return { type: declared, parts: reader.parts };
-  checkLength(declared.element, length, at);
-  return { type: { ...declared, length }, parts: reader.parts };
-}
-
+const isValue = (tree: Tree): tree is Expr => "kind" in tree;
 const isText = (type: CType): type is ArrayType =>
   type.kind === "array" && isIntegral(type.element) && sizeOf(type.element) === 1;
 
-function partOf({ type, offset, index }: Level): Part | undefined {
-  if (type.kind === "array") {
-    return index < (type.length ?? index + 1)
-      ? { type: type.element, offset: offset + index * sizeOf(type.element) }
-      : undefined;
+/** Reads the initialiser of an object. Gives the type too, since that may take its length from the initialiser. */
+export function initializer(unit: Unit, declared: CType): { type: CType; parts: Initializer } {
+  const at = unit.token;
+  const tree = read(unit, declared);
+  let type = declared;
+  if (type.kind === "array" && type.length === undefined) {
+    const length = [...(tree as Filling).children.keys()].reduce((end, index) => Math.max(end, index + 1), 0);
+    checkLength(type.element, length, at);
+    type = { ...type, length };
   }
-  const member = type.members?.[index];
-  return member && { type: member.type, offset: offset + member.offset };
+  const parts: Initializer[number][] = [];
+  const flatten = (part: Tree, offset: number): void => {
+    const value = isValue(part) ? part : part.base;
+    if (value) parts.push({ offset, value });
+    if (isValue(part)) return;
+    for (const [index, child] of [...part.children].sort(([a], [b]) => a - b)) {
+      flatten(child, offset + (partOf({ filling: part, index }) as Part).offset);
+    }
+  };
+  flatten(tree, 0);
+  return { type, parts };
+}
+
+type Part = Pick<Member, "type" | "offset">;
+
+/** Gives nothing once the aggregate is full. */
+function partOf({ filling: { type }, index }: Level): Part | undefined {
+  if (type.kind !== "array") return type.members?.[index];
+  const { element, length = Number.POSITIVE_INFINITY } = type;
+  return index < length ? { type: element, offset: index * sizeOf(element) } : undefined;
+}
+
+/** The type of the next part, which is about to be given a value. */
+function nextType(level: Level, at: Token): CType {
+  const { type } =
+    partOf(level) ??
+    reject(at, `initializer for ${quoted(level.filling.type)}, which is empty, requires explicit braces`);
+  return isComplete(type) ? type : reject(at, "a flexible array member cannot be initialized");
+}
+
+function put({ filling: { type, children }, index }: Level, tree: Tree): void {
+  if (type.kind === "union") children.clear();
+  children.set(index, tree);
 }
 
 function advance(level: Level): void {
-  level.index = level.type.kind === "union" ? Number.POSITIVE_INFINITY : level.index + 1;
+  level.index = level.filling.type.kind === "union" ? Number.POSITIVE_INFINITY : level.index + 1;
 }
 
-class InitializerReader {
-  private readonly values = new Map<number, Expr>();
-  /** The member last designated in the union at each offset. */
-  private readonly chosen = new Map<number, Member>();
-  /** The end of the last byte given a value so far. */
-  private end = 0;
+/** Goes into the next part of the innermost level, and keeps what that part was given before. */
+function descend(levels: Level[], at: Token): Level {
+  const outer = levels[levels.length - 1];
+  const type = nextType(outer, at);
+  if (!isAggregate(type)) reject(at, `designator cannot initialize a part of ${quoted(type)}`);
+  const earlier = outer.filling.children.get(outer.index);
+  const filling = earlier && !isValue(earlier) ? earlier : { type, children: new Map(), base: earlier };
+  put(outer, filling);
+  const level = { filling, index: 0 };
+  levels.push(level);
+  return level;
+}
 
-  constructor(
-    private readonly unit: Unit,
-    private readonly root: Part,
-  ) {}
+const read = (unit: Unit, type: CType): Tree =>
+  unit.is("{") ? braces(unit, type) : whole(unit, type, assignment(unit));
 
-  get parts(): Initializer {
-    return Array.from(this.values, ([offset, value]) => ({ offset, value }));
+/** What one expression gives to a part. */
+function whole(unit: Unit, type: CType, given: Expr): Tree {
+  if (isText(type) && isString(given)) return text(unit, type, given);
+  if (type.kind === "array") reject(given.at, "array initializer must be an initializer list");
+  return assignable(unit, rvalue(given), type, "initializing");
+}
+
+const isString = (expr: Expr): expr is ExprOf<"object"> => expr.kind === "object" && expr.at.kind === "string";
+
+function text(unit: Unit, type: ArrayType, { object, at }: ExprOf<"object">): Filling {
+  const all = object.storage?.bytes as Uint8Array;
+  const bytes = all.subarray(0, type.length);
+  // The final zero may be left out.
+  if (bytes.length < all.length - 1) unit.reporter.warning(at, "initializer-string for char array is too long");
+  unit.imply(bytes.length, at);
+  return { type, children: new Map(Array.from(bytes, (byte, i) => [i, constantOf(type.element, byte, at)])) };
+}
+
+function braces(unit: Unit, type: CType): Tree {
+  const opener = unit.next();
+  unit.enter();
+  let tree: Tree;
+  if (isAggregate(type)) tree = aggregate(unit, type);
+  else if (unit.is("}")) tree = constantOf(type, 0, opener);
+  else if (type.kind === "numeric" && type.lanes > 1) tree = lanes(unit, type, opener);
+  else {
+    tree = read(unit, type);
+    while (continuesList(unit)) skipExcess(unit, "scalar");
   }
+  unit.leave();
+  unit.expect("}", opener);
+  return tree;
+}
 
-  /** Gives the number of elements read, for an array. */
-  whole(part: Part): number {
-    const { unit } = this;
-    if (unit.is("{")) return this.braces(part);
-    if (isText(part.type) && this.atString()) return this.text(part.type, part.offset);
-    if (part.type.kind === "array") reject(unit.token, "array initializer must be an initializer list");
-    this.set(part, rvalue(assignment(unit)));
-    return 1;
-  }
+/** Reads a comma, and says whether another element follows it. */
+const continuesList = (unit: Unit): boolean => unit.accept(",") && !unit.is("}");
 
-  /** Only the whole object may take its length from the initialiser. */
-  private sized(part: Part): Part {
-    if (part !== this.root && !isComplete(part.type))
-      reject(this.unit.token, "a flexible array member cannot be initialized");
-    return part;
-  }
+function skipExcess(unit: Unit, kind: string): void {
+  unit.reporter.warning(unit.token, `excess elements in ${kind} initializer`);
+  while (!unit.atEnd && !unit.is(",") && !unit.is("}")) unit.skipGroup();
+}
 
-  private atString(): boolean {
-    let distance = 0;
-    while (this.unit.peek(distance).kind === "string") distance++;
-    return distance > 0 && [",", "}", ";"].includes(this.unit.peek(distance).text);
-  }
+/** The lanes of a vector in braces. Those left out are zero. */
+function lanes(unit: Unit, type: NumericType, at: Token): Expr {
+  const given: Expr[] = [];
+  do given.push(rvalue(assignment(unit)));
+  while (continuesList(unit));
+  let count = given.reduce((sum, part) => sum + irType(part.type).lanes, 0);
+  for (; count < type.lanes; count++) given.push(constantOf(elementOf(type), 0, at));
+  return vectorLiteral(type, given, at);
+}
 
-  private set(part: Part, value: Expr): void {
-    const converted = assignable(this.unit, value, part.type, "initializing");
-    this.clear(part);
-    this.values.set(part.offset, converted);
-    this.end = Math.max(this.end, part.offset + sizeOf(part.type));
-  }
-
-  /** Forgets earlier values of a part that a designator has come back to. */
-  private clear({ type, offset }: Part): void {
-    if (offset >= this.end) return;
-    const end = offset + sizeOf(type);
-    this.unit.imply(Math.min(end - offset, this.values.size) / SEARCHES_PER_VALUE, this.unit.token);
-    if (end - offset < this.values.size) for (let at = offset; at < end; at++) this.values.delete(at);
-    else for (const at of this.values.keys()) if (at >= offset && at < end) this.values.delete(at);
-  }
-
-  private text({ element, length }: ArrayType, offset: number): number {
-    const at = this.unit.token;
-    const bytes = stringBytes(this.unit);
-    if (length !== undefined && bytes.length > length) {
-      this.unit.reporter.warning(at, "initializer-string for char array is too long");
-      bytes.length = length;
+function aggregate(unit: Unit, type: Filling["type"]): Filling {
+  const filling = { type, children: new Map() };
+  const levels: Level[] = [{ filling, index: 0 }];
+  const top = (): Level => levels[levels.length - 1];
+  for (let more = !unit.is("}"); more; more = continuesList(unit)) {
+    const repeats = startsDesignator(unit) ? designate(unit, levels) : 0;
+    while (levels.length > 1 && !partOf(top())) {
+      levels.pop();
+      advance(top());
     }
-    this.unit.imply(bytes.length, at);
-    this.clear({ type: { kind: "array", element, length }, offset });
-    for (const [i, byte] of bytes.entries())
-      this.set({ type: element, offset: offset + i }, constantOf(element, byte, at));
-    return bytes.length + 1;
+    const level = top();
+    if (partOf(level)) {
+      element(unit, levels);
+      if (repeats) repeat(unit, level, repeats);
+      advance(top());
+    } else skipExcess(unit, type.kind);
   }
+  return filling;
+}
 
-  private braces(part: Part): number {
-    const { unit } = this;
-    const { type, offset } = this.sized(part);
-    const opener = unit.next();
-    let length = 0;
-    unit.enter();
-    this.clear(part);
-    if (isText(type) && this.atString()) length = this.text(type, offset);
-    else if (isAggregate(type)) length = this.aggregate({ type, offset, index: 0 });
-    else if (unit.is("}")) this.set(part, constantOf(type, 0, opener));
-    else if (type.kind === "numeric" && type.lanes > 1) this.set(part, this.lanes(type, opener));
-    else this.whole(part);
-    unit.leave();
-    unit.accept(",");
-    unit.expect("}", opener);
-    return length;
+/**
+ * Reads one element. Where it has no braces of its own, `levels` descends to the first part that it fits. A vector is
+ * one such part, so a scalar fills all its lanes.
+ */
+function element(unit: Unit, levels: Level[]): void {
+  const at = unit.token;
+  let level = levels[levels.length - 1];
+  const given = unit.is("{") ? undefined : assignment(unit);
+  if (given && isString(given) && levels.length === 1 && isText(level.filling.type) && !level.index) {
+    level.filling.children = text(unit, level.filling.type, given).children;
+    level.index = Number.POSITIVE_INFINITY;
+    return;
   }
-
-  /** The lanes of a vector in braces. Those left out are zero. */
-  private lanes(type: NumericType, at: Token, first?: Expr): Expr {
-    const { unit } = this;
-    const given: Expr[] = [];
-    let count = 0;
-    // Without braces of its own, a vector takes no more than it needs, and stops at a designator.
-    const more = (): boolean =>
-      !(first ? count >= type.lanes || "{.[".includes(unit.peek(1).text) : false) && unit.peek(1).text !== "}";
-    do {
-      const value = (!given.length && first) || rvalue(assignment(unit));
-      count += value.type.kind === "numeric" ? value.type.lanes : 1;
-      given.push(value);
-    } while (more() && unit.accept(","));
-    for (; count < type.lanes; count++) given.push(constantOf(elementOf(type), 0, at));
-    return vectorLiteral(type, given, at);
+  const fits = (type: CType): boolean =>
+    !given || !isAggregate(type) || (isText(type) ? isString(given) : isRecord(type) && type === given.type);
+  while (!fits(nextType(level, at))) level = descend(levels, at);
+  const type = nextType(level, at);
+  const tree = given ? whole(unit, type, given) : braces(unit, type);
+  if (!isValue(tree) && levels.some(({ filling }) => filling.base)) {
+    reject(at, "a list cannot override part of a struct that was given whole; assign to that part afterwards");
   }
+  put(level, tree);
+}
 
-  private aggregate(outer: Level): number {
-    const { unit } = this;
-    const levels = [outer];
-    let length = 0;
-    while (!unit.is("}")) {
-      let repeats = 0;
-      if (unit.is(".") || unit.is("[")) repeats = this.designate(levels);
-      else while (levels.length > 1 && !partOf(levels[levels.length - 1])) advance(levels[--levels.length - 1]);
-      const level = levels[levels.length - 1];
-      const first = partOf(level);
-      if (first) {
-        this.element(levels, first);
-        this.repeat(level, first, repeats);
-        length = Math.max(length, outer.index + 1);
-        advance(levels[levels.length - 1]);
-      } else {
-        unit.reporter.warning(unit.token, `excess elements in ${outer.type.kind} initializer`);
-        this.skipElement();
-      }
-      if (!unit.accept(",")) break;
-    }
-    return length;
-  }
+const startsDesignator = (unit: Unit): boolean => unit.is(".") || unit.is("[");
 
-  private skipElement(): void {
-    const { unit } = this;
-    for (let depth = 0; !unit.atEnd && (depth > 0 || !(unit.is(",") || unit.is("}"))); unit.next()) {
-      depth += Number(unit.is("{") || unit.is("(")) - Number(unit.is("}") || unit.is(")"));
-    }
-  }
-
-  /** Reads one element. Where it has no braces of its own, `levels` descends to the first part that it fits. */
-  private element(levels: Level[], first: Part): void {
-    const { unit } = this;
-    if (unit.is("{")) {
-      this.braces(first);
-      return;
-    }
-    const at = unit.token;
-    let part = first;
-    let value = this.atString() ? undefined : rvalue(assignment(unit));
-    while (isAggregate(part.type) && part.type !== value?.type) {
-      if (!value && isText(part.type) && part.type.length !== undefined) {
-        this.text(part.type, part.offset);
-        return;
-      }
-      if (part.type.kind === "array" && part.type.length === undefined) break;
-      const level = { type: part.type, offset: part.offset, index: 0 };
-      levels.push(level);
-      part =
-        partOf(level) ?? reject(at, `initializer for ${quoted(part.type)}, which is empty, requires explicit braces`);
-    }
-    value ??= rvalue(assignment(unit));
-    const { type } = part;
-    const elided = type.kind === "numeric" && type.lanes > 1 && value.type.kind === "numeric" && value.type.lanes === 1;
-    this.set(part, elided ? this.lanes(type, at, value) : value);
-  }
-
-  /** Follows a designator. Gives the number of further elements in a range, `[first ... last]`. */
-  private designate(levels: Level[]): number {
-    const { unit } = this;
+/** Follows a designator. Gives the number of further elements in a range, `[first ... last]`. */
+function designate(unit: Unit, levels: Level[]): number {
+  levels.length = 1;
+  for (;;) {
+    const at = unit.next();
     let repeats = 0;
-    levels.length = 1;
-    for (;;) {
-      const at = unit.next();
-      let level = levels[levels.length - 1];
-      if (at.text === ".") {
-        if (level.type.kind === "array") reject(at, `field designator cannot initialize ${quoted(level.type)}`);
-        for (const [i, member] of pathTo(level.type, identifier(unit)).entries()) {
-          if (i) level = this.descend(levels, at);
-          const index = (level.type as RecordType).members?.indexOf(member) ?? 0;
-          if (level.type.kind === "union" && this.chosen.get(level.offset) !== member) this.clear(level);
-          if (level.type.kind === "union") this.chosen.set(level.offset, member);
-          level.index = index;
-        }
-      } else {
-        if (level.type.kind !== "array") reject(at, `array designator cannot initialize ${quoted(level.type)}`);
-        level.index = integerConstant(unit, "an array designator");
-        const last = unit.accept("...") ? integerConstant(unit, "an array designator") : level.index;
-        if (level.index < 0 || last < level.index || last >= (level.type.length ?? last + 1)) {
-          reject(at, `array designator index (${last}) exceeds array bounds`);
-        }
-        repeats = last - level.index;
-        unit.expect("]", at);
-      }
-      if (!unit.is(".") && !unit.is("[")) break;
-      if (repeats) reject(at, "a range must be the last part of a designator");
-      this.descend(levels, unit.token);
+    if (at.text === ".") designateMember(unit, levels, at);
+    else repeats = designateElements(unit, levels[levels.length - 1], at);
+    if (!startsDesignator(unit)) {
+      unit.expect("=");
+      return repeats;
     }
-    unit.expect("=");
-    return repeats;
+    if (repeats) reject(at, "a range must be the last part of a designator");
+    descend(levels, unit.token);
   }
+}
 
-  private descend(levels: Level[], at: Token): Level {
-    const { type, offset } = this.sized(partOf(levels[levels.length - 1]) as Part);
-    if (!isAggregate(type)) reject(at, `designator cannot initialize a part of ${quoted(type)}`);
-    const level = { type, offset, index: 0 };
-    levels.push(level);
-    return level;
+function designateMember(unit: Unit, levels: Level[], at: Token): void {
+  const outer = levels[levels.length - 1];
+  const { type } = outer.filling;
+  if (type.kind === "array") reject(at, `field designator cannot initialize ${quoted(type)}`);
+  for (const [i, member] of pathTo(type, identifier(unit)).entries()) {
+    const level = i ? descend(levels, at) : outer;
+    level.index = (level.filling.type as RecordType).members?.indexOf(member) ?? 0;
   }
+}
 
-  /** Copies the element just read over the rest of its range. */
-  private repeat(level: Level, first: Part, count: number): void {
-    if (!count) return;
-    const stride = sizeOf(first.type);
-    const parts = this.parts.filter(({ offset }) => offset >= first.offset && offset < first.offset + stride);
-    if (parts.some(({ value }) => value.kind !== "constant"))
-      reject(this.unit.token, "the value for a range must be constant");
-    this.unit.imply(count * (parts.length || 1) + this.values.size / SEARCHES_PER_VALUE, this.unit.token);
-    for (let i = 1; i <= count; i++) {
-      this.clear({ type: first.type, offset: first.offset + i * stride });
-      for (const { offset, value } of parts) this.set({ type: value.type, offset: offset + i * stride }, value);
-    }
-    level.index += count;
+function designateElements(unit: Unit, level: Level, opener: Token): number {
+  const { type } = level.filling;
+  if (type.kind !== "array") reject(opener, `array designator cannot initialize ${quoted(type)}`);
+  const first = integerConstant(unit, "an array designator");
+  const last = unit.accept("...") ? integerConstant(unit, "an array designator") : first;
+  if (first < 0 || last < first || last >= (type.length ?? Number.POSITIVE_INFINITY)) {
+    reject(opener, `array designator index (${last}) exceeds array bounds`);
   }
+  unit.expect("]", opener);
+  level.index = first;
+  return last - first;
+}
+
+/** Copies the element just read over the rest of its range. The original moves to the end, where reading goes on. */
+function repeat(unit: Unit, level: Level, count: number): void {
+  const at = unit.token;
+  const copy = (tree: Tree): Tree => {
+    unit.imply(1, at);
+    const value = isValue(tree) ? tree : tree.base;
+    if (value && value.kind !== "constant") reject(at, "the value for a range must be constant");
+    if (isValue(tree)) return tree;
+    return { type: tree.type, children: new Map(Array.from(tree.children, ([index, child]) => [index, copy(child)])) };
+  };
+  const original = level.filling.children.get(level.index) as Tree;
+  for (let i = 0; i < count; i++, level.index++) put(level, copy(original));
+  put(level, original);
 }

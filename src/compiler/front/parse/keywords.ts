@@ -30,17 +30,17 @@ export const KEYWORDS: ReadonlyMap<string, Keyword> = new Map(
   ),
 );
 
-export const isKeyword = (text: string): boolean => KEYWORDS.has(text);
+/** Whether a token is an identifier that a program may declare. */
+export const isName = ({ kind, text }: Token): boolean => kind === "identifier" && !KEYWORDS.has(text);
+
+export const hasRole = ({ text }: Token, ...roles: Role[]): boolean => roles.includes(KEYWORDS.get(text)?.role as Role);
 
 export function identifier(unit: Unit): Token {
   const { token } = unit;
-  if (token.kind === "identifier" && !isKeyword(token.text)) return unit.next();
+  if (isName(token)) return unit.next();
   // `int local = 1` reads as two specifiers and no name.
   const word = token.kind === "identifier" || !unit.position ? token : unit.peek(-1);
-  const misused =
-    isKeyword(word.text) && (word === token || /^(space|access|storage)$/.test(KEYWORDS.get(word.text)?.role ?? ""));
-  return reject(
-    misused ? word : token,
-    `expected identifier${misused ? `; '${word.text}' is a keyword in OpenCL C` : ""}`,
-  );
+  const misused = word === token ? KEYWORDS.has(word.text) : hasRole(word, "space", "access", "storage");
+  if (misused) reject(word, `expected identifier; '${word.text}' is a keyword in OpenCL C`);
+  return reject(token, "expected identifier");
 }

@@ -9,8 +9,8 @@ import { C_VOID, type CType, type ImageAccess, INT, numericNamed, type Qualified
 import type { Unit } from "../unit.js";
 import { type Attributes, attributes } from "./attributes.js";
 import { typeOperand } from "./expressions.js";
-import { KEYWORDS, type Keyword } from "./keywords.js";
-import { taggedType } from "./records.js";
+import { hasRole, isName, KEYWORDS, type Keyword } from "./keywords.js";
+import { taggedType } from "./tags.js";
 
 export interface Specifiers {
   readonly base: Qualified;
@@ -40,66 +40,51 @@ export function startsType(unit: Unit, token: Token): boolean {
 
 /** Whether the present token, which is not declared, is used as a type's name. */
 export function isUnknownType(unit: Unit): boolean {
-  const { kind, text } = unit.token;
-  if (kind !== "identifier" || KEYWORDS.has(text)) return false;
+  if (!isName(unit.token)) return false;
   let distance = 1;
   while (unit.peek(distance).text === "*") distance++;
-  const { kind: following, text: word } = unit.peek(distance);
-  if (following !== "identifier" || ["attribute", "other"].includes(KEYWORDS.get(word)?.role ?? "")) return false;
-  return (unit.scope.find(text)?.kind ?? "invalid") === "invalid";
+  const following = unit.peek(distance);
+  if (following.kind !== "identifier" || hasRole(following, "attribute", "other")) return false;
+  return (unit.scope.find(unit.token.text)?.kind ?? "invalid") === "invalid";
 }
 
 /** Reads one of `const`, `volatile`, `restrict` or an address space, if it stands here. */
 export function qualifier(unit: Unit, into: Qualifiers): boolean {
   const keyword = KEYWORDS.get(unit.token.text);
-  if (keyword?.role === "qualifier") into[keyword.meaning as "const" | "volatile" | "restrict"] = true;
-  else if (keyword?.role === "space") setSpace(into, keyword.meaning as AddressSpace, unit.token);
-  else return false;
-  return !!unit.next();
+  if (keyword?.role !== "qualifier" && keyword?.role !== "space") return false;
+  const { role, meaning } = keyword;
+  const at = unit.next();
+  if (role === "space") setSpace(into, meaning as AddressSpace, at);
+  else if (meaning === "const" || meaning === "volatile") into[meaning] = true;
+  return true;
 }
 
-function setSpace(into: Qualifiers, space: AddressSpace | undefined, at: Token): void {
-  if (space && into.space && into.space !== space) reject(at, "multiple address spaces specified for type");
-  into.space ??= space;
+function setSpace(into: Qualifiers, space: AddressSpace, at: Token): void {
+  if (into.space && into.space !== space) reject(at, "multiple address spaces specified for type");
+  into.space = space;
+}
+
+/** The specifiers read so far. */
+interface Gathered {
+  readonly start: Token;
+  readonly qualifiers: Qualifiers;
+  readonly attributes: Attributes;
+  readonly storage: string[];
+  /** Such as `unsigned` and `long`. */
+  readonly words: string[];
+  /** A type that is not made of such words. */
+  named?: Qualified;
+  access?: Token;
+  invalid: boolean;
 }
 
 export function specifiers(unit: Unit): Specifiers {
   const start = unit.token;
-  const qualifiers: Qualifiers = {};
-  const found: Attributes = {};
-  const storage: string[] = [];
-  const words: string[] = [];
-  let named: Qualified | undefined;
-  let access: Token | undefined;
-  let invalid = false;
+  const found: Gathered = { start, qualifiers: {}, attributes: {}, storage: [], words: [], invalid: false };
   unit.enter();
-  for (let { token } = unit; token.kind === "identifier"; token = unit.token) {
-    const keyword = keywordOf(unit, token);
-    if (qualifier(unit, qualifiers)) continue;
-    if (keyword?.role === "attribute") attributes(unit, found);
-    else if (keyword?.role === "storage") storage.push(unit.next() && keyword.meaning);
-    else if (keyword?.role === "access") {
-      if (access) reject(token, "multiple access qualifiers");
-      access = unit.next();
-    } else if (keyword?.role === "other" || (!keyword && (named || words.length))) break;
-    else if (named || (words.length && keyword?.role !== "word")) {
-      reject(token, `cannot combine '${token.text}' with the type before it`);
-    } else if (keyword?.role === "word") words.push(unit.next() && keyword.meaning);
-    else if (keyword?.role === "tag") {
-      const type = taggedType(unit);
-      if (unit.peek(-1).text === "}" && anotherTypeFollows(unit)) unit.expectSemicolon(token.text);
-      else named = { type };
-    } else if (keyword) named = unit.next() && typeOperand(unit);
-    else {
-      const entity = unit.scope.find(token.text);
-      if (entity?.kind !== "typedef" && token !== start && /^[=,;()[]$/.test(unit.peek(1).text)) break;
-      invalid = entity?.kind !== "typedef";
-      if (invalid && entity?.kind !== "invalid") unknownType(unit, token);
-      named = entity?.kind === "typedef" ? entity.named : { type: INT };
-      unit.next();
-    }
-  }
+  while (continuesSpecifiers(unit, found)) specifier(unit, found);
   unit.leave();
+  const { qualifiers, named, words, access } = found;
   if (!named && !words.length) {
     const { token } = unit;
     if (token === start || (token.kind !== "identifier" && token.text !== "*")) reject(token, "expected a type");
@@ -110,57 +95,111 @@ export function specifiers(unit: Unit): Specifiers {
     if (type.kind !== "image") reject(access, `access qualifier can only be used for an image, not ${quoted(type)}`);
     type = { ...type, access: KEYWORDS.get(access.text)?.meaning as ImageAccess };
   }
-  setSpace(qualifiers, named?.space, start);
-  const base = {
-    type,
-    space: qualifiers.space,
-    const: qualifiers.const || named?.const,
-    volatile: qualifiers.volatile || named?.volatile,
-    align: named?.align,
-    sizeType: named?.sizeType,
-  };
-  return { base, storage, attributes: found, invalid };
+  if (named?.space) setSpace(qualifiers, named.space, start);
+  const { storage, invalid } = found;
+  return { base: { ...named, ...qualifiers, type }, storage, attributes: found.attributes, invalid };
+}
+
+function continuesSpecifiers(unit: Unit, { start, named, words }: Gathered): boolean {
+  const { token } = unit;
+  if (token.kind !== "identifier") return false;
+  const keyword = keywordOf(unit, token);
+  if (keyword) return keyword.role !== "other";
+  if (named || words.length) return false;
+  // Any other name is taken for a misspelt type, unless it is what `const n = 1` declares.
+  return startsType(unit, token) || token === start || !/^[=,;()[]$/.test(unit.peek(1).text);
+}
+
+function specifier(unit: Unit, found: Gathered): void {
+  if (qualifier(unit, found.qualifiers)) return;
+  const { token } = unit;
+  const keyword = keywordOf(unit, token);
+  switch (keyword?.role) {
+    case undefined:
+      typedefName(unit, found);
+      break;
+    case "attribute":
+      attributes(unit, found.attributes);
+      break;
+    case "storage":
+      unit.next();
+      found.storage.push(keyword.meaning);
+      break;
+    case "access":
+      if (found.access) reject(token, "multiple access qualifiers");
+      found.access = unit.next();
+      break;
+    default:
+      typeKeyword(unit, keyword as Keyword, found);
+  }
+}
+
+function typeKeyword(unit: Unit, { role, meaning }: Keyword, found: Gathered): void {
+  const { token } = unit;
+  if (found.named || (found.words.length && role !== "word")) {
+    reject(token, `cannot combine '${token.text}' with the type before it`);
+  }
+  if (role === "tag") {
+    const named = taggedType(unit);
+    if (unit.peek(-1).text === "}" && anotherTypeFollows(unit)) unit.expectSemicolon(token.text);
+    else found.named = named;
+    return;
+  }
+  unit.next();
+  if (role === "word") found.words.push(meaning);
+  else found.named = typeOperand(unit);
+}
+
+function typedefName(unit: Unit, found: Gathered): void {
+  const entity = unit.scope.find(unit.token.text);
+  found.invalid = entity?.kind !== "typedef";
+  if (found.invalid && entity?.kind !== "invalid") unknownType(unit, unit.token);
+  found.named = entity?.kind === "typedef" ? entity.named : { type: INT };
+  unit.next();
 }
 
 /** Whether a new declaration starts here, which shows that a `;` was forgotten. */
 function anotherTypeFollows(unit: Unit): boolean {
   let distance = 0;
-  while (/^(storage|space|qualifier)$/.test(KEYWORDS.get(unit.peek(distance).text)?.role ?? "")) distance++;
+  while (hasRole(unit.peek(distance), "storage", "space", "qualifier")) distance++;
   const [first, second] = [unit.peek(distance), unit.peek(distance + 1)];
-  if (KEYWORDS.has(first.text)) return /^(word|tag)$/.test(KEYWORDS.get(first.text)?.role ?? "");
-  return (
-    startsType(unit, first) && (second.text === "*" || (second.kind === "identifier" && !KEYWORDS.has(second.text)))
-  );
+  if (KEYWORDS.has(first.text)) return hasRole(first, "word", "tag");
+  return startsType(unit, first) && (second.text === "*" || isName(second));
 }
 
+/** Reports a name that is used as a type. Parsing goes on only after what may be a misspelling. */
 function unknownType(unit: Unit, name: Token): void {
   const { text } = name;
-  const tagged = unit.scope.findTag(text);
-  let remedy = suggestion(
-    text,
-    unit.scope.visible(({ kind }) => kind === "typedef"),
-  );
-  if (tagged) remedy = `; did you mean '${tagged.kind === "numeric" ? "enum" : tagged.kind} ${text}'?`;
-  else if (UNAVAILABLE.test(text)) remedy = "; it is not part of OpenCL C 1.2";
-  const declared =
-    unit.peek(1).text === "(" ? `type specifier missing before '${text}'` : `unknown type name '${text}'${remedy}`;
-  if (unit.peek(1).text === "(" || tagged || UNAVAILABLE.test(text)) reject(name, declared);
-  unit.report(new Rejection(name, declared, []));
+  const unknown = `unknown type name '${text}'`;
+  const tag = unit.scope.findTag(text);
+  if (unit.peek(1).text === "(") reject(name, `type specifier missing before '${text}'`);
+  if (tag) reject(name, `${unknown}; did you mean '${tag.kind} ${text}'?`);
+  if (UNAVAILABLE.test(text)) reject(name, `${unknown}; it is not part of OpenCL C 1.2`);
+  const typedefs = unit.scope.visible(({ kind }) => kind === "typedef");
+  unit.report(new Rejection(name, unknown + suggestion(text, typedefs), []));
 }
+
+/** By their sorted words. `long long` and `long double` are reserved, but drivers take them, and so do we. */
+const LONGER_SPELLINGS = new Map([
+  ["", "int"],
+  ["int short", "short"],
+  ["int long", "long"],
+  ["long long", "long"],
+  ["int long long", "long"],
+  ["double long", "double"],
+]);
 
 function typeOfWords(words: readonly string[], at: Token): CType {
   const signs = words.filter((word) => word.endsWith("signed"));
-  const rest = words.filter((word) => !word.endsWith("signed")).sort();
-  // `long long` and `long double` are reserved. Drivers take them, and so do we, as `long` and `double`.
-  const name = rest.join(" ").replace(/^int (?=long|short)|(?<=^(int )?long|^double) long$/g, "") || "int";
+  const rest = words
+    .filter((word) => !word.endsWith("signed"))
+    .sort()
+    .join(" ");
+  const name = LONGER_SPELLINGS.get(rest) ?? rest;
   const integer = /^(char|short|int|long)$/.test(name);
   const type = name === "void" ? C_VOID : numericNamed(signs[0] === "unsigned" ? `u${name}` : name);
-  if (!type || signs.length > Number(integer)) {
-    const last = words[words.length - 1];
-    reject(
-      at,
-      `'${words.join(" ")}' is not a valid type${/half|bool/.test(last) ? `; '${last}' is a keyword in OpenCL C` : ""}`,
-    );
-  }
-  return type;
+  if (type && signs.length <= Number(integer)) return type;
+  const last = words[words.length - 1];
+  const hint = /half|bool/.test(last) ? `; '${last}' is a keyword in OpenCL C` : "";
+  return reject(at, `'${words.join(" ")}' is not a valid type${hint}`);
 }

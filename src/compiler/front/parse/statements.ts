@@ -1,19 +1,20 @@
-// The grammar of statements, and the binding of labels and jumps.
+// The grammar of statements.
 
-import { LIMITS } from "../../limits.js";
-import { constantOf, integerValue } from "../check/constants.js";
-import { assignable, conditionOf, convert, isInteger, promoted, rvalue, settle } from "../check/conversions.js";
-import { suggestion } from "../diagnostics.js";
+import { assignable } from "../check/casts.js";
+import { constantOf } from "../check/constants.js";
+import { conditionOf, convert, promoted, rvalue, settle } from "../check/conversions.js";
 import { canComplete } from "../flow.js";
 import { quoted, reject } from "../rejection.js";
 import type { Token } from "../token.js";
-import type { Arm, Block, CFunction, CObject, Constant, Expr, Goto, Loop, Site, Stmt, Target } from "../tree.js";
-import { C_VOID, INT, type NumericType } from "../types.js";
-import type { OpenFunction, OpenSwitch, Unit } from "../unit.js";
-import { attributes, pragmas } from "./attributes.js";
+import type { Arm, Block, CFunction, CObject, Expr, Goto, Loop, Stmt, Target } from "../tree.js";
+import { C_VOID, INT, isInteger, type NumericType } from "../types.js";
+import type { OpenFunction, Unit } from "../unit.js";
+import { attributes } from "./attributes.js";
 import { declaration } from "./declarations.js";
-import { conditionalExpression, expression } from "./expressions.js";
-import { identifier, isKeyword } from "./keywords.js";
+import { expression } from "./expressions.js";
+import { hasRole, identifier } from "./keywords.js";
+import { bind, label, namedTarget } from "./labels.js";
+import { pragmas } from "./pragmas.js";
 import { isUnknownType, startsType } from "./specifiers.js";
 
 export function functionBody(unit: Unit, declared: CFunction, params: readonly CObject[]): void {
@@ -41,24 +42,6 @@ export function functionBody(unit: Unit, declared: CFunction, params: readonly C
   if (declared.type.result.kind !== "void" && body.statements.at(-1)?.kind !== "switch" && canComplete(body)) {
     unit.reporter.warning(unit.peek(-1), "non-void function does not return a value in all control paths");
   }
-}
-
-/** Hands a `goto` to the innermost block that holds both it and its label. */
-function bind(unit: Unit, open: OpenFunction, jump: Goto): void {
-  const { target } = jump;
-  if (!target.site) {
-    const defined = [...open.labels.values()].filter(({ site }) => site).map(({ name }) => name);
-    unit.reporter.error(jump.at, `use of undeclared label '${target.name}'${suggestion(target.name, defined)}`);
-    return;
-  }
-  const around = new Set<Block>();
-  for (let site: Site | undefined = jump.site; site; site = site.block.site) around.add(site.block);
-  let { block } = target.site;
-  for (; !around.has(block); block = (block.site as Site).block) {
-    if (block.inExpression) unit.reporter.error(jump.at, "cannot jump into a statement expression");
-  }
-  block.jumps.push(jump);
-  open.definition.hasGoto = true;
 }
 
 /** `({ ... })`, whose value is that of its last statement. */
@@ -111,7 +94,7 @@ class StatementReader {
     unit.enter();
     unit.recover(() => {
       let unroll = pragmas(unit);
-      for (; this.label(block); unroll = pragmas(unit)) if (unit.is("}")) return;
+      for (; label(unit, open, block); unroll = pragmas(unit)) if (unit.is("}")) return;
       open.site = { block, index: block.statements.length };
       if (/^(asm|__asm|__asm__)$/.test(unit.token.text) && !unit.scope.find(unit.token.text)) {
         reject(unit.token, "inline assembly cannot run on WebGPU; write this in OpenCL C");
@@ -133,71 +116,8 @@ class StatementReader {
   private attributesLeadStatement(): boolean {
     const { unit } = this;
     let distance = 0;
-    while (unit.peek(distance).text.startsWith("__attribute") && unit.peek(distance + 1).text === "(") {
-      distance += 2;
-      for (let depth = 1; depth && unit.peek(distance).kind !== "end"; distance++) {
-        depth += Number(unit.peek(distance).text === "(") - Number(unit.peek(distance).text === ")");
-      }
-    }
+    while (hasRole(unit.peek(distance), "attribute")) distance = unit.pastGroup(distance + 1);
     return distance > 0 && !startsType(unit, unit.peek(distance));
-  }
-
-  private label(block: Block): boolean {
-    const { unit, open } = this;
-    const at = unit.token;
-    let target: Target;
-    if (unit.is("case") || unit.is("default")) {
-      const within = open.switch ?? reject(at, `'${at.text}' statement not in switch statement`);
-      const last = block.statements.at(-1);
-      const follows = last?.kind === "label" && !last.target.name;
-      target = follows ? last.target : { name: "", id: 0, values: [] };
-      this.caseValues(within, target);
-      if (follows) return true;
-      within.cases.push(target);
-    } else if (at.kind === "identifier" && unit.peek(1).text === ":" && !isKeyword(at.text)) {
-      target = this.named(unit.next());
-      if (target.site) reject(at, `redefinition of label '${at.text}'`);
-      unit.next();
-    } else return false;
-    target.id = ++open.targetCount;
-    target.site = { block, index: block.statements.length };
-    return !!block.statements.push({ kind: "label", at, target });
-  }
-
-  private named({ text }: Token): Target {
-    const target = this.open.labels.get(text) ?? { name: text, id: 0, values: [] };
-    this.open.labels.set(text, target);
-    return target;
-  }
-
-  private caseValues({ type, seen }: OpenSwitch, target: Target): void {
-    const { unit } = this;
-    const at = unit.next();
-    const claim = (key: unknown, message: string): void => {
-      if (seen.has(key)) reject(at, message, { at: seen.get(key), message: "previous case defined here" });
-      if (seen.size === LIMITS.caseValues) {
-        unit.reporter.fatal(at, `this switch has more case values than the limit of ${LIMITS.caseValues}; use a table`);
-      }
-      seen.set(key, at);
-    };
-    const bound = (): bigint => {
-      const value = rvalue(conditionalExpression(unit));
-      integerValue(value, "a case's value");
-      return BigInt((convert(value, type) as Constant).values[0]);
-    };
-    if (at.text === "default") {
-      claim(at.text, "multiple default labels in one switch");
-      target.isDefault = true;
-    } else {
-      const low = bound();
-      const high = unit.accept("...") ? bound() : low;
-      if (high > low) unit.imply(Number(high - low), at);
-      for (let value = low; value <= high; value++) {
-        claim(value, `duplicate case value '${value}'`);
-        target.values.push(value);
-      }
-    }
-    unit.expect(":");
   }
 
   private unlabelled(unroll: number | undefined): Stmt {
@@ -317,7 +237,7 @@ class StatementReader {
     if (at.text === "return") return this.return(at);
     if (at.text === "goto") {
       const name = identifier(unit);
-      const jump: Goto = { kind: "goto", at: name, target: this.named(name), site: open.site };
+      const jump: Goto = { kind: "goto", at: name, target: namedTarget(open, name), site: open.site };
       open.gotos.push(jump);
       return jump;
     }

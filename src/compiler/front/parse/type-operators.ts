@@ -1,13 +1,13 @@
 // clang's and C11's operators that look like calls but take a type.
 
 import { call } from "../check/calls.js";
-import { constantOf } from "../check/constants.js";
 import { rvalue } from "../check/conversions.js";
 import { pathTo } from "../check/places.js";
+import { sizeConstant } from "../check/size-type.js";
 import { quoted, reject } from "../rejection.js";
 import { type Token, tokenAt } from "../token.js";
 import type { Expr } from "../tree.js";
-import { sameType, sizeOf, spell, UINT } from "../types.js";
+import { sameType, sizeOf, spell } from "../types.js";
 import type { Unit } from "../unit.js";
 import { typeName } from "./declarators.js";
 import { assignment, integerConstant } from "./expressions.js";
@@ -42,7 +42,7 @@ function offsetOf(unit: Unit, at: Token): Expr {
       unit.expect("]");
     }
   } while (unit.accept("."));
-  return constantOf(UINT, offset, at);
+  return sizeConstant(offset, at);
 }
 
 function retyped(unit: Unit, at: Token): Expr {

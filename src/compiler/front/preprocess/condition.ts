@@ -1,7 +1,12 @@
 // Evaluates the expression of `#if`, in 64-bit integers, once its macros are expanded.
 
+import { foldBinary, foldCompare } from "../../ir/scalars.js";
+import { typeOf } from "../../ir/types.js";
 import { LIMITS } from "../../limits.js";
 import type { Reporter } from "../diagnostics.js";
+import { characterOf, integerOf } from "../literal-values.js";
+import { reject, reported } from "../rejection.js";
+import { COMPARISONS, OPERATIONS, PRECEDENCE } from "../symbols.js";
 import type { Token } from "../token.js";
 
 interface Value {
@@ -9,29 +14,19 @@ interface Value {
   readonly unsigned: boolean;
 }
 
-const PRECEDENCE = new Map(
-  ["||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %"].flatMap((operators, level) =>
-    operators.split(" ").map((operator) => [operator, level + 1] as const),
-  ),
-);
-
 const wrap = (bits: bigint, unsigned: boolean): Value => ({
   bits: unsigned ? BigInt.asUintN(64, bits) : BigInt.asIntN(64, bits),
   unsigned,
 });
 const truth = (holds: boolean): Value => wrap(BigInt(holds), false);
 
-/** A malformed expression is reported once and counts as false. */
+/** A malformed expression is reported and counts as false. */
 export function evaluateCondition(tokens: readonly Token[], directive: Token, reporter: Reporter): boolean {
   let index = 0;
   let depth = 0;
-  let failed = false;
 
-  function fail(message: string, at = tokens[index] ?? tokens.at(-1) ?? directive): Value {
-    if (!failed) reporter.error(at, message);
-    failed = true;
-    index = tokens.length;
-    return truth(false);
+  function fail(message: string): never {
+    return reject(tokens[index] ?? tokens.at(-1) ?? directive, message);
   }
 
   function accept(text: string): boolean {
@@ -41,8 +36,8 @@ export function evaluateCondition(tokens: readonly Token[], directive: Token, re
   }
 
   function nested(parse: (live: boolean) => Value, live: boolean): Value {
-    const value =
-      ++depth > LIMITS.nesting ? fail(`expression is nested more than ${LIMITS.nesting} deep`) : parse(live);
+    if (++depth > LIMITS.nesting) fail(`expression is nested more than ${LIMITS.nesting} deep`);
+    const value = parse(live);
     depth--;
     return value;
   }
@@ -59,7 +54,8 @@ export function evaluateCondition(tokens: readonly Token[], directive: Token, re
     if (!accept("?")) return condition;
     const holds = condition.bits !== 0n;
     const yes = nested(expression, live && holds);
-    const no = accept(":") ? nested(conditional, live && !holds) : fail("expected ':' in preprocessor expression");
+    if (!accept(":")) fail("expected ':' in preprocessor expression");
+    const no = nested(conditional, live && !holds);
     return wrap((holds ? yes : no).bits, yes.unsigned || no.unsigned);
   }
 
@@ -72,84 +68,53 @@ export function evaluateCondition(tokens: readonly Token[], directive: Token, re
       index++;
       const decided = operator.text === (left.bits === 0n ? "&&" : "||");
       const right = binary(level + 1, live && !decided);
-      if (right.bits !== 0n || !"/%".includes(operator.text)) left = apply(operator.text, left, right);
-      else if (live) return fail("division by zero in preprocessor expression", operator);
-      else left = wrap(0n, left.unsigned || right.unsigned);
+      const dividesByZero = right.bits === 0n && "/%".includes(operator.text);
+      if (dividesByZero && live) reject(operator, "division by zero in preprocessor expression");
+      left = apply(operator.text, left, right);
     }
   }
 
   function unary(live: boolean): Value {
-    const token = tokens[index];
     if (accept("(")) {
       const value = nested(expression, live);
       return accept(")") ? value : fail("expected ')' in preprocessor expression");
     }
-    if (accept("+") || accept("-") || accept("~") || accept("!")) {
-      const { bits, unsigned } = nested(unary, live);
-      if (token.text === "!") return truth(bits === 0n);
-      return wrap(token.text === "-" ? -bits : token.text === "~" ? ~bits : bits, unsigned);
-    }
+    if (accept("+")) return nested(unary, live);
+    if (accept("-")) return apply("-", truth(false), nested(unary, live));
+    if (accept("~")) return apply("^", wrap(-1n, false), nested(unary, live));
+    if (accept("!")) return truth(nested(unary, live).bits === 0n);
+    const token = tokens[index];
     if (token?.kind === "identifier" && tokens[index + 1]?.text === "(") {
-      return fail(`function-like macro '${token.text}' is not defined`);
+      fail(`function-like macro '${token.text}' is not defined`);
     }
-    const value = token && operand(token);
-    if (!value) return fail("expected an integer in preprocessor expression");
+    const value = (token && operand(token, reporter)) ?? fail("expected an integer in preprocessor expression");
     index++;
     return value;
   }
 
-  const { bits } = expression(true);
-  if (index < tokens.length) fail("token is not a valid binary operator in a preprocessor expression");
-  return !failed && bits !== 0n;
+  return !!reported(reporter, () => {
+    const { bits } = expression(true);
+    if (index < tokens.length) fail("token is not a valid binary operator in a preprocessor expression");
+    return bits !== 0n;
+  });
 }
 
-function operand({ kind, text }: Token): Value | undefined {
-  if (kind === "identifier") return truth(text === "true");
-  if (kind === "character") return character(text);
-  const match = /^(0x[\da-f]{1,64}|0b[01]{1,64}|0[0-7]{0,64}|[1-9]\d{0,20})(u?l{0,2}|l{1,2}u)$/i.exec(text);
-  const bits = match ? BigInt(match[1].replace(/^0(?=\d)/, "0o")) : -1n;
-  return bits >> 64n === 0n ? wrap(bits, /u/i.test(text) || bits >> 63n !== 0n) : undefined;
+function operand(token: Token, reporter: Reporter): Value | undefined {
+  if (token.kind === "identifier") return truth(token.text === "true");
+  if (token.kind === "character") return wrap(BigInt(characterOf(token, reporter)), false);
+  const integer = integerOf(token);
+  return integer && wrap(integer.value, integer.suffix.includes("u") || integer.value >= 2 ** 63);
 }
 
-function character(text: string): Value | undefined {
-  const pieces = text.slice(text.indexOf("'") + 1, -1).match(/\\x[\da-fA-F]{1,8}|\\[0-7]{1,3}|\\?./g);
-  if (!pieces) return undefined;
-  let bits = 0;
-  for (const piece of pieces) {
-    const named = piece[0] === "\\" ? "abtnvfr".indexOf(piece[1]) : -1;
-    if (/^\\x./.test(piece)) bits = (bits << 8) | Number.parseInt(piece.slice(2), 16);
-    else if (/^\\[0-7]/.test(piece)) bits = (bits << 8) | Number.parseInt(piece.slice(1), 8);
-    else bits = (bits << 8) | (named >= 0 ? 7 + named : piece.charCodeAt(piece.length - 1));
+function apply(symbol: string, left: Value, right: Value): Value {
+  if (symbol === "&&") return truth(left.bits !== 0n && right.bits !== 0n);
+  if (symbol === "||") return truth(left.bits !== 0n || right.bits !== 0n);
+  if (symbol === "<<" || symbol === ">>") {
+    const count = right.bits < 0n || right.bits > 64n ? 64n : right.bits;
+    return wrap(symbol === "<<" ? left.bits << count : left.bits >> count, left.unsigned);
   }
-  return wrap(BigInt(pieces.length === 1 && text[0] !== "L" ? (bits << 24) >> 24 : bits), false);
-}
-
-function apply(operator: string, left: Value, right: Value): Value {
   const unsigned = left.unsigned || right.unsigned;
-  const a = wrap(left.bits, unsigned).bits;
-  const b = wrap(right.bits, unsigned).bits;
-  const count = b < 0n || b > 64n ? 64n : b;
-  const results: Record<string, () => bigint | boolean> = {
-    "||": () => a !== 0n || b !== 0n,
-    "&&": () => a !== 0n && b !== 0n,
-    "|": () => a | b,
-    "^": () => a ^ b,
-    "&": () => a & b,
-    "==": () => a === b,
-    "!=": () => a !== b,
-    "<": () => a < b,
-    ">": () => a > b,
-    "<=": () => a <= b,
-    ">=": () => a >= b,
-    "<<": () => left.bits << count,
-    ">>": () => left.bits >> count,
-    "+": () => a + b,
-    "-": () => a - b,
-    "*": () => a * b,
-    "/": () => a / b,
-    "%": () => a % b,
-  };
-  const result = results[operator]();
-  if (typeof result === "boolean") return truth(result);
-  return wrap(result, operator === "<<" || operator === ">>" ? left.unsigned : unsigned);
+  const [a, b] = [left, right].map(({ bits }) => wrap(bits, unsigned).bits);
+  if (symbol in COMPARISONS) return truth(foldCompare(COMPARISONS[symbol], a, b));
+  return wrap(BigInt(foldBinary(OPERATIONS[symbol], typeOf("i64"), a, b) ?? 0), unsigned);
 }

@@ -5,6 +5,8 @@ import type { Reporter } from "../diagnostics.js";
 import type { Source, Token, TokenKind } from "../token.js";
 
 const SPLICE_OR_TRIGRAPH = /(?:\\|\?\?\/)[ \t]*(?:\r\n?|\n)|\?\?[=(/)'<!>-]/g;
+const TRIGRAPH_ENDS = "=(/)'<!>-";
+const TRIGRAPH_MEANINGS = "#[\\]^{|}~";
 const PUNCTUATOR = /\.\.\.|%:%:|<<=?|>>=?|->|\+\+|--|&&|\|\||##|<[:%]|[:%]>|%:|[-+*/%&|^<>=!]=?|[.#:?~]/y;
 const DIGRAPHS: Record<string, string> = { "<:": "[", ":>": "]", "<%": "{", "%>": "}", "%:": "#", "%:%:": "##" };
 
@@ -50,7 +52,7 @@ export class Lexer {
   ) {
     let removed = 0;
     this.text = source.text.replace(SPLICE_OR_TRIGRAPH, (match: string, offset: number) => {
-      const replacement = /[\r\n]$/.test(match) ? "" : "#[\\]^{|}~"["=(/)'<!>-".indexOf(match[2])];
+      const replacement = /[\r\n]$/.test(match) ? "" : TRIGRAPH_MEANINGS[TRIGRAPH_ENDS.indexOf(match[2])];
       this.edits.push(offset - removed + replacement.length, replacement ? -2 : match.length);
       removed += match.length - replacement.length;
       return replacement;

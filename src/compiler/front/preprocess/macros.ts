@@ -1,6 +1,7 @@
 // Macro definitions, and the replacement of one use by its body.
 
 import type { Reporter } from "../diagnostics.js";
+import { reject, reported } from "../rejection.js";
 import { type Token, tokenAt } from "../token.js";
 import { lex } from "./lexer.js";
 
@@ -29,47 +30,52 @@ export interface Call {
 
 /** Parses what follows `#define NAME`. Gives nothing after reporting an error. */
 export function parseMacro(name: Token, rest: readonly Token[], reporter: Reporter): Macro | undefined {
-  const fail = (at: Token | undefined, message: string): undefined => void reporter.error(at ?? name, message);
-  let parameters: Map<string, number> | undefined;
-  let variadic = false;
-  let i = 0;
-  if (rest[0]?.text === "(" && !rest[0].spaced) {
-    parameters = new Map();
-    if (rest[1]?.text === ")") i++;
-    while (rest[i].text !== ")") {
-      const parameter = rest[++i];
-      const unnamed = parameter?.text === "...";
-      if (!unnamed && parameter?.kind !== "identifier") return fail(parameter, "expected a macro parameter's name");
-      if (parameters.has(parameter.text)) return fail(parameter, `duplicate macro parameter name '${parameter.text}'`);
-      parameters.set(unnamed ? "__VA_ARGS__" : parameter.text, parameters.size);
-      if (!unnamed && rest[i + 1]?.text === "...") i++;
-      variadic = rest[i++].text === "...";
-      if (rest[i]?.text !== ")" && (variadic || rest[i]?.text !== ",")) {
-        return fail(rest[i], "missing ')' in macro parameter list");
+  return reported(reporter, () => {
+    const takesArguments = rest[0]?.text === "(" && !rest[0].spaced;
+    const { parameters, variadic = false, length = 0 } = takesArguments ? parameterList(name, rest) : {};
+    const body = rest.slice(length);
+    for (const [index, token] of body.entries()) {
+      if (token.text === "##" && (index === 0 || index === body.length - 1)) {
+        reject(token, "'##' cannot appear at either end of a macro expansion");
+      }
+      if (token.text === "#" && parameters && !parameters.has(body[index + 1]?.text)) {
+        reject(token, "'#' is not followed by a macro parameter");
       }
     }
-    i++;
+    return { name, parameters, variadic, body, active: false };
+  });
+}
+
+/** `length` counts the list's tokens, with its parentheses. */
+function parameterList(
+  name: Token,
+  tokens: readonly Token[],
+): Pick<Macro, "parameters" | "variadic"> & { length: number } {
+  const parameters = new Map<string, number>();
+  if (tokens[1]?.text === ")") return { parameters, variadic: false, length: 2 };
+  for (let i = 1; ; ) {
+    const parameter = tokens[i] ?? name;
+    const named = tokens[i]?.kind === "identifier";
+    if (named) i++;
+    const variadic = tokens[i]?.text === "...";
+    if (variadic) i++;
+    if (!named && !variadic) reject(parameter, "expected a macro parameter's name");
+    if (parameters.has(parameter.text)) reject(parameter, `duplicate macro parameter name '${parameter.text}'`);
+    parameters.set(named ? parameter.text : "__VA_ARGS__", parameters.size);
+    const separator = tokens[i++];
+    if (separator?.text === ")") return { parameters, variadic, length: i };
+    if (variadic || separator?.text !== ",") reject(separator ?? name, "missing ')' in macro parameter list");
   }
-  const body = rest.slice(i);
-  for (const [index, token] of body.entries()) {
-    if (token.text === "##" && (index === 0 || index === body.length - 1)) {
-      return fail(token, "'##' cannot appear at either end of a macro expansion");
-    }
-    if (token.text === "#" && parameters && !parameters.has(body[index + 1]?.text)) {
-      return fail(token, "'#' is not followed by a macro parameter");
-    }
-  }
-  return { name, parameters, variadic, body, active: false };
 }
 
 export function isSameDefinition(a: Macro, b: Macro): boolean {
   const describe = (macro: Macro): string =>
-    `${macro.parameters && [...macro.parameters.keys()]} ${macro.variadic} ${spell(macro.body)}`;
+    `${macro.parameters && [...macro.parameters.keys()]} ${macro.variadic} ${textOf(macro.body)}`;
   return describe(a) === describe(b);
 }
 
 /** The tokens as text, with one space wherever there was white space. */
-export function spell(tokens: readonly Token[], text = (token: Token): string => token.text): string {
+export function textOf(tokens: readonly Token[], text = (token: Token): string => token.text): string {
   return tokens.map((token, i) => (i > 0 && token.spaced ? ` ${text(token)}` : text(token))).join("");
 }
 
@@ -93,41 +99,42 @@ export function substitute(macro: Macro, call: Call): Token[] {
   const expanded: (readonly Token[])[] = [];
   const place = (spelling: Token, { kind, text } = spelling): Token =>
     tokenAt(name, kind, text, spelling.spaced, { macro: name.text, spelling, outer: name.expansion });
+  const operandOf = (token: Token, unexpanded: boolean): readonly Token[] => {
+    const index = parameters?.get(token.text);
+    if (index === undefined) return [place(token)];
+    if (unexpanded) return args[index];
+    expanded[index] ??= call.expand(args[index]);
+    return expanded[index];
+  };
+  const pasteOn = (operator: Token, right: Token): void => {
+    const left = output[output.length - 1];
+    const joined = paste(left, right, place(operator), call);
+    if (joined) output[output.length - 1] = withSpace(place(operator, joined), left.spaced);
+    else output.push(right);
+  };
   /** Whether the operand on the left of a `##` was empty. */
   let leftIsEmpty = true;
 
   for (let i = 0; i < body.length; i++) {
-    const pasting = body[i].text === "##";
-    const token = body[pasting ? ++i : i];
-    const index = parameters?.get(token.text);
-    let operand: readonly Token[];
-    if (parameters && token.text === "#") {
-      operand = [place(token, stringize(token, args[parameters.get(body[++i].text) ?? 0], call))];
-    } else if (index === undefined) operand = [place(token)];
-    else if (pasting || body[i + 1]?.text === "##") operand = args[index];
-    else {
-      expanded[index] ??= call.expand(args[index]);
-      operand = expanded[index];
-    }
-    call.spend(
-      operand.length + 1,
-      operand.reduce((sum, { text }) => sum + Math.max(0, text.length - SHORT_TOKEN), 0),
-    );
+    const operator = body[i];
+    const pasting = operator.text === "##";
+    const token = pasting ? body[++i] : operator;
+    const operand =
+      parameters && token.text === "#"
+        ? [place(token, stringize(token, operandOf(body[++i], true), call))]
+        : operandOf(token, pasting || body[i + 1]?.text === "##");
+    const longTails = operand.reduce((sum, { text }) => sum + Math.max(0, text.length - SHORT_TOKEN), 0);
+    call.spend(operand.length + 1, longTails);
 
+    const [first] = operand;
     // GNU's `, ## __VA_ARGS__` pastes nothing, and drops the comma when there are no arguments.
-    const afterComma = pasting && macro.variadic && index === args.length - 1 && body[i - 2].text === ",";
-    if (afterComma && operand.length === 0) output.pop();
-    for (let k = 0; k < operand.length; k++) {
-      if (k > 0 || afterComma) output.push(operand[k]);
-      else if (!pasting || leftIsEmpty) output.push(withSpace(operand[0], token.spaced));
-      else {
-        const left = output[output.length - 1];
-        const joined = paste(left, operand[0], place(body[i - 1]), call);
-        if (joined) output[output.length - 1] = withSpace(place(body[i - 1], joined), left.spaced);
-        else output.push(operand[0]);
-      }
-    }
-    leftIsEmpty = operand.length === 0 && (leftIsEmpty || !pasting || afterComma);
+    const afterComma = pasting && macro.variadic && operand === args.at(-1) && body[i - 2].text === ",";
+    if (afterComma && !first) output.pop();
+    else if (afterComma) output.push(first);
+    else if (first && pasting && !leftIsEmpty) pasteOn(operator, first);
+    else if (first) output.push(withSpace(first, token.spaced));
+    for (let k = 1; k < operand.length; k++) output.push(operand[k]);
+    leftIsEmpty = !first && (leftIsEmpty || !pasting || afterComma);
   }
   if (output.length > 0) output[0] = withSpace(output[0], name.spaced);
   return output;
@@ -141,7 +148,7 @@ export function withSpace(token: Token, spaced: boolean): Token {
 
 function stringize(at: Token, argument: readonly Token[], call: Call): Token {
   for (const token of argument) call.spend(0, token.text.length + 1);
-  const text = spell(argument, ({ kind, text }) =>
+  const text = textOf(argument, ({ kind, text }) =>
     kind === "string" || kind === "character" ? escapeQuotes(text) : text,
   );
   const [result, next] = lex(`"${text}"`);

@@ -1,6 +1,7 @@
 // C99's preprocessor. This file reads files and obeys their directives, and the expander pulls tokens from it.
 
 import { LIMITS } from "../../limits.js";
+import { addTo } from "../../maps.js";
 import { type Reporter, suggestion } from "../diagnostics.js";
 import { offeredExtensions } from "../extensions.js";
 import type { BuildOptions } from "../options.js";
@@ -9,10 +10,10 @@ import { evaluateCondition } from "./condition.js";
 import { Expander } from "./expander.js";
 import { type Header, HeaderFinder, type HeaderSettings, normalisePath } from "./headers.js";
 import { Lexer, lex } from "./lexer.js";
-import { isSameDefinition, parseMacro, spell, unquote } from "./macros.js";
+import { isSameDefinition, type Macro, parseMacro, textOf, unquote } from "./macros.js";
 import { predefinedMacro } from "./predefined.js";
 
-export interface PreprocessSettings extends HeaderSettings {
+interface PreprocessSettings extends HeaderSettings {
   readonly options?: BuildOptions;
   readonly fileName?: string;
   readonly subgroups?: boolean;
@@ -51,6 +52,8 @@ class Preprocessor {
   private file!: OpenFile;
   /** Files that need not be read again: always, or while a macro is defined. */
   private readonly guards = new Map<string, string | true>();
+  /** For `#pragma push_macro`, by the quoted name. */
+  private readonly pushedMacros = new Map<string, (Macro | null)[]>();
   private charactersRead = 0;
   private tokensRead = 0;
   private includeCount = 0;
@@ -93,18 +96,25 @@ class Preprocessor {
     this.files.push(this.file);
   }
 
+  /** Ends the present file, and says whether there is one to go back to. */
+  private close(): boolean {
+    const { conditionals, guard, outerItems, path } = this.file;
+    for (const { at } of conditionals.splice(0)) this.reporter.error(at, "unterminated conditional directive");
+    if (this.files.length === 1) return false;
+    if (guard && outerItems === 1 && !this.guards.has(path)) this.guards.set(path, guard);
+    this.files.pop();
+    this.file = this.files[this.files.length - 1];
+    return true;
+  }
+
   /** The next token of the files that is not part of a directive. */
   private read(): Token {
     for (;;) {
       const { file } = this;
       const token = file.lexer.next();
       if (token.kind === "end") {
-        for (const { at } of file.conditionals.splice(0)) this.reporter.error(at, "unterminated conditional directive");
-        if (this.files.length === 1) return token;
-        if (file.guard && file.outerItems === 1 && !this.guards.has(file.path)) this.guards.set(file.path, file.guard);
-        this.files.pop();
-        this.file = this.files[this.files.length - 1];
-        continue;
+        if (this.close()) continue;
+        return token;
       }
       this.checkTokenCount(token, ++this.tokensRead);
       if (file.conditionals.length === 0) file.outerItems++;
@@ -136,29 +146,23 @@ class Preprocessor {
     else if (name.text === "include") this.include(name, rest);
     else if (name.text === "line") this.setLine(name, this.expander.expandAll(rest, name));
     else if (name.kind === "number") this.setLine(name, [name, ...rest]);
-    else if (name.text === "error") this.reporter.error(name, spell(rest) || "#error");
-    else if (name.text === "warning") this.reporter.warning(name, spell(rest) || "#warning");
-    else if (opensConditional(name)) {
-      if (this.file.outerItems === 1 && this.file.conditionals.length === 0 && name.text === "ifndef") {
-        this.file.guard = rest[0]?.text;
-      }
-      const taken = this.test(name, rest);
-      this.file.conditionals.push({ at: name, taken, sawElse: false });
-      if (!taken) this.skipBranches();
-    } else if (endsBranch(name)) {
+    else if (name.text === "error") this.reporter.error(name, textOf(rest) || "#error");
+    else if (name.text === "warning") this.reporter.warning(name, textOf(rest) || "#warning");
+    else if (opensConditional(name)) this.openConditional(name, rest);
+    else if (endsBranch(name)) {
       if (!this.nextBranch(name, rest)) this.skipBranches();
     } else this.reporter.error(name, `invalid preprocessing directive${suggestion(name.text, DIRECTIVES)}`);
     return undefined;
   }
 
-  private macroName(directive: Token, name: Token | undefined): name is Token {
+  private isMacroName(directive: Token, name: Token | undefined): name is Token {
     if (name?.kind === "identifier" && name.text !== "defined") return true;
     this.reporter.error(name ?? directive, `expected a macro name after '${directive.text}'`);
     return false;
   }
 
   private define(directive: Token, [name, ...rest]: Token[]): void {
-    if (!this.macroName(directive, name)) return;
+    if (!this.isMacroName(directive, name)) return;
     const macro = directive.text === "define" ? parseMacro(name, rest, this.reporter) : undefined;
     const old = this.expander.macros.get(name.text);
     if (macro && old && old.name.file !== "<built-in>" && !isSameDefinition(macro, old)) {
@@ -169,11 +173,13 @@ class Preprocessor {
   }
 
   private isDefined(directive: Token, name: Token | undefined): boolean {
-    return this.macroName(directive, name) && (name.text === "__has_include" || this.expander.find(name.text) !== null);
+    return (
+      this.isMacroName(directive, name) && (name.text === "__has_include" || this.expander.find(name.text) !== null)
+    );
   }
 
   private test(directive: Token, rest: Token[]): boolean {
-    if (directive.text.endsWith("def")) return this.isDefined(directive, rest[0]) === (directive.text === "ifdef");
+    if (directive.text.endsWith("def")) return this.isDefined(directive, rest[0]) !== directive.text.endsWith("ndef");
     const tokens = this.expander.expandAll(rest, directive, (token) => {
       if (token.text !== "defined" && token.text !== "__has_include") return token;
       const operand = this.readOperand(token);
@@ -196,6 +202,14 @@ class Preprocessor {
       tokens.push(token);
       if (tokens[0].text !== "(") return tokens;
     }
+  }
+
+  private openConditional(name: Token, rest: Token[]): void {
+    const { file } = this;
+    if (file.outerItems === 1 && file.conditionals.length === 0 && name.text === "ifndef") file.guard = rest[0]?.text;
+    const taken = this.test(name, rest);
+    file.conditionals.push({ at: name, taken, sawElse: false });
+    if (!taken) this.skipBranches();
   }
 
   /** Obeys `#elif`, `#else` or `#endif`, and says whether the text after it is compiled. */
@@ -226,7 +240,7 @@ class Preprocessor {
 
   private findHeader(directive: Token, rest: Token[], required: boolean): Header | undefined {
     const at = rest[0] ?? directive;
-    const written = spell(at.kind === "string" || at.text === "<" ? rest : this.expander.expandAll(rest, directive));
+    const written = textOf(at.kind === "string" || at.text === "<" ? rest : this.expander.expandAll(rest, directive));
     const match = /^"([^"]{1,4096})"|^<([^>]{1,4096})>/.exec(written);
     if (!match) return void this.reporter.error(at, 'expected "FILENAME" or <FILENAME>');
     if (++this.includeCount > LIMITS.includes)
@@ -278,28 +292,49 @@ class Preprocessor {
     if (pragma) this.expander.putBack(pragma);
   }
 
-  /** Unknown pragmas are ignored, as C requires. */
+  /** Gives a token for a pragma that the parser must see. Unknown ones are ignored, as C requires. */
   private pragma(at: Token, tokens: Token[]): Token | undefined {
-    const [first, second, third, , fifth] = tokens.map((token) => token.text);
-    if (first === "once") this.guards.set(this.file.path, true);
-    if (first === "cleat" && second === "preprocessed") this.expander.enabled = false;
-    if (first === "OPENCL" && second === "EXTENSION") {
-      const known = third === "all" || offeredExtensions(this.settings.subgroups ?? false).includes(third);
-      if (fifth !== "enable" && fifth !== "disable") {
-        return void this.reporter.warning(
-          at,
-          "expected '#pragma OPENCL EXTENSION name : enable' or ': disable'; ignoring it",
-        );
-      }
-      // printf is part of OpenCL C 1.2, so the vendors' older switches for it ask for nothing.
-      if (!known && fifth === "enable" && !third.endsWith("_printf")) {
-        this.reporter.warning(tokens[2], `unsupported OpenCL extension '${third}'; ignoring it`);
+    const { expander, pushedMacros } = this;
+    const [first, second, third = ""] = tokens.map((token) => token.text);
+    const forParser = (rest: readonly Token[]): Token =>
+      tokenAt(at, "pragma", [first, ...rest.map((token) => token.text)].join(" "));
+    switch (first) {
+      case "unroll":
+      case "nounroll":
+      case "pack":
+        return forParser(expander.expandAll(tokens.slice(1), at));
+      case "OPENCL":
+      case "STDC":
+        return second === "EXTENSION" && !this.checkExtension(at, tokens) ? undefined : forParser(tokens.slice(1));
+      case "once":
+        this.guards.set(this.file.path, true);
+        break;
+      case "cleat":
+        if (second === "preprocessed") expander.enabled = false;
+        break;
+      case "push_macro":
+        addTo(pushedMacros, third, expander.find(unquote(third)));
+        break;
+      case "pop_macro": {
+        const macro = pushedMacros.get(third)?.pop();
+        if (macro !== undefined) expander.macros.set(unquote(third), macro);
       }
     }
-    const expands = first === "unroll" || first === "pack";
-    if (!expands && first !== "OPENCL" && first !== "nounroll") return undefined;
-    const rest = expands ? this.expander.expandAll(tokens.slice(1), at) : tokens.slice(1);
-    return tokenAt(at, "pragma", [first, ...rest.map((token) => token.text)].join(" "));
+    return undefined;
+  }
+
+  /** Says whether `OPENCL EXTENSION name : behaviour` is well formed. */
+  private checkExtension(at: Token, [, , name, , behaviour]: Token[]): boolean {
+    if (behaviour?.text !== "enable" && behaviour?.text !== "disable") {
+      this.reporter.warning(at, "expected '#pragma OPENCL EXTENSION name : enable' or ': disable'; ignoring it");
+      return false;
+    }
+    const offered = ["all", ...offeredExtensions(this.settings.subgroups ?? false)];
+    // printf is part of OpenCL C 1.2, so the vendors' older switches for it ask for nothing.
+    if (behaviour.text === "enable" && !offered.includes(name.text) && !name.text.endsWith("_printf")) {
+      this.reporter.warning(name, `unsupported OpenCL extension '${name.text}'; ignoring it`);
+    }
+    return true;
   }
 }
 
@@ -308,7 +343,7 @@ function opensConditional({ text }: Token): boolean {
 }
 
 function endsBranch({ text }: Token): boolean {
-  return text === "elif" || text === "else" || text === "endif";
+  return /^(elif|elifdef|elifndef|else|endif)$/.test(text);
 }
 
 function describeStray(text: string): string {

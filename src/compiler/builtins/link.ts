@@ -21,7 +21,7 @@ const TYPE_MARK = /l+$|\d+$|l+(?=abs)/;
 
 /** What only the library may call. */
 const PRIMITIVES: Expanders = {
-  __fence: ({ b, type }, x) => (type.kind === "f32" ? b.emit({ op: "fence", type, args: [x] }) : x),
+  __fence: ({ b, type }, x) => (type.kind === "f32" ? b.fence(x) : x),
   __is_software: ({ target }) => constant(BOOL, Number(target.software)),
   __has_fused_fma: ({ target }) => constant(BOOL, Number(target.fusedFma)),
   __has_exact_halves: ({ target }) => constant(BOOL, Number(target.exactHalves)),

@@ -15,6 +15,7 @@ import type {
   Local,
   Param,
   Scalar,
+  Storage,
   UnaryOp,
   Value,
   Variable,
@@ -186,6 +187,10 @@ export class Builder {
     return this.emit({ op: "intrinsic", type, args, fn });
   }
 
+  fence(value: Value): Value {
+    return this.emit({ op: "fence", type: value.type, args: [value] });
+  }
+
   if(condition: Value, onTrue: () => unknown, onFalse?: () => unknown): void {
     const whenTrue = this.collect(onTrue);
     const whenFalse: Body = onFalse ? this.collect(onFalse) : [];
@@ -226,6 +231,15 @@ export class Builder {
 
   workItem(query: WorkItemQuery, dimension: number): Value {
     return this.emit({ op: "workItem", type: U32, args: NO_ARGS, query, dimension });
+  }
+
+  length(storage: Storage): Value {
+    return this.emit({ op: "length", type: U32, args: NO_ARGS, storage });
+  }
+
+  /** Whether any of these `bool`s holds. */
+  any(conditions: readonly Value[]): Value {
+    return conditions.reduce<Value>((found, each) => this.binary("or", found, each), FALSE);
   }
 
   return(value?: Value): void {

@@ -150,10 +150,6 @@ export class Frame extends Builder {
     return { ...vector, pointer, align: alignAt(vector.align, typeof lane === "number" ? lane * bytes : bytes) };
   }
 
-  fence(value: Value): Value {
-    return this.emit({ op: "fence", type: value.type, args: [value] });
-  }
-
   /** A `bool` for each lane: whether it is not zero. */
   truth(value: Value): Value {
     return value.type.kind === "bool" ? value : this.compare("ne", value, 0);

@@ -8,8 +8,11 @@ import { type Generated, sourceOf } from "./generator/program.js";
 /** The final bytes of each checked buffer, in base64. */
 export type Results = Record<string, string>;
 
-/** Without optimisation, clang assumes nothing about which types may alias, and builds sooner. */
-const NATIVE_OPTIONS = "-cl-opt-disable -w";
+/**
+ * Without optimisation, clang assumes nothing about which types may alias, and builds sooner. Oclgrind claims `half`
+ * arithmetic and cannot run it.
+ */
+const NATIVE_OPTIONS = "-cl-opt-disable -w -Ucl_khr_fp16";
 
 export const base64 = (bytes: Uint8Array): string => Buffer.from(bytes).toString("base64");
 export const encodedInputs = ({ inputs }: Generated): Results =>

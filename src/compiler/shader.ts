@@ -1,25 +1,27 @@
 // The launch stage: the passes, in order, that turn one kernel into the shader for one shape of launch.
 
 import { CLError } from "./errors.js";
-import type { Func } from "./ir/nodes.js";
+import type { Func, Instr } from "./ir/nodes.js";
 import { contains } from "./ir/walk.js";
 import type { LaunchShape, Shader, Target } from "./launch.js";
 import { entry } from "./maps.js";
 import { lowerImages } from "./parts/installed.js";
+import { widenBarriers } from "./passes/legalise/barriers.js";
 import { shortenBreaks } from "./passes/legalise/breaks.js";
 import { widenDivisions } from "./passes/legalise/division.js";
-import { fenceHazards, lowerFences } from "./passes/legalise/fences.js";
+import { lowerFences } from "./passes/legalise/fences.js";
+import { fenceHazards } from "./passes/legalise/hazards.js";
 import { lowerLongIntegers } from "./passes/legalise/long-integers.js";
 import { lowerNarrowIntegers } from "./passes/legalise/narrow-integers.js";
 import { predicate } from "./passes/legalise/predicate.js";
 import { lowerSoftFloats } from "./passes/legalise/soft-floats.js";
 import { splitVectors } from "./passes/legalise/split-vectors.js";
 import { lowerMemory } from "./passes/memory/index.js";
-import { optimize } from "./passes/optimise/index.js";
+import { optimise } from "./passes/optimise/index.js";
 import { sweep } from "./passes/optimise/sweep.js";
 import { bindArguments } from "./passes/specialise/arguments.js";
 import { Linker } from "./passes/specialise/link.js";
-import { lowerWorkItems } from "./passes/specialise/work-items.js";
+import { type Grouping, lowerWorkItems } from "./passes/specialise/work-items.js";
 import { coarsen, ITEMS } from "./passes/tune/coarsen.js";
 import { combineAccesses } from "./passes/tune/combine.js";
 import { delayStores } from "./passes/tune/delay-stores.js";
@@ -51,7 +53,7 @@ export function compileShader(
 class Backend {
   private readonly linker: Linker;
   private readonly lowered = new WeakMap<Func, Func>();
-  private readonly optimize: Pass = (func) => optimize(func, this.target);
+  private readonly optimise: Pass = (func) => optimise(func, this.target);
   private readonly unroll: Pass = (func) => (this.target.software ? func : unrollPartly(func, this.target));
   private readonly fence: Pass = (func) =>
     func.library || this.options.unsafeMath ? func : widenDivisions(fenceHazards(func));
@@ -65,42 +67,18 @@ class Backend {
 
   compile(kernel: KernelInfo, launch: LaunchShape): Shader {
     const { target } = this;
-    const hasImages = kernel.args.some((arg) => arg.kind === "image");
-    const specialised = this.apply(kernel.func, [
-      (func) => this.linker.link(func),
-      (func) => bindArguments(func, kernel, launch),
-      this.optimize,
-      (func) => (hasImages ? this.optimize(lowerImages(func, kernel, launch, target)) : func),
-      this.fence,
-    ]);
-    // A checked build reports each access as it was written.
+    const specialised = this.specialise(kernel, launch);
+    const { func: regrouped, grouping } = this.regroup(specialised, launch);
     const { checkBounds } = this.options;
-    const regroups = launch.coarsenable && !checkBounds;
-    const staged = regroups ? stageStores(specialised, launch, target) : undefined;
-    const coarsened = regroups && !staged ? coarsen(specialised, launch) : undefined;
-    const items = coarsened ? ITEMS : 1;
-    const regrouped = staged ?? coarsened;
-    const tuned = this.apply(regrouped ? this.optimize(regrouped) : specialised, [
-      (func) => {
-        const unrolled = this.unroll(func);
-        return target.hot && unrolled !== func ? this.optimize(unrolled) : unrolled;
-      },
-      (func) => (checkBounds || target.wordMemory ? func : combineAccesses(func, launch)),
+    const { func: lowered, ...usage } = lowerMemory(this.tune(regrouped, launch), { target, launch, checkBounds });
+    const placed = this.apply(lowered, [
+      (func) => lowerWorkItems({ ...func, params: [] }, launch, grouping),
+      kernel.usesGroups && widenBarriers,
+      // Until a kernel is hot, the loops that would make its indices constant are left for the driver to unroll.
+      target.hot && !target.software && ((func) => placePrivateArrays(func, launch, target)),
     ]);
-    const memory = lowerMemory(tuned, { target, launch, checkBounds });
-    const finished = this.legalise(
-      this.apply(memory.func, [
-        (func) => lowerWorkItems({ ...func, params: [] }, staged ? { ...launch, ragged: false } : launch, items),
-        // Until a kernel is hot, the loops that would make its indices constant are left for the driver to unroll.
-        (func) => (target.hot && !target.software ? placePrivateArrays(func, launch, target) : func),
-      ]),
-    );
-    const { workgroupBytes, ...module } = printModule(
-      finished,
-      (callee) => this.lowerCallee(callee),
-      launch.localSize,
-      target,
-    );
+    const lowerCallee = (callee: Func): Func => this.lowerCallee(callee);
+    const { workgroupBytes, ...module } = printModule(this.legalise(placed), lowerCallee, launch.localSize, target);
     if (workgroupBytes > target.localMemoryBytes) {
       throw new CLError(
         "CL_OUT_OF_RESOURCES",
@@ -108,12 +86,38 @@ class Backend {
           `${target.localMemoryBytes}; use smaller __local arrays and arguments, or smaller work-groups`,
       );
     }
-    const { writtenArguments, addressedArguments } = memory;
-    const improvable = contains(
-      specialised.body,
-      (instr) => instr.op === "loop" || instr.op === "call" || instr.type.space === "private",
-    );
-    return { ...module, improvable, itemsPerInvocation: items, writtenArguments, addressedArguments };
+    const improvable = contains(specialised.body, gainsWhenHot);
+    return { ...module, ...usage, improvable, itemsPerInvocation: grouping.items };
+  }
+
+  private specialise(kernel: KernelInfo, launch: LaunchShape): Func {
+    const hasImages = kernel.args.some((arg) => arg.kind === "image");
+    return this.apply(kernel.func, [
+      (func) => this.linker.link(func),
+      (func) => bindArguments(func, kernel, launch),
+      this.optimise,
+      hasImages && ((func) => this.optimise(lowerImages(func, kernel, launch, this.target))),
+      this.fence,
+    ]);
+  }
+
+  /** A checked build is neither regrouped nor combined, so that it reports each access as it was written. */
+  private regroup(func: Func, launch: LaunchShape): { func: Func; grouping: Grouping } {
+    const isFree = launch.coarsenable && !this.options.checkBounds;
+    const staged = isFree && stageStores(func, launch, this.target);
+    if (staged) return { func: this.optimise(staged), grouping: { items: 1, testsRange: true } };
+    const coarsened = isFree && coarsen(func, launch);
+    if (coarsened) return { func: this.optimise(coarsened), grouping: { items: ITEMS, testsRange: true } };
+    return { func, grouping: { items: 1, testsRange: false } };
+  }
+
+  private tune(start: Func, launch: LaunchShape): Func {
+    return this.apply(start, [
+      this.unroll,
+      // Copies of a trip are only seen to be neighbours once their counters are sums.
+      (func) => (this.target.hot && func !== start ? this.optimise(func) : func),
+      !this.options.checkBounds && !this.target.wordMemory && ((func) => combineAccesses(func, launch)),
+    ]);
   }
 
   private lowerCallee(callee: Func): Func {
@@ -132,22 +136,27 @@ class Backend {
       lowerLongIntegers,
       lowerNarrowIntegers,
       lowerFences,
-      this.optimize,
-      (func) => (target.software ? func : delayStores(func)),
+      this.optimise,
+      !target.software && delayStores,
       (func) => {
         const predicated = predicate(func, target.forcePredication && !func.library);
         return predicated === func ? func : sweep(predicated);
       },
-      (func) => (target.software ? easeSoftwareBuild(func) : func),
+      target.software && easeSoftwareBuild,
       shortenBreaks,
     ]);
   }
 
-  private apply(start: Func, passes: readonly Pass[]): Func {
-    return passes.reduce((func, pass) => {
-      const result = pass(func);
-      this.target.validate?.(result, true);
-      return result;
-    }, start);
+  /** A pass that does not apply is given as `false`. */
+  private apply(start: Func, passes: readonly (Pass | false | undefined)[]): Func {
+    let func = start;
+    for (const pass of passes) {
+      if (!pass) continue;
+      func = pass(func);
+      this.target.validate?.(func, true);
+    }
+    return func;
   }
 }
+
+const gainsWhenHot = ({ op, type }: Instr): boolean => op === "loop" || op === "call" || type.space === "private";

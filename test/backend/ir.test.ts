@@ -6,7 +6,7 @@ import { printFunc } from "../../src/compiler/ir/print.js";
 import { F32, U32, VOID } from "../../src/compiler/ir/types.js";
 import { validateFunc } from "../../src/compiler/ir/validate.js";
 import { CORE_TARGET } from "../../src/compiler/launch.js";
-import { optimize } from "../../src/compiler/passes/optimise/index.js";
+import { optimise } from "../../src/compiler/passes/optimise/index.js";
 import { linkedKernel } from "./support.js";
 
 describe("the validator refuses", () => {
@@ -47,7 +47,7 @@ describe("the validator refuses", () => {
 });
 
 describe("optimising", () => {
-  const optimised = (source) => printFunc(optimize(linkedKernel(source), CORE_TARGET));
+  const optimised = (source) => printFunc(optimise(linkedKernel(source), CORE_TARGET));
 
   test("unrolls a loop over a private array, which then vanishes", () => {
     expect(

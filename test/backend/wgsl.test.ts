@@ -110,6 +110,13 @@ describe("whole shaders", () => {
   });
 });
 
+test("a helper with more parameters than WGSL allows is inlined", () => {
+  const names = Array.from({ length: 256 }, (_, index) => `a${index}`);
+  const code = wgsl(`int sum(int ${names.join(", int ")}) { return ${names.join(" + ")}; }
+    kernel void k(global int* x) { *x = sum(${names.map((_, index) => `x[${index}]`)}); }`);
+  expect(count(code, "fn ")).toBe(1);
+});
+
 describe("memory", () => {
   const declared = (body, launch) =>
     /> x: (.*);/.exec(
@@ -159,6 +166,17 @@ describe("barriers", () => {
 
   test.each(["n", "fixed[0]", "fixed[get_group_id(0)]"])("a loop up to %s needs no vote", (bound) => {
     expect(loopTo(bound)).not.toMatch(/running|vote/);
+  });
+
+  test.each([
+    ["x[i] = 1; FENCE; y[i] = x[i + 1];", 1],
+    ["for (int j = 0; j < n; j++) { y[i] = x[i + 1]; FENCE; x[i] += j; FENCE; }", 2],
+    ["tile[i] = x[i]; FENCE; x[i] = tile[i + 1];", 0],
+    ["y[i] = 1; FENCE; y[i + n] = x[i];", 0],
+  ])("`%s` has %i local barriers that must order a buffer too", (body, expected) => {
+    const source = `#define FENCE barrier(CLK_LOCAL_MEM_FENCE)
+      kernel void k(global int* x, global int* y, local int* tile, int n) { int i = get_local_id(0); ${body} }`;
+    expect(count(wgsl(source), "storageBarrier")).toBe(expected);
   });
 
   test("a loop up to a writable word votes", () => {

@@ -49,12 +49,12 @@ export function costOf(instr: Instr): number {
     case "rem":
     case "convert": {
       const types = [type, instr.args[0].type];
-      const isLong = types.some((each) => laneBytes(each) === 8);
+      const has64Bits = types.some((each) => laneBytes(each) === 8);
       const divides = instr.op === "div" || instr.op === "rem";
-      if (types.some((each) => each.kind === "f16") || (isLong && (divides || types.some(isFloat)))) {
+      if (types.some((each) => each.kind === "f16") || (has64Bits && (divides || types.some(isFloat)))) {
         return SOFT_FLOAT * type.lanes;
       }
-      if (isLong) return (instr.op === "mul" ? 16 : 3) * type.lanes;
+      if (has64Bits) return (instr.op === "mul" ? 16 : 3) * type.lanes;
       return (divides ? 8 : 1) * type.lanes;
     }
     default:

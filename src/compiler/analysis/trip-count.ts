@@ -2,43 +2,67 @@
 
 import { Builder } from "../ir/builder.js";
 import { fold } from "../ir/fold.js";
-import type { Body, Local, Value } from "../ir/nodes.js";
+import type { Body, Instr, Local, Value } from "../ir/nodes.js";
 import { assignedLocals, bodiesOf, isCompound, isExit, isPure } from "../ir/walk.js";
+
+/** `unknown` is for a trip that passed no exit with a constant condition, so that none ever will end the loop. */
+type Outcome = "left" | "stayed" | "unknown";
 
 /**
  * How many times the body is entered at most, counting the entry that leaves, if that is no more than `limit`.
  * `start` holds the locals that are known before the loop.
  */
 export function tripCount(body: Body, start: ReadonlyMap<Local, Value>, limit: number): number | undefined {
-  const scratch = new Builder();
-  const locals = new Map([...start].filter(([, value]) => value.op === "const"));
+  const machine = new ConstantMachine(start);
   for (let trips = 1; trips <= limit; trips++) {
-    const constants = new Map<Value, Value>();
-    const known = (value: Value): Value => constants.get(value) ?? value;
-    let tested = false;
-    for (const instr of body) {
-      if (isExit(instr)) return trips;
-      if (instr.op === "get") {
-        const value = locals.get(instr.local);
-        if (value) constants.set(instr, value);
-      } else if (instr.op === "set") {
-        const value = known(instr.args[0]);
-        if (value.op === "const") locals.set(instr.local, value);
-        else locals.delete(instr.local);
-      } else if (isCompound(instr)) {
-        const condition = instr.op === "if" ? known(instr.args[0]) : instr;
-        const bodies = bodiesOf(instr);
-        if (condition.op === "const") {
-          if (isExit(bodies[condition.value ? 0 : 1].at(-1))) return trips;
-          tested ||= bodies.some((inner) => isExit(inner.at(-1)));
-        }
-        for (const inner of bodies) for (const local of assignedLocals(inner)) locals.delete(local);
-      } else if (isPure(instr) && instr.args.some((arg) => constants.has(arg))) {
-        const value = fold(scratch, { ...instr, args: instr.args.map(known) });
-        if (value?.op === "const") constants.set(instr, value);
-      }
-    }
-    if (!tested) return undefined;
+    const outcome = machine.runTrip(body);
+    if (outcome !== "stayed") return outcome === "left" ? trips : undefined;
   }
   return undefined;
+}
+
+class ConstantMachine {
+  private readonly scratch = new Builder();
+  /** The locals and the values that hold a known constant. */
+  private readonly constants = new Map<Local | Value, Value>();
+
+  constructor(start: ReadonlyMap<Local, Value>) {
+    for (const [local, value] of start) this.learn(local, value);
+  }
+
+  runTrip(body: Body): Outcome {
+    let outcome: Outcome = "unknown";
+    for (const instr of body) {
+      if (isExit(instr)) return "left";
+      if (!isCompound(instr)) {
+        this.evaluate(instr);
+        continue;
+      }
+      const bodies = bodiesOf(instr);
+      const condition = instr.op === "if" ? this.known(instr.args[0]) : undefined;
+      if (condition?.op === "const") {
+        if (isExit(bodies[condition.value ? 0 : 1].at(-1))) return "left";
+        if (bodies.some((inner) => isExit(inner.at(-1)))) outcome = "stayed";
+      }
+      for (const local of assignedLocals([instr])) this.constants.delete(local);
+    }
+    return outcome;
+  }
+
+  private evaluate(instr: Instr): void {
+    if (instr.op === "get") this.learn(instr, this.constants.get(instr.local));
+    else if (instr.op === "set") this.learn(instr.local, this.known(instr.args[0]));
+    else if (isPure(instr) && instr.args.some((arg) => this.constants.has(arg))) {
+      this.learn(instr, fold(this.scratch, { ...instr, args: instr.args.map((arg) => this.known(arg)) }));
+    } else this.constants.delete(instr);
+  }
+
+  private known(value: Value): Value {
+    return this.constants.get(value) ?? value;
+  }
+
+  private learn(thing: Local | Value, value: Value | undefined): void {
+    if (value?.op === "const") this.constants.set(thing, value);
+    else this.constants.delete(thing);
+  }
 }

@@ -1,7 +1,7 @@
 // Checks the rules that nodes.ts states: scopes, break targets and operand types.
 
 import type { Body, Func, Instr, Label, Value } from "./nodes.js";
-import { accessBytes, BOOL, I32, isFloat, isInteger, laneOf, type Type, U32, VOID, withKind } from "./types.js";
+import { accessBytes, BOOL, isFloat, isInteger, isWord, laneOf, type Type, U32, VOID, withKind } from "./types.js";
 import { bodiesOf, isExit, isFree } from "./walk.js";
 
 /**
@@ -41,7 +41,6 @@ export function validateFunc(func: Func, looseCalls = false): void {
 }
 
 const isNumber = (type: Type): boolean => isInteger(type) || isFloat(type);
-const isWord = (type: Type | undefined): boolean => type === I32 || type === U32;
 const isStorable = (type: Type): boolean => isNumber(type) || type.space !== undefined;
 
 function wellTyped(instr: Instr, result: Type, looseCalls: boolean): boolean {

@@ -52,6 +52,9 @@ const ATOMICS = {
 const call = (name: string, args: readonly string[]): Printed => [`${name}(${args.join(", ")})`, "primary"];
 const bracketed = ([text, binding]: Printed, ...allowed: Binding[]): string =>
   binding === "primary" || binding === "unary" || allowed.includes(binding) ? text : `(${text})`;
+/** As one of several arguments: `f(a < b, c > d)` would start a template list. */
+const asArgument = ([text, binding]: Printed): string =>
+  binding === "compare" || binding === "shift" ? `(${text})` : text;
 
 export class Expressions {
   private readonly names = new Map<Value | Local | Storage, string>();
@@ -72,10 +75,8 @@ export class Expressions {
     return this.printed(value)[0];
   }
 
-  /** As one of several arguments: `f(a < b, c > d)` would start a template list. */
   argument(value: Value): string {
-    const [text, binding] = this.printed(value);
-    return binding === "compare" || binding === "shift" ? `(${text})` : text;
+    return asArgument(this.printed(value));
   }
 
   negation(condition: Value): string {
@@ -115,9 +116,7 @@ export class Expressions {
   }
 
   private list(operands: readonly Printed[]): string[] {
-    return operands.map(([text, binding]) =>
-      operands.length > 1 && (binding === "compare" || binding === "shift") ? `(${text})` : text,
-    );
+    return operands.length > 1 ? operands.map(asArgument) : [operands[0][0]];
   }
 
   define(instr: Instr): Printed {

@@ -1,18 +1,18 @@
 // Prints one function's body.
 
 import type { Body, Func, If, Instr, InstrOf, Loop, Storage, Switch } from "../ir/nodes.js";
-import { VOID } from "../ir/types.js";
-import { contains, walk } from "../ir/walk.js";
+import { isWord, VOID } from "../ir/types.js";
+import { constantOf, contains, walk } from "../ir/walk.js";
 import { Expressions } from "./expressions.js";
 import { typeName } from "./literals.js";
 import type { Namer } from "./names.js";
-import { type Plan, planFunction, unitStep } from "./plan.js";
+import { Plan } from "./plan.js";
 import { arrayType, type Resources } from "./resources.js";
 
 export function printFunction(func: Func, resources: Resources, namer: Namer): { params: string[]; lines: string[] } {
   const expressions = new Expressions(resources, namer);
   const params = func.params.map((param) => `${expressions.nameOf(param)}: ${typeName(param.type)}`);
-  const printer = new Statements(planFunction(func.body), expressions);
+  const printer = new Statements(new Plan(func.body), expressions);
   const arrays = new Set<Storage>();
   walk(func.body, (instr) => {
     if ("storage" in instr && instr.storage.kind === "function") arrays.add(instr.storage);
@@ -43,7 +43,7 @@ class Statements {
   list(body: Body): void {
     for (const instr of body) {
       this.declare(instr);
-      if (!this.plan.inlined.has(instr)) this.statement(instr);
+      if (!this.plan.isInlined(instr)) this.statement(instr);
     }
   }
 
@@ -107,7 +107,7 @@ class Statements {
         break;
       default: {
         const [text] = expressions.define(instr);
-        if (this.plan.used.has(instr)) this.line(`let ${expressions.nameOf(instr)} = ${text};`);
+        if (this.plan.isUsed(instr)) this.line(`let ${expressions.nameOf(instr)} = ${text};`);
         else if (instr.type === VOID || instr.op === "update") this.line(`${text};`);
       }
     }
@@ -139,7 +139,7 @@ class Statements {
   private loop(loop: Loop): void {
     const { plan, expressions } = this;
     const { body } = loop;
-    const testAt = body.findIndex((instr) => !plan.inlined.has(instr));
+    const testAt = body.findIndex((instr) => !plan.isInlined(instr));
     const test = body[testAt];
     if (test?.op !== "if" || test.whenFalse.length || test.whenTrue[0]?.op !== "break") {
       this.nested("while (true)", () => this.list(body));
@@ -170,8 +170,17 @@ class Statements {
     const isOutside = (value: Instr): boolean => {
       if (!body.includes(value)) return true;
       if (value.op === "get" && declared.has(value.local)) return false;
-      return this.plan.inlined.has(value) && value.args.every(isOutside);
+      return this.plan.isInlined(value) && value.args.every(isOutside);
     };
     return isOutside(step.args[0]) ? this.assignment(step) : undefined;
   }
+}
+
+/** `1` or `-1` if a `set` adds that to its own local. */
+function unitStep({ args: [value], local }: InstrOf<"set">): number | undefined {
+  const [counter, amount] = value.args;
+  const isStep = (value.op === "add" || value.op === "sub") && counter.op === "get" && counter.local === local;
+  const size = isStep && isWord(value.type) ? Number(constantOf(amount)) | 0 : 0;
+  if (Math.abs(size) !== 1) return undefined;
+  return value.op === "add" ? size : -size;
 }

@@ -70,9 +70,8 @@ export function predicate(original: Func, everything = false): Func {
 function expandSwitches(func: Func, open: ReadonlySet<Instr>): Func {
   return rewrite(func, (b, instr, [selector]) => {
     if (instr.op !== "switch" || !open.has(instr)) return undefined;
-    const anyOf = (tests: Value[]): Value => tests.reduce((any, test) => b.binary("or", any, test), FALSE);
-    const tests = instr.cases.map(({ values }) => anyOf(values.map((value) => b.compare("eq", selector, value))));
-    tests.push(b.not(anyOf(tests)));
+    const tests = instr.cases.map(({ values }) => b.any(values.map((value) => b.compare("eq", selector, value))));
+    tests.push(b.not(b.any(tests)));
     for (const [index, body] of bodiesOf(instr).entries()) b.if(tests[index], () => b.inline(body));
     return null;
   });

@@ -4,13 +4,15 @@
 import { upperBound } from "../../ir/bounds.js";
 import { constant } from "../../ir/builder.js";
 import { isCompare } from "../../ir/fold.js";
+import { vectorOf } from "../../ir/lanes.js";
 import type { CompareOp, Const, Func, Instr, Value } from "../../ir/nodes.js";
 import { Retyper } from "../../ir/retype.js";
-import { foldBitcast } from "../../ir/scalars.js";
+import { foldBitcast, halfFromBits } from "../../ir/scalars.js";
 import {
   F32,
   I32,
   isFloat,
+  isLong,
   isSigned,
   laneBits,
   laneOf,
@@ -22,6 +24,7 @@ import {
 } from "../../ir/types.js";
 import { constantOf } from "../../ir/walk.js";
 import type { Linker } from "../specialise/link.js";
+import { fenceZeros } from "./hazards.js";
 
 const NEAREST_EVEN = constant(I32, 0);
 
@@ -29,7 +32,6 @@ export const lowerSoftFloats = (func: Func, linker: Linker): Func =>
   new SoftFloats(linker, linker.settings.options.exactDivideSqrt && !func.library).run(func);
 
 const isSoft = ({ kind }: Type): boolean => kind === "f64" || kind === "f16";
-const isLong = ({ kind }: Type): boolean => kind === "i64" || kind === "u64";
 
 /** Dividing by a power of two is multiplying by another. */
 function exactReciprocal(divisor: Value): number | undefined {
@@ -91,7 +93,7 @@ class SoftFloats extends Retyper {
         return this.byLane(result, args, (x, y) => {
           if (from === F32) return this.library("__divide_exact", x, y);
           // A float has over twice a half's digits, so rounding through it is exact.
-          if (from.kind === "f16") return this.toHalf(this.binary(op, this.fromHalf(x), this.fromHalf(y)));
+          if (from.kind === "f16") return this.toHalf(this.binary(op, this.operandOf(x), this.operandOf(y)));
           return op === "sub"
             ? this.library("__f64_add", x, this.negate(y))
             : this.library(`__${from.kind}_${op}`, x, y);
@@ -101,7 +103,7 @@ class SoftFloats extends Retyper {
     }
   }
 
-  /** SwiftShader does for words from 2^31 up. */
+  /** SwiftShader rounds twice when it converts a word of 2^31 or more to a float. */
   private roundsTwice(from: Type, to: Type): boolean {
     return this.linker.settings.target.software && from.kind === "u32" && to.kind === "f32";
   }
@@ -112,13 +114,9 @@ class SoftFloats extends Retyper {
 
   /** A software adapter takes long over each call site, so there the lanes of a vector share one. */
   private byLane(type: Type, args: readonly Value[], apply: (...lanes: Value[]) => Value, costly = true): Value {
-    const at = (lane: Value | number): Value => apply(...args.map((arg) => this.extract(arg, lane)));
-    if (!costly || !this.linker.settings.target.software || type.lanes < 3) {
-      return this.construct(Array.from({ length: type.lanes }, (_, lane) => at(lane)));
-    }
-    const result = this.local("lanes", this.constant(type, 0));
-    this.repeat(type.lanes, (lane) => this.set(result, this.insert(this.get(result), lane, at(lane))), 1);
-    return this.get(result);
+    const loops = costly && this.linker.settings.target.software && type.lanes > 2;
+    const laneAt = (lane: Value | number): Value => apply(...args.map((arg) => this.extract(arg, lane)));
+    return vectorOf(this, type, laneAt, loops ? { unroll: 1 } : undefined);
   }
 
   private negate(bits: Value): Value {
@@ -127,6 +125,13 @@ class SoftFloats extends Retyper {
 
   private fromHalf(bits: Value): Value {
     return this.library("__f16_to_f32", bits);
+  }
+
+  /** A constant is widened here, so that a zero can be seen and fenced. */
+  private operandOf(half: Value): Value {
+    return half.op === "const"
+      ? fenceZeros(this, constant(F32, halfFromBits(Number(half.value))))
+      : this.fromHalf(half);
   }
 
   private toHalf(value: Value): Value {

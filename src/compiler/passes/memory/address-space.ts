@@ -3,7 +3,7 @@
 import { bufferShapeOf, type Layout } from "../../analysis/layout.js";
 import { type Builder, u32 } from "../../ir/builder.js";
 import type { Storage, Value, Variable } from "../../ir/nodes.js";
-import { accessBytes, U32 } from "../../ir/types.js";
+import { accessBytes } from "../../ir/types.js";
 import type { LaunchShape } from "../../launch.js";
 import { entry } from "../../maps.js";
 import { type Offset, plus, ZERO } from "./offsets.js";
@@ -38,7 +38,7 @@ export function placeVariables(
   for (const variable of layout.variables.toSorted((first, second) => rank(first) - rank(second))) {
     const storage = layout.storageOf(variable);
     const array = entry(arrays, storage, () => {
-      const length = storage.length ? u32(storage.length) : b.emit({ op: "length", type: U32, args: [], storage });
+      const length = storage.length ? u32(storage.length) : b.length(storage);
       const placed = { base: next, arrayBytes: b.binary("mul", length, accessBytes(storage.element)) };
       if (next.op !== "const") next.name ??= `${storage.name}_address`;
       next = b.binary("add", next, b.binary("and", b.binary("add", placed.arrayBytes, 2 * GAP - 1), -GAP));

@@ -20,11 +20,7 @@ export function appendRecord(b: Builder, record: LogRecord, values: readonly Val
   words.unshift(b.emit({ op: "recordTag", type: U32, args: [], record }));
   const size = b.select(b.compare("lt", read(b, LOG, u32(0)), FULL), u32(words.length), 0);
   const start = update(b, LOG, "add", u32(0), size);
-  const fits = b.compare(
-    "lt",
-    b.binary("add", start, words.length),
-    b.emit({ op: "length", type: U32, args: [], storage: LOG }),
-  );
+  const fits = b.compare("lt", b.binary("add", start, words.length), b.length(LOG));
   b.if(fits, () => {
     for (const [index, word] of words.entries()) write(b, LOG, b.binary("add", start, index + 1), word);
   });

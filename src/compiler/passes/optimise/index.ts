@@ -8,7 +8,7 @@ import { sweep } from "./sweep.js";
 
 const MOST_ROUNDS = 6;
 
-export function optimize(start: Func, target: Target): Func {
+export function optimise(start: Func, target: Target): Func {
   let func = start;
   for (let round = 1; ; round++) {
     const simplified = simplify(func, target);

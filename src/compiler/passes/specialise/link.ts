@@ -13,11 +13,15 @@ import type { Target } from "../../launch.js";
 import { LIMITS } from "../../limits.js";
 import { entry } from "../../maps.js";
 import type { CodeOptions } from "../../program.js";
-import { optimize } from "../optimise/index.js";
+import { optimise } from "../optimise/index.js";
 import { inlineCall } from "./inline.js";
 
 /** A function this cheap is clearer and folds better in place. */
 const TINY_COST = 4;
+/** A function this cheap is inlined if its arguments are constants. */
+const FOLDABLE_COST = 50;
+/** WGSL allows a function no more. */
+const MOST_PARAMETERS = 255;
 /** The most that a function may cost once the driver has inlined the rest. */
 const MOST_COST = 20_000_000;
 
@@ -29,7 +33,7 @@ export class Linker {
   constructor(readonly settings: { readonly target: Target; readonly options: CodeOptions }) {}
 
   private linkCallee(func: Func, library: boolean): Func {
-    return entry(this.callees, func, () => optimize(this.link(func, library), this.settings.target));
+    return entry(this.callees, func, () => optimise(this.link(func, library), this.settings.target));
   }
 
   link(func: Func, library = false): Func {
@@ -80,7 +84,7 @@ export class Linker {
   private call(b: Builder, callee: Func, args: readonly Value[]): Value | undefined {
     const inline =
       entry(this.mustInline, callee, () => needsInlining(callee, this.settings.options)) ||
-      (args.every(isConstant) && costOfFunc(callee) < 50);
+      (args.every(isConstant) && costOfFunc(callee) < FOLDABLE_COST);
     return inline ? inlineCall(b, callee, args) : b.call(callee, args);
   }
 }
@@ -88,6 +92,7 @@ export class Linker {
 const isPlain = (type: Type): boolean => !(type.space || type.kind === "image" || type.kind === "void" || isWide(type));
 
 function needsInlining(func: Func, options: CodeOptions): boolean {
+  if (func.params.length > MOST_PARAMETERS) return true;
   if (func.inline || !isPlain(func.result) || !func.params.every((param) => isPlain(param.type))) return true;
   const isOwnMemory = ({ space }: Type): boolean =>
     space === undefined || ((space === "private" || space === "constant") && (!options.checkBounds || !!func.library));

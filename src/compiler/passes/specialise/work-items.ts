@@ -6,16 +6,28 @@ import { Rewriter } from "../../ir/rewrite.js";
 import { typeOf, U32 } from "../../ir/types.js";
 import type { LaunchShape } from "../../launch.js";
 
+const DIMENSIONS = [0, 1, 2];
 const AXES = "xyz";
-const TRIPLE = typeOf("u32", 3);
 
 type Answers = Record<Exclude<WorkItemQuery, "workDim">, Value>;
 
-/** `items` is the number of work-items that one invocation runs. `globalId` then numbers invocations in x. */
-export function lowerWorkItems(func: Func, launch: LaunchShape, items: number): Func {
+export interface Grouping {
+  /** How many work-items one invocation runs. `globalId` then numbers invocations in x. */
+  readonly items: number;
+  /** Whether the code itself keeps work-items past a ragged range from running. */
+  readonly testsRange: boolean;
+}
+
+/** For code that `testsRange`: whether a work-item is past the range in dimension `from` or a later one. */
+export function isPastRange(b: Builder, { ragged, workDim }: LaunchShape, from: number): Value {
+  const dimensions = ragged ? DIMENSIONS.slice(from, workDim) : [];
+  return b.any(dimensions.map((each) => b.compare("ge", b.workItem("globalId", each), b.workItem("globalSize", each))));
+}
+
+export function lowerWorkItems(func: Func, launch: LaunchShape, grouping: Grouping): Func {
   const lowering = new WorkItems();
   const body = lowering.collect(() => {
-    lowering.answers = prologue(lowering, launch, items);
+    lowering.answers = prologue(lowering, launch, grouping);
     lowering.inline(func.body);
   });
   return { ...func, body };
@@ -34,50 +46,31 @@ class WorkItems extends Rewriter {
   }
 }
 
+const leaveIf = (b: Builder, condition: Value): void => b.if(condition, () => b.return());
+const triple = (b: Builder, builtin: string): Value[] => b.lanes(b.input(builtin, typeOf("u32", 3)));
+
 /** Computes every answer. Those that go unused are swept away. */
-function prologue(b: Builder, launch: LaunchShape, items: number): Answers[] {
+function prologue(b: Builder, launch: LaunchShape, { items, testsRange }: Grouping): Answers[] {
   const { localSize, workDim } = launch;
-  const inputs = (builtin: string): Value[] => b.lanes(b.input(builtin, TRIPLE));
-  const each = (make: (dimension: number) => Value): Value[] => [0, 1, 2].map(make);
-  const leaveIf = (condition: Value): void => b.if(condition, () => b.return());
-  const groupsFor = (size: Value, width: number): Value =>
-    b.binary("add", b.binary("div", size, width), b.convert(b.compare("ne", b.binary("rem", size, width), 0), U32));
-
-  if (launch.gated) leaveIf(b.compare("ne", b.extract(b.input("range", typeOf("u32", 4)), 3), 0));
-  const range = launch.indirect ? inputs("range") : undefined;
-  const asked = each((dimension) => {
-    if (dimension >= workDim) return u32(1);
-    if (launch.globalSize) return u32(launch.globalSize[dimension]);
-    return range?.[dimension] ?? b.paramWord({ kind: "globalSize", dimension }, `global_size_${AXES[dimension]}`);
+  if (launch.gated) leaveIf(b, b.compare("ne", b.extract(b.input("range", typeOf("u32", 4)), 3), 0));
+  const asked = askedSizes(b, launch);
+  const groups = asked.map((size, dimension) => {
+    const width = localSize[dimension] * (dimension ? 1 : items);
+    const hasRest = b.compare("ne", b.binary("rem", size, width), 0);
+    return b.binary("add", b.binary("div", size, width), b.convert(hasRest, U32));
   });
-  const groups = each((dimension) => groupsFor(asked[dimension], localSize[dimension] * (dimension ? 1 : items)));
-  const roundsUp = launch.indirect && !launch.ragged;
-  const sizes = roundsUp ? each((dimension) => b.binary("mul", groups[dimension], localSize[dimension])) : asked;
-
-  const localIds = inputs("local_invocation_id");
-  let groupIds = inputs("workgroup_id");
-  let ids = inputs("global_invocation_id");
-  if (launch.folded) {
-    const [width, height] = inputs("num_workgroups");
-    const [x, y, z] = groupIds;
-    let rest = b.binary("add", x, b.binary("mul", width, b.binary("add", y, b.binary("mul", height, z))));
-    groupIds = each((dimension) => {
-      if (dimension >= workDim) return u32(0);
-      if (dimension === workDim - 1) return rest;
-      const id = b.binary("rem", rest, groups[dimension]);
-      rest = b.binary("div", rest, groups[dimension]);
-      return id;
-    });
-    leaveIf(b.compare("ge", groupIds[workDim - 1], groups[workDim - 1]));
-    ids = each((dimension) =>
-      b.binary("add", b.binary("mul", groupIds[dimension], localSize[dimension]), localIds[dimension]),
-    );
-  }
-  for (let dimension = 0; launch.ragged && dimension < workDim; dimension++) {
-    if (dimension || items === 1) leaveIf(b.compare("ge", ids[dimension], sizes[dimension]));
+  const firstItemOf = (group: Value, dimension: number): Value => b.binary("mul", group, localSize[dimension]);
+  const sizes = launch.indirect && !launch.ragged ? groups.map(firstItemOf) : asked;
+  const localIds = triple(b, "local_invocation_id");
+  const groupIds = launch.folded ? unfoldGroups(b, groups, workDim) : triple(b, "workgroup_id");
+  const ids = launch.folded
+    ? groupIds.map((group, dimension) => b.binary("add", firstItemOf(group, dimension), localIds[dimension]))
+    : triple(b, "global_invocation_id");
+  for (let dimension = 0; launch.ragged && !testsRange && dimension < workDim; dimension++) {
+    leaveIf(b, b.compare("ge", ids[dimension], sizes[dimension]));
   }
 
-  return [0, 1, 2].map((dimension) => {
+  return DIMENSIONS.map((dimension) => {
     const label = `global_offset_${AXES[dimension]}`;
     const globalOffset = launch.hasOffset ? b.paramWord({ kind: "globalOffset", dimension }, label) : u32(0);
     return {
@@ -90,4 +83,27 @@ function prologue(b: Builder, launch: LaunchShape, items: number): Answers[] {
       globalOffset,
     };
   });
+}
+
+function askedSizes(b: Builder, { workDim, globalSize, indirect }: LaunchShape): Value[] {
+  const range = indirect ? triple(b, "range") : undefined;
+  return DIMENSIONS.map((dimension) => {
+    if (dimension >= workDim) return u32(1);
+    if (globalSize) return u32(globalSize[dimension]);
+    return range?.[dimension] ?? b.paramWord({ kind: "globalSize", dimension }, `global_size_${AXES[dimension]}`);
+  });
+}
+
+/** The group's place in a grid of `groups`, from its place in a dispatch of any shape. */
+function unfoldGroups(b: Builder, groups: readonly Value[], workDim: number): Value[] {
+  const [width, height] = triple(b, "num_workgroups");
+  const [x, y, z] = triple(b, "workgroup_id");
+  let rest = b.binary("add", x, b.binary("mul", width, b.binary("add", y, b.binary("mul", height, z))));
+  const ids = groups.slice(0, workDim - 1).map((count) => {
+    const id = b.binary("rem", rest, count);
+    rest = b.binary("div", rest, count);
+    return id;
+  });
+  leaveIf(b, b.compare("ge", rest, groups[workDim - 1]));
+  return [...ids, rest, u32(0), u32(0)].slice(0, 3);
 }

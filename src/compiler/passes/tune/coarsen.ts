@@ -9,6 +9,7 @@ import { Copier } from "../../ir/rewrite.js";
 import { accessBytes } from "../../ir/types.js";
 import { accessedType, contains, hasEffect, isAccess, isNarrow } from "../../ir/walk.js";
 import type { LaunchShape } from "../../launch.js";
+import { isPastRange } from "../specialise/work-items.js";
 
 export const ITEMS = 4;
 /** A kernel that computes more than this, or that moves 16 bytes at a time, keeps the GPU busy as it is. */
@@ -71,7 +72,7 @@ export function coarsen(func: Func, launch: LaunchShape): Func | undefined {
     const isInRange = (id: Value): Value => (isWhole ? TRUE : b.compare("lt", id, b.workItem("globalSize", 0)));
     const mayPart = steps.some((step) => "guard" in step) || !(adjacent || isWhole);
 
-    b.if(b.not(isInRange(first)), () => b.return());
+    b.if(b.any([b.not(isInRange(first)), isPastRange(b, launch, 1)]), () => b.return());
     b.block("together", (apart) => {
       if (!adjacent) b.if(b.not(isInRange(idOf(ITEMS - 1))), () => b.break(apart));
       runTogether(
@@ -109,10 +110,7 @@ function runTogether(b: Builder, steps: readonly Step[], items: readonly Item[],
       continue;
     }
     const fails = items.map((item) => (step.passes ? b.not(item.valueFor(step.guard)) : item.valueFor(step.guard)));
-    b.if(
-      fails.reduce((any, each) => b.binary("or", any, each)),
-      () => b.break(apart),
-    );
+    b.if(b.any(fails), () => b.break(apart));
   }
 }
 

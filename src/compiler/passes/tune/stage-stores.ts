@@ -12,6 +12,7 @@ import { VisitorRewriter } from "../../ir/rewrite.js";
 import { typeOf, U32, VOID } from "../../ir/types.js";
 import { baseOf, contains, isAccess } from "../../ir/walk.js";
 import { groupSizeOf, type LaunchShape, type Target } from "../../launch.js";
+import { isPastRange } from "../specialise/work-items.js";
 
 const FEWEST_BYTES = 20;
 const MOST_BYTES = 64;
@@ -27,7 +28,7 @@ interface Struct {
   readonly unit: number;
 }
 
-/** Gives `undefined` for a kernel that would not gain. The result tests a ragged range itself. */
+/** Gives `undefined` for a kernel that would not gain. */
 export function stageStores(func: Func, launch: LaunchShape, target: Target): Func | undefined {
   const struct = chooseStruct(func, launch);
   const items = groupSizeOf(launch);
@@ -53,9 +54,7 @@ export function stageStores(func: Func, launch: LaunchShape, target: Target): Fu
     item = b.input("local_invocation_index");
     b.set(place, u32(NOWHERE));
     const work = b.collect(() => {
-      for (let axis = 0; launch.ragged && axis < launch.workDim; axis++) {
-        b.if(b.compare("ge", b.workItem("globalId", axis), b.workItem("globalSize", axis)), () => b.break(done));
-      }
+      b.if(isPastRange(b, launch, 0), () => b.break(done));
       b.inline(func.body);
     });
     b.append({ op: "block", type: VOID, args: [], label: done, body: work });

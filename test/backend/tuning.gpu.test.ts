@@ -108,10 +108,10 @@ describe("a loop unrolled in part", () => {
   test("leaves a step from outside usable after it", async () => {
     const source = `kernel void k(global uint* x) {
       size_t step = get_global_size(0), i = get_global_id(0);
-      for (; i < 30; i += step) if (i == 20) break;
+      if (x[2] == 0) for (; i < 30; i += step) if (i == 20) break;
       x[get_global_id(0)] = i + step;
     }`;
-    expect([...(await runKernel(source, [new Uint32Array(2)], { global: 2 }))[0]]).toEqual([22, 33]);
+    expect([...(await runKernel(source, [new Uint32Array(3)], { global: 2 }))[0]]).toEqual([22, 33, 0]);
   });
 
   test("keeps an exit that depends on the data", async () => {

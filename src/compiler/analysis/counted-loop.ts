@@ -6,7 +6,7 @@ import { isWord } from "../ir/types.js";
 import { hasEffect, isExit, isPlainExit, isPure, walk } from "../ir/walk.js";
 
 export interface CountedLoop {
-  /** What comes before the first exit. It has no effect. */
+  /** What the loop runs to compute its test and its step. It has no effect. */
   readonly head: Body;
   /** The comparison of counter and bound, and what it gives while the loop goes on. */
   readonly test: Instr;
@@ -56,9 +56,18 @@ export function countedLoop({ body, label }: Loop): CountedLoop | undefined {
     const current = withoutCasts(counter);
     if ((op !== "lt" && op !== "le") || current.op !== "get" || !isWord(counter.type) || inside.has(bound)) continue;
     const step = stepOf(current, body, inside);
-    const leavesEarly = exits > 1 || tests.length > 1;
-    if (step)
-      return { head, test, staysWhen, isStrict: op === "lt", leavesEarly, local: current.local, counter, bound, step };
+    if (!step) continue;
+    return {
+      head: inside.has(step) ? [...head, step] : head,
+      test,
+      staysWhen,
+      isStrict: op === "lt",
+      leavesEarly: exits > 1 || tests.length > 1,
+      local: current.local,
+      counter,
+      bound,
+      step,
+    };
   }
   return undefined;
 }

@@ -53,7 +53,7 @@ function splitLoop(b: Rewriter, loop: Loop, counted: CountedLoop, mostTrips: num
   // Not a number, unless the bound and the step are constants.
   const tripsFromZero = Math.ceil(Number(constantOf(bound)) / Number(constantOf(step)));
   const factor = tripsFromZero > 1 ? Math.min(mostTrips, tripsFromZero) : mostTrips;
-  b.duplicate(step.op === "workItem" ? [...head, step] : head);
+  b.duplicate(head);
   const [start, end] = [b.valueFor(counter), b.valueFor(bound)];
   const stride = b.convert(b.valueFor(step), U32);
   const rounds = b.binary("div", tripsBelow(b, start, end, stride), factor);

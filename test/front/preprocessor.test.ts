@@ -43,6 +43,8 @@ describe("macros", () => {
     ["#define F(x) x\nF(\n#ifdef F\n1\n#else\n2\n#endif\n)", "1"],
     ["#define A 1\n#undef A\nA __COUNTER__ __COUNTER__\n#define L __LINE__\nL", "A 0 1 5"],
     ["%:define A(x, y) x %:%: y <: :> <% %>\nA(a, b) ??( ??!??!", "ab [ ] { } [ ||"],
+    ['#define A 1\n#pragma push_macro("A")\n#undef A\nA\n#pragma pop_macro("A")\nA', "A 1"],
+    ["#define B\n#if 0\na\n#elifndef B\nb\n#elifdef B\nc\n#else\nd\n#endif", "c"],
     ["1.e+5f 0x1p-3 1..2 a.b a+++b .5", "1.e+5f 0x1p-3 1..2 a . b a ++ + b .5"],
   ])("%j", (source, expected) => expect(expand(source)).toBe(expected));
 
@@ -69,6 +71,7 @@ describe("conditionals", () => {
     "1 || 1 / 0",
     "0 ? 1 / 0 : 010 == 8",
     String.raw`'a' == 97 && '\n' == 10 && '\377' < 0 && '\x41' == 65 && '\\' == 92`,
+    String.raw`'\e' == 27 && L'\x100' == 256 && ~0u > 0 && -1u > 0 && -5 / 2u > 9 && (1 || 1 % 0)`,
     "!unknown && !defined(unknown) && true",
   ])("%s", (condition) => {
     expect(holds(condition)).toBe(true);

@@ -53,9 +53,14 @@ test("an unsuffixed literal is a double only in a program that asks for doubles"
   expect(irOf(`typedef double2 pair;${scale}`, "-cl-single-precision-constant")).not.toContain("f64");
 });
 
-test("FP_CONTRACT OFF lasts to the end of its block", () => {
-  const body = "{\n#pragma OPENCL FP_CONTRACT OFF\n p[0] *= p[1]; }\n p[2] *= p[3];";
+test.each(["OPENCL", "STDC"])("%s FP_CONTRACT OFF lasts to the end of its block", (prefix) => {
+  const body = `{\n#pragma ${prefix} FP_CONTRACT OFF\n p[0] *= p[1]; }\n p[2] *= p[3];`;
   expect(irOf(`kernel void k(global float* p) { ${body} }`).match(/fence/g)).toHaveLength(1);
+});
+
+test("a quotient of sizes is computed in 32 bits, even where it is kept in a long", () => {
+  const ir = irOf("kernel void k(global long* p, int width) { *p = get_global_id(0) / width % sizeof(int[3]); }");
+  expect(ir.match(/\w+ = (div|rem)/g)).toEqual(["u32 = div", "u32 = rem"]);
 });
 
 test("a private table moves to constant memory only if it is never written", () => {

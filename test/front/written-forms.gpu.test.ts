@@ -49,6 +49,17 @@ test("half arithmetic rounds at each step, and mixes with int and float by C's r
   expect([...out]).toEqual([2048, 2049, 2052, 2050, 3]);
 });
 
+test("an unsuffixed literal keeps all its bits next to a long, and in a cast to an integer", async () => {
+  const source = `kernel void k(global long* out) {
+    out[1] = out[0] ? out[0] : 0.5;
+    out[2] = convert_long(1e15) + convert_int(16777217.0);
+    out[3] = as_long(1.0);
+    out[4] = 1 ? 16777217 : 0.5;
+  }`;
+  const [out] = await runKernel(source, [BigInt64Array.of(2n ** 50n + 1n, 0n, 0n, 0n, 0n)], { global: 1 });
+  expect([...out.slice(1)]).toEqual([2n ** 50n + 1n, 10n ** 15n + 16777217n, 0x3ffn << 52n, 16777217n]);
+});
+
 test("a vector subscripted through a swizzle is written in place", async () => {
   const source = `kernel void k(global int4* out, int i) {
     int4 v = (int4)(1, 2, 3, 4);

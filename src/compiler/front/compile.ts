@@ -43,16 +43,15 @@ export function compileProgram(source: string, settings: CompileSettings = {}): 
   const unit = new Unit(tokens, reporter, dialect);
   translationUnit(unit);
   reporter.throwIfFailed();
-  checkCallGraph(unit.functions, reporter);
+  const declaredKernels = unit.functions.filter(({ kernel }) => kernel);
+  checkCallGraph(declaredKernels, reporter);
 
   const lowering = new Lowering(reporter, LIMITS.instructions);
-  const kernels = unit.functions
-    .filter(({ kernel }) => kernel)
-    .map((declared): KernelInfo => {
-      const { name, requiredLocalSize, definition } = declared;
-      const { func, usesGroups } = lowering.lowered(declared);
-      return { name, func, args: definition?.params.map(argumentInfo) ?? [], requiredLocalSize, usesGroups };
-    });
+  const kernels = declaredKernels.map((declared): KernelInfo => {
+    const { name, requiredLocalSize, definition } = declared;
+    const { func, usesGroups } = lowering.lowered(declared);
+    return { name, func, args: definition?.params.map(argumentInfo) ?? [], requiredLocalSize, usesGroups };
+  });
   reporter.throwIfFailed();
   return {
     kernels,

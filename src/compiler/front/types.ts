@@ -213,6 +213,8 @@ export function alignOf(type: CType): number {
   return isRecord(type) ? type.align : sizeOf(type);
 }
 
+export const declaredAlignment = ({ type, align }: Qualified): number => align ?? alignOf(type);
+
 /** The alignment that is left `offset` bytes into something aligned to `align`. */
 export const alignAt = (align: number, offset: number): number => (offset ? Math.min(align, offset & -offset) : align);
 

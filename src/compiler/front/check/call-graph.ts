@@ -1,11 +1,11 @@
-// Checks the calls between a program's functions: no recursion, and no chain past the limit.
+// Checks the calls that kernels reach: no recursion, and no chain past the limit.
 
 import { LIMITS } from "../../limits.js";
 import { entry } from "../../maps.js";
 import type { Reporter } from "../diagnostics.js";
 import type { CFunction } from "../tree.js";
 
-export function checkCallGraph(functions: readonly CFunction[], reporter: Reporter): void {
+export function checkCallGraph(kernels: readonly CFunction[], reporter: Reporter): void {
   const heights = new Map<CFunction, number>();
   const path: CFunction[] = [];
   const measure = (caller: CFunction): number => {
@@ -24,6 +24,5 @@ export function checkCallGraph(functions: readonly CFunction[], reporter: Report
     return height;
   };
   const heightOf = (declared: CFunction): number => entry(heights, declared, () => measure(declared));
-  // Kernels come first, so that a cycle is named from where a kernel enters it.
-  for (const declared of [...functions.filter(({ kernel }) => kernel), ...functions]) heightOf(declared);
+  for (const kernel of kernels) heightOf(kernel);
 }

@@ -18,6 +18,7 @@ import {
   type NumericType,
   pointer,
   spell,
+  ULONG,
 } from "../types.js";
 import type { Unit } from "../unit.js";
 import { assignable, distance } from "./casts.js";
@@ -109,7 +110,9 @@ function callFunction(unit: Unit, at: Token, callee: CFunction, given: readonly 
   return { kind: "call", type: result, at, callee, args };
 }
 
+/** The type that an argument counts as, where that is not its own. */
 function typeForOverloading(name: string, arg: Expr, index: number): CType {
+  if (arg.wide && /^convert_u?long/.test(name)) return ULONG;
   if (isWeak(arg)) return WHOLE_DOUBLE_CASTS.test(name) ? DOUBLE : FLOAT;
   return name === "wait_group_events" && index === 1 && isNull(arg) ? pointer(C_VOID, "private") : arg.type;
 }

@@ -27,7 +27,7 @@ import {
 } from "../types.js";
 import type { Unit } from "../unit.js";
 import { assignable } from "./casts.js";
-import { constantOf, isTrue } from "./constants.js";
+import { constantOf, isTrue, knownTruth } from "./constants.js";
 import {
   commonType,
   conditionOf,
@@ -50,7 +50,8 @@ const maskOf = (type: CType): NumericType =>
   type.kind === "numeric" && type.lanes > 1 ? numericOf(withKind(type.ir, integerKind(laneBytes(type.ir), true))) : INT;
 
 function truths(type: NumericType, lanes: readonly boolean[], at: Token): Constant {
-  const values = lanes.map((holds) => normalize(laneOf(type.ir), holds ? (type.lanes > 1 ? -1 : 1) : 0));
+  const truth = type.lanes > 1 ? -1 : 1;
+  const values = lanes.map((holds) => normalize(laneOf(type.ir), holds ? truth : 0));
   return { kind: "constant", type, at, values };
 }
 
@@ -130,12 +131,11 @@ function logical(op: "and" | "or", left: Expr, right: Expr, at: Token): Expr {
   if (!vectors && !(isScalar(left.type) && isScalar(right.type))) invalidOperands(left, right, at);
   const [a, b] = vectors ? balance(left, right, at) : [left, right];
   const type = maskOf(a.type);
-  if (a.kind === "constant") {
-    if (!vectors && isTrue(a.values[0]) === (op === "or")) return truths(type, [op === "or"], at);
-    if (b.kind === "constant") {
-      const lanes = a.values.map((value, i) => (isTrue(value) === (op === "or") ? op === "or" : isTrue(b.values[i])));
-      return truths(type, lanes, at);
-    }
+  const deciding = op === "or";
+  if (!vectors && knownTruth(a) === deciding) return truths(type, [deciding], at);
+  if (a.kind === "constant" && b.kind === "constant") {
+    const lanes = a.values.map((value, i) => (isTrue(value) === deciding ? deciding : isTrue(b.values[i])));
+    return truths(type, lanes, at);
   }
   return { kind: "logical", type, at, op, left: a, right: b };
 }

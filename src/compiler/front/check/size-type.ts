@@ -7,7 +7,7 @@ import type { CObject, Expr } from "../tree.js";
 import { UINT, ULONG } from "../types.js";
 import type { Unit } from "../unit.js";
 import { constantOf } from "./constants.js";
-import { convert } from "./conversions.js";
+import { convert, objectOf } from "./conversions.js";
 
 /** Times this, the id of a work-item in a launch of ordinary size no longer fits. */
 const LARGE_FACTOR = 2 ** 20;
@@ -16,10 +16,8 @@ const SEARCHED_DEPTH = 4;
 /** A `size_t` as a 64-bit driver computes it, or nothing for any other value. */
 export function wideSize(expr: Expr): Expr | undefined {
   if (expr.wide || expr.type !== UINT) return expr.wide;
-  const isSize =
-    expr.kind === "builtin"
-      ? /^get_(global|group|local|num_groups)/.test(expr.name)
-      : expr.kind === "object" && expr.object.sizeType;
+  const declared = expr.kind === "member" ? expr.member : objectOf(expr);
+  const isSize = expr.kind === "builtin" ? /^get_(global|group|local|num_groups)/.test(expr.name) : declared?.sizeType;
   return isSize ? convert(expr, ULONG) : undefined;
 }
 

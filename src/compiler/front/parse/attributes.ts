@@ -4,7 +4,7 @@ import type { Triple } from "../../program.js";
 import { suggestion } from "../diagnostics.js";
 import { reject } from "../rejection.js";
 import type { Token } from "../token.js";
-import { alignOf } from "../types.js";
+import { declaredAlignment } from "../types.js";
 import type { Unit } from "../unit.js";
 import { typeName } from "./declarators.js";
 import { integerConstant } from "./expressions.js";
@@ -88,7 +88,8 @@ function alignment(unit: Unit, found: Attributes): void {
   const opener = unit.token;
   let bytes = DEFAULT_ALIGNMENT;
   if (unit.accept("(")) {
-    bytes = startsType(unit, unit.token) ? alignOf(typeName(unit).type) : integerConstant(unit, "the alignment");
+    const named = startsType(unit, unit.token) ? typeName(unit) : undefined;
+    bytes = named ? declaredAlignment(named) : integerConstant(unit, "the alignment");
     unit.expect(")", opener);
   }
   if (bytes < 1 || bytes > 2 ** 16 || bytes & (bytes - 1)) {

@@ -13,7 +13,7 @@ import { quoted, reject, rejectQuietly } from "../rejection.js";
 import { PRECEDENCE } from "../symbols.js";
 import type { Token } from "../token.js";
 import type { Expr } from "../tree.js";
-import { alignOf, C_BOOL, INT, isComplete, isVector, type Qualified, sizeOf } from "../types.js";
+import { C_BOOL, declaredAlignment, INT, isComplete, isVector, type Qualified, sizeOf } from "../types.js";
 import type { Unit } from "../unit.js";
 import { typeName } from "./declarators.js";
 import { identifier, isName } from "./keywords.js";
@@ -91,7 +91,7 @@ function binaryExpression(unit: Unit, least: number): Expr {
     const level = PRECEDENCE.get(unit.token.text) ?? 0;
     if (level < least) return left;
     const at = unit.next();
-    // One operator may take its right operand at no cost, so that `a + (b + (...))` counts its brackets alone.
+    // The outermost operator takes its right operand at no cost, so that `a + (b + (...))` counts its brackets alone.
     if (least > 1) unit.enter();
     left = binary(unit, at.text, rvalue(left), rvalue(binaryExpression(unit, level + 1)), at);
     if (least > 1) unit.leave();
@@ -171,13 +171,14 @@ export function typeOperand(unit: Unit): Qualified {
 
 function typeQuery(unit: Unit): Expr {
   const at = unit.next();
-  const { type, align } = typeOperand(unit);
+  const named = typeOperand(unit);
+  const { type } = named;
   if (at.text === "vec_step") {
     if (type.kind !== "numeric") reject(at, `'vec_step' requires a scalar or vector type, ${quoted(type)} invalid`);
     return constantOf(INT, type.lanes === 3 ? 4 : type.lanes, at);
   }
   if (!isComplete(type)) reject(at, `invalid application of '${at.text}' to an incomplete type ${quoted(type)}`);
-  return sizeConstant(at.text === "sizeof" ? sizeOf(type) : (align ?? alignOf(type)), at);
+  return sizeConstant(at.text === "sizeof" ? sizeOf(type) : declaredAlignment(named), at);
 }
 
 function postfixes(unit: Unit, start: Expr): Expr {

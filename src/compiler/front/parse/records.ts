@@ -5,7 +5,7 @@ import { memberPaths } from "../check/places.js";
 import { quoted, reject } from "../rejection.js";
 import type { Token } from "../token.js";
 import {
-  alignOf,
+  declaredAlignment,
   innermost,
   isComplete,
   isRecord,
@@ -94,7 +94,7 @@ function layOut(record: RecordType, fields: readonly Field[], whole: Attributes,
   let end = 0;
   record.align = whole.aligned ?? 1;
   record.members = fields.map(({ name, declared, attributes: own }): Member => {
-    const natural = whole.packed || own.packed ? 1 : (declared.align ?? alignOf(declared.type));
+    const natural = whole.packed || own.packed ? 1 : declaredAlignment(declared);
     const align = Math.min(packing, Math.max(natural, own.aligned ?? 1));
     const offset = record.kind === "union" ? 0 : roundUp(end, align);
     end = Math.max(end, offset + sizeOf(declared.type));

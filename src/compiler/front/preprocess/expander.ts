@@ -4,8 +4,11 @@
 import { LIMITS } from "../../limits.js";
 import type { Reporter } from "../diagnostics.js";
 import { type Token, tokenAt } from "../token.js";
-import { lex } from "./lexer.js";
+import { BUILT_IN_FILE, lex } from "./lexer.js";
 import { type Macro, parseMacro, quote, substitute, withSpace } from "./macros.js";
+
+/** An empty argument takes the memory of this many tokens. */
+const TOKENS_PER_LIST = 4;
 
 interface Pending {
   readonly tokens: readonly Token[];
@@ -51,7 +54,7 @@ export class Expander {
       if (!macro) return token;
       const args = macro.parameters ? this.readArguments(token, macro, macro.parameters.size) : [];
       if (!args) return token;
-      const computed = macro.name.file === "<built-in>" ? this.compute(token) : undefined;
+      const computed = macro.name.file === BUILT_IN_FILE ? this.compute(token) : undefined;
       if (computed) return computed;
       this.spend(token, 1, 0);
       const tokens = substitute(macro, {
@@ -82,8 +85,8 @@ export class Expander {
     return this.readFile();
   }
 
-  putBack(...tokens: Token[]): void {
-    this.stack.push({ tokens, index: 0, macro: undefined });
+  putBack(token: Token): void {
+    this.stack.push({ tokens: [token], index: 0, macro: undefined });
   }
 
   /** Expands tokens on their own. `rewrite` may replace each result, and may read further tokens to do so. */
@@ -105,21 +108,11 @@ export class Expander {
   /** Gives nothing if no call follows the name, or after reporting a bad one. */
   private readArguments(name: Token, macro: Macro, count: number): Token[][] | undefined {
     const open = this.nextUnexpanded();
-    if (open.text !== "(") return void this.putBack(open);
-    const args: Token[][] = [[]];
-    for (let depth = 0; ; ) {
-      const token = this.nextUnexpanded();
-      this.spend(name, 1, 0);
-      if (token.kind === "end") this.reporter.fatal(name, `unterminated call of macro '${name.text}'`);
-      if (token.text === "(") depth++;
-      else if (token.text === ")" && depth-- === 0) break;
-      if (token.text !== "," || depth > 0 || (macro.variadic && args.length === count))
-        args[args.length - 1].push(token);
-      else {
-        this.spend(name, 4, 0);
-        args.push([]);
-      }
+    if (open.text !== "(") {
+      this.putBack(open);
+      return undefined;
     }
+    const args = this.splitArguments(name, macro.variadic ? count : Number.POSITIVE_INFINITY);
     if (count === 0 && args[0].length === 0) args.shift();
     if (macro.variadic && args.length === count - 1) args.push([]);
     if (args.length === count) return args;
@@ -127,6 +120,22 @@ export class Expander {
     this.reporter.error(name, `too ${amount} arguments provided to macro '${name.text}', which takes ${count}`);
     this.reporter.note(macro.name, `macro '${name.text}' defined here`);
     return undefined;
+  }
+
+  /** Reads up to the `)` of a call. After `most` arguments have begun, commas belong to the last. */
+  private splitArguments(name: Token, most: number): Token[][] {
+    const args: Token[][] = [[]];
+    for (let depth = 0; ; ) {
+      const token = this.nextUnexpanded();
+      this.spend(name, 1, 0);
+      if (token.kind === "end") this.reporter.fatal(name, `unterminated call of macro '${name.text}'`);
+      if (token.text === "(") depth++;
+      else if (token.text === ")" && depth-- === 0) return args;
+      if (token.text === "," && depth === 0 && args.length < most) {
+        this.spend(name, TOKENS_PER_LIST, 0);
+        args.push([]);
+      } else args[args.length - 1].push(token);
+    }
   }
 
   /** The value of a predefined macro that changes from use to use. */

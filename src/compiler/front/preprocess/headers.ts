@@ -13,7 +13,7 @@ export interface Header {
 
 export class HeaderFinder {
   /** By normalised path. Holds what `readHeader` answered too, so that it is asked once. */
-  readonly texts = new Map<string, string | undefined>();
+  private readonly texts = new Map<string, string | undefined>();
 
   constructor(
     private readonly settings: HeaderSettings,

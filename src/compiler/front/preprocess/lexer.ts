@@ -203,9 +203,12 @@ function decodeUniversalNames(text: string): string {
   return text.replace(/\\u.{4}|\\U.{8}/g, (name) => String.fromCodePoint(Number.parseInt(name.slice(2), 16)));
 }
 
+/** The file of tokens that no program wrote, such as those of a predefined macro. */
+export const BUILT_IN_FILE = "<built-in>";
+
 /** Every token of a text that has no directives, the `end` token included. */
-export function lex(text: string, file = "<built-in>"): Token[] {
-  const lexer = new Lexer({ text }, file);
+export function lex(text: string): Token[] {
+  const lexer = new Lexer({ text }, BUILT_IN_FILE);
   const tokens = [lexer.next()];
   while (tokens[tokens.length - 1].kind !== "end") tokens.push(lexer.next());
   return tokens;

@@ -19,7 +19,7 @@ export interface Macro {
 }
 
 /** What a replacement needs from the expander. */
-export interface Call {
+interface Call {
   readonly name: Token;
   readonly args: readonly (readonly Token[])[];
   readonly reporter: Reporter;

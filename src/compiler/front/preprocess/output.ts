@@ -14,17 +14,25 @@ export function printTokens(tokens: readonly Token[]): string {
   let column = 1;
   for (const token of tokens) {
     if (token.kind === "end") break;
-    const gap = last?.file === token.file ? token.line - last.line : -1;
-    const ownLine = token.kind === "pragma" || last?.kind === "pragma";
-    if (gap > 0 && gap <= MAX_BLANK_LINES) text += "\n".repeat(gap);
-    else if (gap !== 0 || ownLine)
-      text += `\n#line ${token.line}${last?.file === token.file ? "" : ` ${quote(token.file)}`}\n`;
-    if (gap !== 0 || ownLine) column = 1;
-    const touches = last && !last.expansion && !token.expansion && last.offset + last.text.length === token.offset;
-    const padding = Math.min(MAX_PADDING, Math.max(token.column - column, column === 1 || touches ? 0 : 1));
-    text += `${" ".repeat(padding)}${token.kind === "pragma" ? "#pragma " : ""}${token.text}`;
+    const lineChange = lineChangeBetween(last, token);
+    if (lineChange) column = 1;
+    const leastPadding = column === 1 || touches(last, token) ? 0 : 1;
+    const padding = Math.min(MAX_PADDING, Math.max(token.column - column, leastPadding));
+    text += `${lineChange}${" ".repeat(padding)}${token.kind === "pragma" ? "#pragma " : ""}${token.text}`;
     column += padding + token.text.length;
     last = token;
   }
   return `${text}\n`;
 }
+
+/** What takes the text from one token's line to the next's. A pragma has a line to itself. */
+function lineChangeBetween(last: Token | undefined, token: Token): string {
+  if (last?.file !== token.file) return `\n#line ${token.line} ${quote(token.file)}\n`;
+  const gap = token.line - last.line;
+  if (gap > 0 && gap <= MAX_BLANK_LINES) return "\n".repeat(gap);
+  return gap || token.kind === "pragma" || last.kind === "pragma" ? `\n#line ${token.line}\n` : "";
+}
+
+/** Whether the source has nothing between two tokens, so that they will not run together. */
+const touches = (last: Token | undefined, token: Token): boolean =>
+  !!last && !last.expansion && !token.expansion && last.offset + last.text.length === token.offset;

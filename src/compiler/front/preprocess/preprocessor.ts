@@ -1,16 +1,15 @@
 // C99's preprocessor. This file reads files and obeys their directives, and the expander pulls tokens from it.
 
 import { LIMITS } from "../../limits.js";
-import { addTo } from "../../maps.js";
 import { type Reporter, suggestion } from "../diagnostics.js";
-import { offeredExtensions } from "../extensions.js";
 import type { BuildOptions } from "../options.js";
 import { type Token, tokenAt } from "../token.js";
 import { evaluateCondition } from "./condition.js";
 import { Expander } from "./expander.js";
 import { type Header, HeaderFinder, type HeaderSettings, normalisePath } from "./headers.js";
-import { Lexer, lex } from "./lexer.js";
-import { isSameDefinition, type Macro, parseMacro, textOf, unquote } from "./macros.js";
+import { BUILT_IN_FILE, Lexer, lex } from "./lexer.js";
+import { isSameDefinition, parseMacro, textOf, unquote } from "./macros.js";
+import { Pragmas } from "./pragmas.js";
 import { predefinedMacro } from "./predefined.js";
 
 interface PreprocessSettings extends HeaderSettings {
@@ -48,12 +47,11 @@ const DIRECTIVES = "define undef include if ifdef ifndef elif else endif line pr
 class Preprocessor {
   private readonly expander: Expander;
   private readonly finder: HeaderFinder;
+  private readonly pragmas: Pragmas;
   private readonly files: OpenFile[] = [];
   private file!: OpenFile;
   /** Files that need not be read again: always, or while a macro is defined. */
   private readonly guards = new Map<string, string | true>();
-  /** For `#pragma push_macro`, by the quoted name. */
-  private readonly pushedMacros = new Map<string, (Macro | null)[]>();
   private charactersRead = 0;
   private tokensRead = 0;
   private includeCount = 0;
@@ -62,12 +60,14 @@ class Preprocessor {
     private readonly reporter: Reporter,
     private readonly settings: PreprocessSettings,
   ) {
-    this.finder = new HeaderFinder(settings, settings.options?.includePaths ?? []);
+    const { options, subgroups = false } = settings;
+    this.finder = new HeaderFinder(settings, options?.includePaths ?? []);
     this.expander = new Expander(
       reporter,
       () => this.read(),
-      (name) => predefinedMacro(name, settings.options, settings.subgroups ?? false) ?? settings.findMacro?.(name),
+      (name) => predefinedMacro(name, options, subgroups) ?? settings.findMacro?.(name),
     );
+    this.pragmas = new Pragmas(reporter, this.expander, subgroups, () => this.guards.set(this.file.path, true));
   }
 
   run(text: string): Token[] {
@@ -141,7 +141,7 @@ class Preprocessor {
 
   /** Returns a pragma that the parser must see. */
   private directive(name: Token, rest: Token[]): Token | undefined {
-    if (name.text === "pragma") return this.pragma(name, rest);
+    if (name.text === "pragma") return this.pragmas.obey(name, rest);
     if (name.text === "define" || name.text === "undef") this.define(name, rest);
     else if (name.text === "include") this.include(name, rest);
     else if (name.text === "line") this.setLine(name, this.expander.expandAll(rest, name));
@@ -165,7 +165,7 @@ class Preprocessor {
     if (!this.isMacroName(directive, name)) return;
     const macro = directive.text === "define" ? parseMacro(name, rest, this.reporter) : undefined;
     const old = this.expander.macros.get(name.text);
-    if (macro && old && old.name.file !== "<built-in>" && !isSameDefinition(macro, old)) {
+    if (macro && old && old.name.file !== BUILT_IN_FILE && !isSameDefinition(macro, old)) {
       this.reporter.warning(name, `'${name.text}' macro redefined`);
       this.reporter.note(old.name, "previous definition is here");
     }
@@ -285,56 +285,11 @@ class Preprocessor {
     const tokens = lex(unquote(string.text)).slice(0, -1);
     this.tokensRead += tokens.length;
     this.checkTokenCount(at, this.tokensRead);
-    const pragma = this.pragma(
+    const pragma = this.pragmas.obey(
       at,
       tokens.map(({ kind, text, spaced }) => tokenAt(at, kind, text, spaced)),
     );
     if (pragma) this.expander.putBack(pragma);
-  }
-
-  /** Gives a token for a pragma that the parser must see. Unknown ones are ignored, as C requires. */
-  private pragma(at: Token, tokens: Token[]): Token | undefined {
-    const { expander, pushedMacros } = this;
-    const [first, second, third = ""] = tokens.map((token) => token.text);
-    const forParser = (rest: readonly Token[]): Token =>
-      tokenAt(at, "pragma", [first, ...rest.map((token) => token.text)].join(" "));
-    switch (first) {
-      case "unroll":
-      case "nounroll":
-      case "pack":
-        return forParser(expander.expandAll(tokens.slice(1), at));
-      case "OPENCL":
-      case "STDC":
-        return second === "EXTENSION" && !this.checkExtension(at, tokens) ? undefined : forParser(tokens.slice(1));
-      case "once":
-        this.guards.set(this.file.path, true);
-        break;
-      case "cleat":
-        if (second === "preprocessed") expander.enabled = false;
-        break;
-      case "push_macro":
-        addTo(pushedMacros, third, expander.find(unquote(third)));
-        break;
-      case "pop_macro": {
-        const macro = pushedMacros.get(third)?.pop();
-        if (macro !== undefined) expander.macros.set(unquote(third), macro);
-      }
-    }
-    return undefined;
-  }
-
-  /** Says whether `OPENCL EXTENSION name : behaviour` is well formed. */
-  private checkExtension(at: Token, [, , name, , behaviour]: Token[]): boolean {
-    if (behaviour?.text !== "enable" && behaviour?.text !== "disable") {
-      this.reporter.warning(at, "expected '#pragma OPENCL EXTENSION name : enable' or ': disable'; ignoring it");
-      return false;
-    }
-    const offered = ["all", ...offeredExtensions(this.settings.subgroups ?? false)];
-    // printf is part of OpenCL C 1.2, so the vendors' older switches for it ask for nothing.
-    if (behaviour.text === "enable" && !offered.includes(name.text) && !name.text.endsWith("_printf")) {
-      this.reporter.warning(name, `unsupported OpenCL extension '${name.text}'; ignoring it`);
-    }
-    return true;
   }
 }
 

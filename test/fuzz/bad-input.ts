@@ -5,7 +5,8 @@ import { parseCase } from "../cases/case.js";
 import { mutateBinary, mutateSource } from "./mutations.js";
 import { Random } from "./random.js";
 
-export type Kind = "source" | "binary" | "resealed";
+export const KINDS = ["source", "binary", "resealed"] as const;
+type Kind = (typeof KINDS)[number];
 
 /** A fault's text starts with `fault:`. */
 export type Verdict = "refused" | "valid WGSL" | "refused at launch" | `fault: ${string}`;
@@ -47,7 +48,10 @@ export async function judge(device: GPUDevice, kind: Kind, seed: number): Promis
       kind === "source" ? hasPosition(error) : error instanceof CLError && error.code === "CL_INVALID_BINARY";
     return proper ? "refused" : fault(error);
   }
-  if (kind === "binary") return "fault: a damaged binary was loaded";
+  return kind === "binary" ? "fault: a damaged binary was loaded" : judgeShaders(device, program);
+}
+
+async function judgeShaders(device: GPUDevice, program: OfflineProgram): Promise<Verdict> {
   for (const { name } of program.kernels) {
     let code: string;
     try {

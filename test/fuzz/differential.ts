@@ -6,6 +6,7 @@ import { Child, serve } from "./child.js";
 import { type Generated, generate, sourceOf } from "./generator/program.js";
 import { digest, Expectations, encodedInputs, Native, NO_RESULT } from "./native.js";
 import { times } from "./random.js";
+import { seedsOf } from "./seeds.js";
 import { shrink } from "./shrink.js";
 import { modeOf, type Reply, type Request, runSubject } from "./subject.js";
 
@@ -34,13 +35,6 @@ type Outcome =
   | "agree with Oclgrind against PoCL"
   | "have no reference"
   | "differ";
-
-/** From `7` or `1-100`. */
-function seedsOf(range: string): number[] {
-  if (!/^\d+(-\d+)?$/.test(range)) throw new Error(`'${range}' is neither a seed nor a range such as 1-100`);
-  const [first, last = first] = range.split("-").map(Number);
-  return times(last - first + 1, (i) => first + i);
-}
 
 const startSubject = (): Child<Request, Reply> =>
   new Child([process.execPath, process.argv[1], "--worker"], SECONDS_A_PROGRAM);
@@ -128,7 +122,7 @@ async function shrinkToCase(seed: number, folder: string): Promise<void> {
   for (const child of [subject, pocl, oclgrind]) child.stop();
 }
 
-const seeds = (positionals.length > 0 ? positionals : DEFAULT_SEEDS).flatMap(seedsOf);
+const seeds = seedsOf(positionals.length > 0 ? positionals : DEFAULT_SEEDS);
 if (flags.worker) {
   await import("../support/dawn.js");
   await serve(runSubject);

@@ -1,23 +1,26 @@
 // Runs many damaged sources or binaries, in child processes so that a crash or a hang is found and survived.
 
 import { parseArgs } from "node:util";
-import { damagedSource, judge, type Kind, type Verdict } from "./bad-input.js";
+import { damagedSource, judge, KINDS, type Verdict } from "./bad-input.js";
 import { Child, serve } from "./child.js";
 import { times } from "./random.js";
+import { seedsOf } from "./seeds.js";
 
-const { values: flags } = parseArgs({
+const { values: flags, positionals } = parseArgs({
+  allowPositionals: true,
   options: {
     kind: { type: "string", default: "source" },
-    from: { type: "string", default: "1" },
-    count: { type: "string", default: "1000" },
     jobs: { type: "string", default: "1" },
     seconds: { type: "string", default: "Infinity" },
-    show: { type: "string" },
+    show: { type: "boolean" },
     worker: { type: "boolean" },
   },
 });
 
 const SECONDS_AN_INPUT = 20;
+const seeds = seedsOf(positionals.length > 0 ? positionals : ["1-1000"]);
+const kind = KINDS.find((each) => each === flags.kind);
+if (!kind) throw new Error(`--kind is one of ${KINDS.join(", ")}`);
 
 async function runAll(): Promise<void> {
   const deadline = Date.now() + 1000 * Number(flags.seconds);
@@ -30,8 +33,8 @@ async function runAll(): Promise<void> {
       [process.execPath, ...process.argv.slice(1), "--worker"],
       SECONDS_AN_INPUT,
     );
-    while (done < Number(flags.count) && Date.now() < deadline) {
-      const seed = Number(flags.from) + done++;
+    while (done < seeds.length && Date.now() < deadline) {
+      const seed = seeds[done++];
       const reply = await child.ask(seed);
       const verdict = "error" in reply ? `fault: ${reply.error}` : reply.verdict;
       const [outcome] = verdict.split(":");
@@ -44,9 +47,7 @@ async function runAll(): Promise<void> {
   }
 
   await Promise.all(times(Number(flags.jobs), work));
-  console.log(
-    `${done} inputs (${flags.kind}): ${[...counts].map(([outcome, count]) => `${count} ${outcome}`).join(", ")}`,
-  );
+  console.log(`${done} inputs (${kind}): ${[...counts].map(([outcome, count]) => `${count} ${outcome}`).join(", ")}`);
   process.exitCode = Number(counts.has("fault"));
 }
 
@@ -54,7 +55,7 @@ if (flags.worker) {
   await import("../support/dawn.js");
   const device = await (await navigator.gpu.requestAdapter())?.requestDevice();
   if (!device) throw new Error("There is no WebGPU adapter");
-  await serve(async (seed: number) => ({ verdict: await judge(device, flags.kind as Kind, seed) }));
+  await serve(async (seed: number) => ({ verdict: await judge(device, kind, seed) }));
   process.exit();
-} else if (flags.show) console.log(damagedSource(Number(flags.show)).source);
+} else if (flags.show) for (const seed of seeds) console.log(damagedSource(seed).source);
 else await runAll();

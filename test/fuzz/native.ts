@@ -8,11 +8,8 @@ import { type Generated, sourceOf } from "./generator/program.js";
 /** The final bytes of each checked buffer, in base64. */
 export type Results = Record<string, string>;
 
-/**
- * Without optimisation, clang assumes nothing about which types may alias, and builds sooner. Oclgrind claims `half`
- * arithmetic and cannot run it.
- */
-const NATIVE_OPTIONS = "-cl-opt-disable -w -Ucl_khr_fp16";
+/** Without optimisation, clang assumes nothing about which types may alias, and builds sooner. */
+const OPTIONS = "-cl-opt-disable -w";
 
 export const base64 = (bytes: Uint8Array): string => Buffer.from(bytes).toString("base64");
 export const encodedInputs = ({ inputs }: Generated): Results =>
@@ -21,8 +18,12 @@ export const digest = (value: unknown): string =>
   createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 16);
 
 const DRIVERS = {
-  PoCL: { POCL_KERNEL_CACHE: "0", POCL_WORK_GROUP_METHOD: "loops", POCL_DEVICES: "basic" },
-  Oclgrind: { OCL_ICD_VENDORS: "/usr/lib/oclgrind/liboclgrind-rt-icd.so", OCLGRIND_NUM_THREADS: "1" },
+  PoCL: { options: OPTIONS, env: { POCL_KERNEL_CACHE: "0", POCL_WORK_GROUP_METHOD: "loops", POCL_DEVICES: "basic" } },
+  Oclgrind: {
+    // It claims `half` arithmetic, and cannot run it.
+    options: `${OPTIONS} -Ucl_khr_fp16`,
+    env: { OCL_ICD_VENDORS: "/usr/lib/oclgrind/liboclgrind-rt-icd.so", OCLGRIND_NUM_THREADS: "1" },
+  },
 };
 
 type DriverName = keyof typeof DRIVERS;
@@ -34,7 +35,7 @@ export class Native {
     this.child = new Child(
       [process.env.PYTHON ?? "/usr/bin/python3", "-B", "scripts/oracle/serve.py"],
       30,
-      DRIVERS[name],
+      DRIVERS[name].env,
     );
   }
 
@@ -42,7 +43,7 @@ export class Native {
   async run(programs: readonly Generated[]): Promise<(Results | string)[]> {
     if (programs.length === 0) return [];
     this.child.renewIfWorn();
-    const built = await this.child.ask({ source: programs.map(sourceOf).join(""), options: NATIVE_OPTIONS });
+    const built = await this.build(programs.map(sourceOf).join(""));
     if ("error" in built) {
       if (programs.length === 1) return this.checkInstalled().then(() => [built.error]);
       const half = programs.length >> 1;
@@ -61,9 +62,13 @@ export class Native {
     this.child.stop();
   }
 
+  private build(source: string): Promise<object | { error: string }> {
+    return this.child.ask({ source, options: DRIVERS[this.name].options });
+  }
+
   /** A missing driver must not be recorded as one that fails on every program. */
   private async checkInstalled(): Promise<void> {
-    if ("error" in (await this.child.ask({ source: "kernel void empty() {}", options: "" })))
+    if ("error" in (await this.build("kernel void empty() {}")))
       throw new Error(`${this.name} does not run. docs/fuzzing.md lists the packages that it needs.`);
   }
 }

@@ -7,7 +7,7 @@ import { index, isNumeric, search } from "./places.js";
 import { type Place, pointerType, readOnly, type Scope, within, withPlace } from "./scope.js";
 import { type Declaration, observe, statements } from "./statements.js";
 import { code, type Part, sealed } from "./tree.js";
-import { arrayOf, INT, type Named, UINT } from "./types.js";
+import { type ArrayType, arrayOf, INT, type Named, UINT } from "./types.js";
 
 /** The part of an array that belongs to one work-group. */
 export interface Tile {
@@ -23,7 +23,7 @@ export interface Tile {
 export const LOCAL_ID = "(uint)(get_local_id(0) + get_local_size(0) * get_local_id(1))";
 const MAX_DEPTH = 3;
 
-export function ownSlice({ text, element, share, space, align }: Tile): Place {
+export function ownSlice({ text, element, share, space, align }: Tile): Place<ArrayType> {
   return { text: `(${text} + lid * ${share})`, type: arrayOf(element, share), space, writable: true, depth: 0, align };
 }
 

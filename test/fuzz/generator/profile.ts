@@ -30,6 +30,9 @@ export interface Profile {
   readonly statements: readonly [number, number];
   /** Global sizes for kernels that use no work-groups. */
   readonly shapes: readonly (readonly number[])[];
+  /** How many elements of a buffer each work-item may own, and the most bytes that those may take. */
+  readonly shares: readonly number[];
+  readonly mostOwnedBytes: number;
   /** Whether it is made mostly of the patterns that the optimiser looks for. */
   readonly streaming: boolean;
 }
@@ -41,6 +44,8 @@ const LONG: Profile = {
   features: FEATURES,
   statements: [4, 32],
   shapes: [[1], [7], [16], [64], [64], [100], [128], [257], [5, 3], [16, 4], [4, 3, 2]],
+  shares: [1, 1, 2, 3, 4, 8],
+  mostOwnedBytes: 32,
   streaming: false,
 };
 const SHORT: Profile = { ...LONG, features: { ...FEATURES, builtins: 0.6, reals: 0.5 }, statements: [2, 7] };
@@ -62,7 +67,9 @@ const STREAMING: Profile = {
     double: 0.05,
   },
   statements: [1, 4],
-  shapes: [[36], [64], [100], [256], [257], [1024], [1028], [16, 3], [72, 2], [8, 2, 2]],
+  shapes: [[36], [64], [100], [256], [257], [260], [1028], [16, 3], [72, 2], [8, 2, 2]],
+  shares: [1, 1, 2, 3, 4, 4, 5, 6, 7, 8, 12, 16],
+  mostOwnedBytes: 64,
   streaming: true,
 };
 

@@ -196,30 +196,33 @@ class KernelMaker {
     const { unit, random, groupItems: items } = this;
     const name = unit.name("b");
     const element = unit.named();
-    const shares = this.profile.streaming ? [1, 1, 2, 3, 4, 4, 6, 8, 16] : [1, 1, 2, 3, 4, 8];
-    const share = random.pick(shares.filter((count) => count === 1 || count * sizeOf(element) <= 32));
+    const { shares, mostOwnedBytes, streaming } = this.profile;
+    const share = random.pick(shares.filter((count) => count === 1 || count * sizeOf(element) <= mostOwnedBytes));
     const size = share * sizeOf(element);
     const align = Math.max(alignOf(element), Math.min(size & -size, random.pick([1, 16])));
     this.params.addBuffer(name, { element, length: share * this.items, space: "global", writable }, align);
     const tile: Tile = { text: `(${name} + group * ${items * share})`, element, share, items, space: "global", align };
-    const slice = { ...ownSlice(tile), writable, text: `(${name} + gid${share > 1 ? ` * ${share}` : ""})` };
+    const backwards = streaming && !unit.has("groups") && random.chance(0.15);
+    const owner = backwards ? `(${this.items - 1} - gid)` : "gid";
+    const slice = { ...ownSlice(tile), writable, text: `(${name} + ${owner}${share > 1 ? ` * ${share}` : ""})` };
     this.places.push(slice);
     if (!writable) return;
     if (unit.has("groups") && random.chance(0.4)) this.tiles.push(tile);
-    if (unit.has("aliases")) this.addAlias(name, element, size, align);
+    if (unit.has("aliases")) this.addAlias(name, owner, slice);
     if (!isDense(element)) this.epilogue.push(observe(this.scope(), slice.text, slice.type));
   }
 
-  /** Another argument that reaches some of the `size` bytes that each work-item owns in `buffer`. */
-  private addAlias(buffer: string, original: Named, size: number, align: number): void {
+  /** Another argument that reaches some of `slice`, which is number `owner` in `buffer`. */
+  private addAlias(buffer: string, owner: string, slice: Place<ArrayType>): void {
     const { unit, random } = this;
+    const original = slice.type.element as Named;
     const name = unit.name("a");
-    const element = isPunnable(original) && random.chance(0.6) ? unit.view(align) : original;
-    const share = size / sizeOf(element);
+    const element = isPunnable(original) && random.chance(0.6) ? unit.view(slice.align) : original;
+    const share = sizeOf(slice.type) / sizeOf(element);
     const shift = random.chance(0.5) ? random.below(Math.min(share, 4)) : 0;
     const shape = { element, length: share - shift, space: "global", writable: random.chance(0.7) } as const;
     this.prologue.unshift(this.params.addAlias(name, shape, buffer, shift));
-    const place = variable(`(${name} + gid * ${share})`, arrayOf(element, shape.length), 0);
+    const place = variable(`(${name} + ${owner} * ${share})`, arrayOf(element, shape.length), 0);
     this.places.push({ ...place, space: "global", writable: shape.writable });
   }
 

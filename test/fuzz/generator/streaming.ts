@@ -3,7 +3,7 @@
 
 import { times } from "../random.js";
 import { inLoop } from "./control.js";
-import { adapt, expression, initialiser } from "./expressions.js";
+import { adapt, condition, expression, initialiser } from "./expressions.js";
 import { index, isArray, search, writablePlaces } from "./places.js";
 import { type Place, pointerType, readOnly, type Scope, variable, within, withPlace } from "./scope.js";
 import { anyStatement, block, observe } from "./statements.js";
@@ -16,7 +16,7 @@ interface Row extends Pick<Place, "text" | "space"> {
   readonly length: number;
 }
 
-const LONGEST_RUN = 8;
+const LONGEST_RUN = 16;
 const MOST_TRIPS = 64;
 const LONGEST_STEP = 5;
 
@@ -82,7 +82,8 @@ function trip(scope: Scope, position: Part): Part {
     [2, () => from && to && statement(code`${at(to)} = ${adapt(scope, at(from), from.element, to.element)};`)],
     [2, () => statement(block(inner, 1))],
   ]);
-  return code`{\nh = h * 5 + ${position};\n${work}}`;
+  const leaves = code`if (h % ${random.pick([3, 11, 37])} == 0) ${random.pick(inner.exits)()}`;
+  return code`{\nh = h * 5 + ${position};\n${random.chance(0.25) ? statement(leaves) : ""}${work}}`;
 }
 
 function countedLoop(scope: Scope): Part {
@@ -91,7 +92,7 @@ function countedLoop(scope: Scope): Part {
   const type = numeric(random.pick(["int", "int", "int", "uint", "uint", "long", "short"]));
   const base = random.pick(COUNTER_BASES[type.scalar as keyof typeof COUNTER_BASES]);
   const low = code`${base} + (int)${random.chance(0.5) ? 0 : index(scope, 8, 2)}`;
-  const high = code`${base} + (int)${index(scope, MOST_TRIPS, 2, true)}`;
+  const high = code`${base} + (int)${index(scope, MOST_TRIPS, 2, random.chance(0.7))}`;
   const step = random.choose<Part>([
     [3, () => 1],
     [2, () => random.between(2, LONGEST_STEP)],
@@ -101,9 +102,10 @@ function countedLoop(scope: Scope): Part {
   const falls = type.scalar !== "uint" && random.chance(0.2);
   const [first, last, test] = falls ? [high, low, `${i} > ${end}`] : [low, high, random.pick(rising)];
   const pragma = random.chance(0.15) ? `#pragma unroll${random.pick(["", " 3", " 4", " 16"])}\n` : "";
+  const more = random.chance(0.2) ? code` && (h % 13 != 0 || ${condition(scope, 0)})` : "";
   const body = trip(scope, `((int)(${i} - ${base}))`);
   return code`{\n${type.name} ${i} = ${first}, ${end} = ${last}, ${end}_step = 1 + ${index(scope, LONGEST_STEP, 2, true)};
-${pragma}for (; ${test}; ${i} ${falls ? "-=" : "+="} ${step}) ${body}\nh ^= (uint)${i};\n}`;
+${pragma}for (; ${test}${more}; ${i} ${falls ? "-=" : "+="} ${step}) ${body}\nh ^= (uint)${i};\n}`;
 }
 
 function pointerLoop(scope: Scope): Part | undefined {

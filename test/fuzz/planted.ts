@@ -1,37 +1,68 @@
 // Shows that the differential test can fail: plants one fault at a time in a bundled copy of the compiler.
+// Its arguments are passed on to that test.
 
 import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 
-/** The text to find in the bundle, and what takes its place. */
-const FAULTS = {
-  "long-integers.ts: adding a low word of zero carries": [
-    'this.compare("lt", sum, other[0])',
-    'this.compare("le", sum, other[0])',
-  ],
-  "narrow-integers.ts: a negative char is not wrapped to a ushort": ["(isSigned(type) || !isSigned(from))", "true"],
-  "predicate.ts: work-items that left a loop early stay inactive": [
-    'this.binary("or", this.get(this.active), this.get(left))',
-    "this.get(this.active)",
-  ],
-};
+const GENERAL_SEEDS = "1-1000";
+const STREAMING_SEEDS = "200001-201000";
+
+/** `right` is text in the bundle, and `wrong` takes its place. */
+const FAULTS = [
+  {
+    name: "adding a low word of zero carries",
+    seeds: GENERAL_SEEDS,
+    right: 'this.compare("lt", sum, other[0])',
+    wrong: 'this.compare("le", sum, other[0])',
+  },
+  {
+    name: "a negative char is not wrapped to a ushort",
+    seeds: GENERAL_SEEDS,
+    right: "(isSigned(type) || !isSigned(from))",
+    wrong: "true",
+  },
+  {
+    name: "work-items that left a loop early stay inactive",
+    seeds: GENERAL_SEEDS,
+    right: 'this.binary("or", this.get(this.active), this.get(left))',
+    wrong: "this.get(this.active)",
+  },
+  {
+    name: "a load overtakes a store to the same array",
+    seeds: STREAMING_SEEDS,
+    right: "!waiting.some((store) => storedBy(store) === instr.storage)",
+    wrong: "true",
+  },
+  {
+    name: "accesses are joined across an access through an alias",
+    seeds: STREAMING_SEEDS,
+    right: "run.memory !== next.memory",
+    wrong: "true",
+  },
+  {
+    name: "an unrolled loop runs a trip too many",
+    seeds: STREAMING_SEEDS,
+    right: 'b.binary("div", toLast, stride), 1)',
+    wrong: 'b.binary("div", toLast, stride), 2)',
+  },
+];
 const BUNDLE = "node_modules/.cache/fuzz/planted.mjs";
-const MOST_PROGRAMS = 1000;
 
 execFileSync(process.execPath, ["scripts/run.mjs", "--out", BUNDLE, "test/fuzz/differential.ts"]);
 const sound = readFileSync(BUNDLE, "utf8");
 
-function firstDifference(bundle: string, ...args: string[]): string | undefined {
+function firstDifference(bundle: string, seeds: string): string | undefined {
   writeFileSync(BUNDLE, bundle);
-  const { stdout } = spawnSync(process.execPath, [BUNDLE, "--stop-at-first", ...args], { encoding: "utf8" });
-  if (!/^\d+ programs/m.test(stdout)) throw new Error(`The differential test did not finish: ${stdout}`);
+  const args = [BUNDLE, "--stop-at-first", ...process.argv.slice(2), seeds];
+  const { stdout, stderr } = spawnSync(process.execPath, args, { encoding: "utf8" });
+  if (!/^\d+ programs/m.test(stdout)) throw new Error(`The differential test did not finish: ${stdout}${stderr}`);
   return /^seed (\d+) /m.exec(stdout)?.[1];
 }
 
-for (const [name, [right, wrong]] of Object.entries(FAULTS)) {
+for (const { name, seeds, right, wrong } of FAULTS) {
   const pieces = sound.split(right);
   if (pieces.length !== 2) throw new Error(`The compiler no longer has exactly one '${right}'. Plant another fault.`);
-  const seed = firstDifference(pieces.join(wrong), `1-${MOST_PROGRAMS}`);
+  const seed = firstDifference(pieces.join(wrong), seeds);
   const found = seed !== undefined && firstDifference(sound, seed) === undefined;
   if (!found) process.exitCode = 1;
   console.log(`${name}: ${found ? `found by seed ${seed}` : "NOT FOUND"}`);

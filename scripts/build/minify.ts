@@ -1,9 +1,11 @@
 // Minifies the published library further than Vite does. Pages load it with a plain script tag too, so it loses its
-// white space, and a user's bundler cannot know which property names are internal, so those are shortened here.
+// white space. Terser folds functions into their only caller, which Vite's minifier does not, and shortens the
+// internal property names, which a user's bundler cannot know.
 
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { minifySync, type Plugin, parseSync, Visitor } from "vite";
+import { minify } from "terser";
+import { type Plugin, parseSync, Visitor } from "vite";
 
 const ROOT = join(import.meta.dirname, "../..");
 
@@ -50,16 +52,15 @@ export function minifyPackage(): Plugin {
     outputOptions(output) {
       return this.environment.config.build.minify ? { ...output, minify: true } : output;
     },
-    renderChunk(code, chunk, _, { chunks }) {
+    async renderChunk(code, chunk, _, { chunks }) {
       if (chunk.name !== "core" || !this.environment.config.build.minify) return null;
       const elsewhere = Object.values(chunks)
         .filter(({ name }) => name !== "core" && name !== "algorithms")
         .flatMap(({ modules }) => Object.values(modules).flatMap((module) => wordsOf(module.code ?? "")));
-      const include = new RegExp(`^(${internalProperties(code).join("|")})$`);
-      const mangleProps = { include, reserved: [...new Set([...outsideNames(), ...elsewhere])] };
-      const settings = { module: true, compress: false, mangle: false, mangleProps, sourcemap: true };
-      const { errors, ...result } = minifySync(chunk.fileName, code, settings);
-      return errors.length > 0 ? this.error(errors[0].message) : { code: result.code, map: JSON.stringify(result.map) };
+      const regex = new RegExp(`^(${internalProperties(code).join("|")})$`);
+      const properties = { regex, builtins: true, reserved: [...new Set([...outsideNames(), ...elsewhere])] };
+      const result = await minify(code, { module: true, ecma: 2020, mangle: { properties }, sourceMap: true });
+      return { code: result.code as string, map: result.map as string };
     },
   };
 }

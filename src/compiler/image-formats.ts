@@ -39,7 +39,7 @@ export const CHANNEL_TYPES: Readonly<Record<string, readonly [code: number, stor
 /** WebGPU copies between textures and buffers in rows of a multiple of this many bytes. */
 export const ROW_ALIGNMENT = 256;
 
-export type TexelKind = "f32" | "i32" | "u32";
+type TexelKind = "f32" | "i32" | "u32";
 
 export interface PixelFormat {
   /** Different for each format. */

@@ -24,6 +24,7 @@ const EXPRESSIONS = {
   "fma(0.0f, a, 1.0f)": (a) => 0 * a + 1,
   "dot((float2)(a, b), (float2)(0, 1))": (a, b) => a * 0 + b,
   "(float)((half)a * 0.0h) + 1": (a) => (Math.abs(a) < 65520 ? 1 : Number.NaN),
+  "a / INFINITY": (a) => a / INFINITY,
   "a != b": (a, b) => Number(a !== b),
   "a != a": (a) => Number(Number.isNaN(a)),
   "!(a < b)": (a, b) => Number(!(a < b)),

@@ -32,8 +32,8 @@ export function fenceHazards(func: Func): Func {
   });
   return rewrite(func, (b, instr, args) => {
     if (instr.op === "select" && looksLikeMinimum(instr)) return fenceMinimum(b, args);
-    if (isProduct(instr) && args.some(hasZeroLane)) {
-      const factors = args.map((arg, index) => (index < 2 ? fenceZeros(b, arg) : arg));
+    if (isProduct(instr) && args.some(hasExtremeLane)) {
+      const factors = args.map((arg, index) => (index < 2 ? fenceExtremes(b, arg) : arg));
       return b.copy(instr, factors);
     }
     const cancelling = isSum(instr) || instr.op === "call" ? cancellingOperands(instr, assignments) : [];
@@ -102,11 +102,13 @@ const isProduct = (instr: Instr): boolean =>
   isSingle(instr) &&
   (instr.op === "mul" || instr.op === "div" || (instr.op === "intrinsic" && PRODUCT_INTRINSICS.has(instr.fn)));
 
-const hasZeroLane = (value: Value): boolean =>
-  value.op === "const" ? value.value === 0 : value.op === "construct" && value.args.some(hasZeroLane);
+function hasExtremeLane(value: Value): boolean {
+  if (value.op !== "const") return value.op === "construct" && value.args.some(hasExtremeLane);
+  return value.value === 0 || Math.abs(Number(value.value)) === Number.POSITIVE_INFINITY;
+}
 
-/** `0 * x` is NaN for an infinite `x`, and so is `0 / x` for a zero, which drivers forget. */
-export function fenceZeros(b: Builder, value: Value): Value {
-  if (!hasZeroLane(value)) return value;
-  return b.construct(b.lanes(value).map((lane) => (hasZeroLane(lane) ? b.fence(lane) : lane)));
+/** `0 * x`, `0 / x` and `x / INFINITY` are NaN for some `x`, which drivers forget. */
+export function fenceExtremes(b: Builder, value: Value): Value {
+  if (!hasExtremeLane(value)) return value;
+  return b.construct(b.lanes(value).map((lane) => (hasExtremeLane(lane) ? b.fence(lane) : lane)));
 }

@@ -24,7 +24,7 @@ import {
 } from "../../ir/types.js";
 import { constantOf } from "../../ir/walk.js";
 import type { Linker } from "../specialise/link.js";
-import { fenceZeros } from "./hazards.js";
+import { fenceExtremes } from "./hazards.js";
 
 const NEAREST_EVEN = constant(I32, 0);
 
@@ -127,10 +127,10 @@ class SoftFloats extends Retyper {
     return this.library("__f16_to_f32", bits);
   }
 
-  /** A constant is widened here, so that a zero can be seen and fenced. */
+  /** A constant is widened here, so that a zero or an infinity can be seen and fenced. */
   private operandOf(half: Value): Value {
     return half.op === "const"
-      ? fenceZeros(this, constant(F32, halfFromBits(Number(half.value))))
+      ? fenceExtremes(this, constant(F32, halfFromBits(Number(half.value))))
       : this.fromHalf(half);
   }
 

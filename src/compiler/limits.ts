@@ -22,7 +22,7 @@ export const LIMITS = {
   variableBytes: 2 ** 24,
   /** Bytes in all the `__constant` variables of a program. */
   constantBytes: 2 ** 26,
-  /** Values that ranges (`[a ... b] =`, `case a ... b`) and strings in initialisers stand for, together. */
+  /** Values that ranges (`[a ... b] =`, `case a ... b`), initialiser strings and elided braces stand for, together. */
   impliedValues: 500_000,
   /** Case values in one `switch`. C asks for 1,023. */
   caseValues: 16_383,

@@ -59,6 +59,11 @@ test("a program whose copies expand to too many operations is refused", () => {
   expect(logOf(source)).toContain(`limit of ${LIMITS.instructions}`);
 });
 
+test("an initialiser that leaves out too many braces is refused", () => {
+  const source = `constant int t[]${"[1]".repeat(200)} = { ${"1,".repeat(3000)} };`;
+  expect(logOf(source)).toContain(`limit of ${LIMITS.impliedValues}`);
+});
+
 test.each([
   ["typedef int T[1 << 30];", `the limit is ${LIMITS.typeBytes} bytes`],
   ["struct S { char a[1 << 30], b; };", `limit of ${LIMITS.typeBytes} bytes`],

@@ -30,23 +30,26 @@ const MAX_EXPONENT = 2000;
 /** For each type, its significant bits and the exponent of its least value. */
 const FORMATS: Record<string, [number, number]> = { half: [11, -24], float: [24, -149], double: [53, -1074] };
 
-/** The value of `type` nearest to a floating literal, given without its suffix. Gives nothing if it is malformed. */
+/** A number that rounds to `type` as a floating literal does, given without its suffix. Nothing if it is malformed. */
 export function realOf(text: string, type: NumericType): number | undefined {
   const decimal = DECIMAL.exec(text);
   if (decimal) {
     // Rounding to a `double` first goes wrong only next to a tie between two values of a narrower type.
     const value = Number(text);
-    const [below, above] = [1 - 2 ** -50, 1 + 2 ** -50].map((factor) => normalize(type.ir, value * factor));
-    if (type.scalar === "double" || below === above) return value;
+    const margin = type.scalar === "double" ? 0 : 2 ** -50;
+    if (normalize(type.ir, value * (1 - margin)) === normalize(type.ir, value * (1 + margin))) return value;
   }
   const [written, whole, fraction = "", exponent = "0"] = decimal ?? HEXADECIMAL.exec(text) ?? [];
   if (!written) return undefined;
   const all = (whole + fraction).replace(/^0+/, "");
-  const digits = all.slice(0, MAX_REAL_DIGITS) + Number(/[^0]/.test(all.slice(MAX_REAL_DIGITS)));
+  const rest = all.slice(MAX_REAL_DIGITS);
+  const digits = rest ? all.slice(0, MAX_REAL_DIGITS) + Number(/[^0]/.test(rest)) : all;
   const places = all.length - digits.length - fraction.length;
   if (decimal) return nearest(BigInt(digits), 10n, Number(exponent) + places, type);
   const power = Math.max(-MAX_EXPONENT, Math.min(MAX_EXPONENT, Number(exponent) + 4 * places));
-  return nearest(BigInt(`0x${digits}`), 2n, power, type);
+  const count = BigInt(`0x0${digits}`);
+  const isExactDouble = count < 2 ** 53 && Math.abs(power) < 1022;
+  return isExactDouble ? Number(count) * 2 ** power : nearest(count, 2n, power, type);
 }
 
 /** Rounds `digits * radix ** power` once, with ties to even. */
@@ -66,37 +69,44 @@ function nearest(digits: bigint, radix: bigint, power: number, type: NumericType
 }
 
 const ESCAPES: Record<string, number> = { a: 7, b: 8, t: 9, n: 10, v: 11, f: 12, r: 13, e: 27 };
+for (const itself of `\\'"?%`) ESCAPES[itself] = itself.charCodeAt(0);
 const PIECE = /\\([0-7]{1,3})|\\x([\da-fA-F]+)|\\u([\da-fA-F]{4})|\\U([\da-fA-F]{8})|\\(.)|[^\\]+/gsu;
 
 const isWide = ({ text }: Token): boolean => text[0] === "L";
 
-/** What stands between a token's quotes: UTF-8 bytes, or after an `L` whole characters. */
-function unitsOf(at: Token, reporter: Reporter): number[] {
+/** Appends what stands between a token's quotes: UTF-8 bytes, or after an `L` whole characters. */
+function decode(at: Token, reporter: Reporter, units: number[]): void {
   const wide = isWide(at);
-  const encode = (text: string): number[] =>
-    wide ? Array.from(text, (character) => character.codePointAt(0) as number) : [...new TextEncoder().encode(text)];
-  const pieces = [...at.text.slice(wide ? 2 : 1, -1).matchAll(PIECE)];
-  return pieces.flatMap(([piece, octal, hexadecimal, short, long, letter]) => {
+  const append = (text: string): void => {
+    if (wide) for (const character of text) units.push(character.codePointAt(0) as number);
+    else for (const byte of new TextEncoder().encode(text)) units.push(byte);
+  };
+  for (const [piece, octal, hexadecimal, short, long, letter] of at.text.slice(wide ? 2 : 1, -1).matchAll(PIECE)) {
     const number = Number.parseInt(octal ?? hexadecimal ?? short ?? long, octal ? 8 : 16);
     const isUnit = !!(octal ?? hexadecimal);
     if (number > (isUnit && !wide ? 255 : 0x10ffff)) reject(at, `escape sequence '${piece}' is out of range`);
-    if (number >= 0) return isUnit ? number : encode(String.fromCodePoint(number));
-    if (letter in ESCAPES) return ESCAPES[letter];
-    if (letter && !`\\'"?%`.includes(letter)) reporter.warning(at, `unknown escape sequence '${piece}'`);
-    return encode(letter ?? piece);
-  });
+    if (isUnit || letter in ESCAPES) units.push(ESCAPES[letter] ?? number);
+    else append(number >= 0 ? String.fromCodePoint(number) : (letter ?? piece));
+    if (letter && !(letter in ESCAPES)) reporter.warning(at, `unknown escape sequence '${piece}'`);
+  }
 }
 
 export function characterOf(at: Token, reporter: Reporter): number {
-  const units = unitsOf(at, reporter);
+  const units: number[] = [];
+  decode(at, reporter, units);
   if (!units.length) reject(at, "empty character constant");
   if (units.length === 1) return isWide(at) ? units[0] : (units[0] << 24) >> 24;
   reporter.warning(at, "multi-character character constant");
   return units.reduce((word, byte) => (word << 8) | byte);
 }
 
-/** Gives a string's bytes with no final zero. */
-export function bytesOf(at: Token, reporter: Reporter): number[] {
-  if (isWide(at)) reject(at, "wide strings are not supported in OpenCL C");
-  return unitsOf(at, reporter);
+/** The bytes of adjacent strings, with the final zero. */
+export function bytesOf(strings: readonly Token[], reporter: Reporter): Uint8Array {
+  const bytes: number[] = [];
+  for (const at of strings) {
+    if (isWide(at)) reject(at, "wide strings are not supported in OpenCL C");
+    decode(at, reporter, bytes);
+  }
+  bytes.push(0);
+  return new Uint8Array(bytes);
 }

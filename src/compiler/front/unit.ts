@@ -153,7 +153,7 @@ export class Unit {
   imply(count: number, at: Token): void {
     this.impliedValues += count;
     if (this.impliedValues <= LIMITS.impliedValues) return;
-    const what = "ranges and initializer strings stand for more values than the limit";
+    const what = "ranges, initializer strings and elided braces stand for more values than the limit";
     this.reporter.fatal(at, `${what} of ${LIMITS.impliedValues}; use a loop, or pass the data in a buffer`);
   }
 

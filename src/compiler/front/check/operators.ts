@@ -61,16 +61,21 @@ const hasEightBytes = ({ type }: Expr): boolean => sizeOf(type) === 8 && !isVect
 /** Converts two numeric operands to their common type. Weak constants stay so if the operator `folds` them. */
 function balance(left: Expr, right: Expr, at: Token, folds = true): Expr[] {
   if (left.type.kind !== "numeric" || right.type.kind !== "numeric") invalidOperands(left, right, at);
-  const sides = [left, right];
-  if (folds && sides.every(isScalarConstant) && sides.some(isWeak)) {
+  if (isWeak(left) || isWeak(right)) return balanceWeak([left, right], at, folds);
+  // Next to a `long`, a `size_t` is a `ulong`.
+  const hasLong = left.type === LONG || right.type === LONG;
+  const type = hasLong && (wideSize(left) ?? wideSize(right)) ? ULONG : commonType(left, right, at);
+  return [convert(left, type), convert(right, type)];
+}
+
+function balanceWeak(sides: readonly Expr[], at: Token, folds: boolean): Expr[] {
+  if (folds && sides.every(isScalarConstant)) {
     const weak = sides.every((side) => isWeak(side) || side.type !== DOUBLE);
     return sides.map((side) => ({ ...convert(side, DOUBLE), weak }));
   }
-  // A `float` would lose too much of a `long`, and next to a `long` a `size_t` is a `ulong`.
+  // A `float` would lose too much of a `long`.
   const keepsDouble = sides.every(hasEightBytes) && !sides.every(isWeak);
-  const hasLong = sides.some(({ type }) => type === LONG);
-  const [a, b] = keepsDouble ? sides : sides.map((side) => (hasLong && wideSize(side)) || settle(side));
-  const type = commonType(a, b, at);
+  const type = keepsDouble ? DOUBLE : commonType(settle(sides[0]), settle(sides[1]), at);
   return sides.map((side) => convert(side, type));
 }
 
@@ -88,7 +93,7 @@ export function binary(unit: Unit, symbol: string, left: Expr, right: Expr, at: 
   const divides = (op === "div" || op === "rem") && left.type === UINT;
   if (divides && [left, right].every(fitsWord)) return { ...result, wide: convert(result, ULONG) };
   const wide = arithmetic(unit, op, wideLeft ?? left, wideRight ?? right, at);
-  return staysWide(op, right, wide) ? wide : { ...result, wide };
+  return staysWide(op, right, wide) ? wide : Object.assign(result, { wide });
 }
 
 const isShift = (op: BinaryOp): boolean => op === "shl" || op === "shr";
@@ -106,7 +111,7 @@ function arithmetic(unit: Unit, op: BinaryOp, left: Expr, right: Expr, at: Token
     unit.reporter.warning(at, `${op === "div" ? "division" : "remainder"} by zero is undefined`);
   }
   const fenced = op === "mul" && !unit.contracts && type.scalar === "float";
-  return { kind: "binary", type, at, op, left: a, right: b, fenced };
+  return { kind: "binary", type, at, op, left: a, right: b, fenced, wide: undefined };
 }
 
 function shiftOperands(left: Expr, right: Expr, at: Token): [Expr, Expr] {

@@ -1,5 +1,6 @@
 // The grammar of declarations, and typedefs.
 
+import { bytesOf } from "../literal-values.js";
 import { Rejection, reject, rejectQuietly } from "../rejection.js";
 import type { Token } from "../token.js";
 import type { Stmt } from "../tree.js";
@@ -9,7 +10,7 @@ import { type Declarator, declarator } from "./declarators.js";
 import { integerConstant } from "./expressions.js";
 import { declareFunction, defineFunction } from "./functions.js";
 import { isName } from "./keywords.js";
-import { stringBytes } from "./literals.js";
+import { strings } from "./literals.js";
 import { variable } from "./objects.js";
 import { pragmas } from "./pragmas.js";
 import { UNNAMED } from "./records.js";
@@ -27,7 +28,8 @@ export function staticAssertion(unit: Unit): boolean {
   if (!unit.accept("_Static_assert")) return false;
   const opener = unit.expect("(");
   const holds = integerConstant(unit, "a static assertion");
-  const message = unit.accept(",") ? `: ${new TextDecoder().decode(Uint8Array.from(stringBytes(unit)))}` : "";
+  const text = unit.accept(",") && bytesOf(strings(unit), unit.reporter).subarray(0, -1);
+  const message = text ? `: ${new TextDecoder().decode(text)}` : "";
   unit.expect(")", opener);
   unit.expectSemicolon("'_Static_assert'");
   if (!holds) unit.reporter.error(at, `static assertion failed${message}`);

@@ -11,13 +11,13 @@ import { vectorLiteral } from "../check/vectors.js";
 import { characterOf } from "../literal-values.js";
 import { quoted, reject, rejectQuietly } from "../rejection.js";
 import { PRECEDENCE } from "../symbols.js";
-import type { Token } from "../token.js";
+import { type Token, tokenAt } from "../token.js";
 import type { Expr } from "../tree.js";
 import { C_BOOL, declaredAlignment, INT, isComplete, isVector, type Qualified, sizeOf } from "../types.js";
 import type { Unit } from "../unit.js";
 import { typeName } from "./declarators.js";
 import { identifier, isName } from "./keywords.js";
-import { numberLiteral, stringBytes, stringObject } from "./literals.js";
+import { numberLiteral, stringObject, strings } from "./literals.js";
 import { compoundLiteral, newObject } from "./objects.js";
 import { startsType } from "./specifiers.js";
 import { statementExpression } from "./statements.js";
@@ -221,7 +221,7 @@ function primary(unit: Unit): Expr {
   const at = unit.token;
   if (at.kind === "number") return numberLiteral(unit, unit.next());
   if (at.kind === "character") return constantOf(INT, characterOf(unit.next(), unit.reporter), at);
-  if (at.kind === "string") return mention(stringObject(unit, stringBytes(unit), at), at);
+  if (at.kind === "string") return mention(stringObject(unit, strings(unit)), at);
   if (isName(at)) return nameUse(unit, unit.next());
   if (unit.accept("true") || unit.accept("false")) return constantOf(C_BOOL, Number(at.text === "true"), at);
   if (!unit.accept("(")) reject(at, "expected expression");
@@ -256,7 +256,7 @@ function nameUse(unit: Unit, name: Token): Expr {
     reject(name, `function '${name.text}' must be called: OpenCL C has no pointers to functions`);
   }
   if (unit.function && /^__(func|FUNCTION|PRETTY_FUNCTION)__$/.test(name.text)) {
-    return mention(stringObject(unit, new TextEncoder().encode(unit.function.declared.name), name), name);
+    return mention(stringObject(unit, [tokenAt(name, "string", `"${unit.function.declared.name}"`)]), name);
   }
   return undeclared(unit, name);
 }

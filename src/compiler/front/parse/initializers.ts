@@ -98,12 +98,13 @@ function advance(level: Level): void {
 }
 
 /** Goes into the next part of the innermost level, and keeps what that part was given before. */
-function descend(levels: Level[], at: Token): Level {
+function descend(unit: Unit, levels: Level[], at: Token): Level {
   const outer = levels[levels.length - 1];
   const type = nextType(outer, at);
   if (!isAggregate(type)) reject(at, `designator cannot initialize a part of ${quoted(type)}`);
   const earlier = outer.filling.children.get(outer.index);
   const filling = earlier && !isValue(earlier) ? earlier : { type, children: new Map(), base: earlier };
+  if (filling !== earlier) unit.imply(1, at);
   put(outer, filling);
   const level = { filling, index: 0 };
   levels.push(level);
@@ -200,7 +201,7 @@ function element(unit: Unit, levels: Level[]): void {
   }
   const fits = (type: CType): boolean =>
     !given || !isAggregate(type) || (isText(type) ? isString(given) : isRecord(type) && type === given.type);
-  while (!fits(nextType(level, at))) level = descend(levels, at);
+  while (!fits(nextType(level, at))) level = descend(unit, levels, at);
   const type = nextType(level, at);
   const tree = given ? whole(unit, type, given) : braces(unit, type);
   if (!isValue(tree) && levels.some(({ filling }) => filling.base)) {
@@ -224,7 +225,7 @@ function designate(unit: Unit, levels: Level[]): number {
       return repeats;
     }
     if (repeats) reject(at, "a range must be the last part of a designator");
-    descend(levels, unit.token);
+    descend(unit, levels, unit.token);
   }
 }
 
@@ -233,7 +234,7 @@ function designateMember(unit: Unit, levels: Level[], at: Token): void {
   const { type } = outer.filling;
   if (type.kind === "array") reject(at, `field designator cannot initialize ${quoted(type)}`);
   for (const [i, member] of pathTo(type, identifier(unit)).entries()) {
-    const level = i ? descend(levels, at) : outer;
+    const level = i ? descend(unit, levels, at) : outer;
     level.index = (level.filling.type as RecordType).members?.indexOf(member) ?? 0;
   }
 }

@@ -40,25 +40,19 @@ function realLiteral(unit: Unit, at: Token): Constant {
   return type === DOUBLE && literals === "weak" ? { ...constant, weak: true } : constant;
 }
 
-/** Reads adjacent string literals. Gives their bytes with no final zero. */
-export function stringBytes(unit: Unit): number[] {
-  const bytes: number[] = [];
-  while (unit.token.kind === "string") for (const byte of bytesOf(unit.next(), unit.reporter)) bytes.push(byte);
-  return bytes;
+/** Reads adjacent string literals. */
+export function strings(unit: Unit): Token[] {
+  const tokens: Token[] = [];
+  while (unit.token.kind === "string") tokens.push(unit.next());
+  return tokens;
 }
 
-/** The `__constant` array that holds a string. Equal strings share one. */
-export function stringObject(unit: Unit, text: ArrayLike<number>, at: Token): CObject {
-  const bytes = new Uint8Array(text.length + 1);
-  bytes.set(text);
-  return entry(unit.strings, bytes.join(), () => ({
-    kind: "object",
-    name: "",
-    at,
-    type: { kind: "array", element: CHAR, length: bytes.length },
-    space: "constant",
-    storage: { name: "text", space: "constant", size: bytes.length, align: 1, bytes },
-    uses: 0,
-    reads: 0,
-  }));
+/** The `__constant` array that holds adjacent strings. Those that are written alike share one. */
+export function stringObject(unit: Unit, tokens: readonly Token[]): CObject {
+  return entry(unit.strings, tokens.map(({ text }) => text).join(), () => {
+    const bytes = bytesOf(tokens, unit.reporter);
+    const type = { kind: "array", element: CHAR, length: bytes.length } as const;
+    const storage = { name: "text", space: "constant", size: bytes.length, align: 1, bytes } as const;
+    return { kind: "object", name: "", at: tokens[0], type, space: "constant", storage, uses: 0, reads: 0 };
+  });
 }

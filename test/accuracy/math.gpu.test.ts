@@ -29,7 +29,7 @@ describe.each([
 });
 
 describe.each([HALF, FLOAT])("with $name literals", (format) => {
-  test.each(named(format, "fma", "sqrt", "ceil", "log", "sin", "pow"))("$name", async (entry) => {
+  test.each(named(format, "x / y", "fma", "sqrt", "ceil", "log", "sin", "pow", "fmod"))("$name", async (entry) => {
     const { ulps, where } = await sweepLiterals(entry, format, runKernel);
     expect(ulps, where).toBeLessThanOrEqual(entry.limits[format.name]);
   });

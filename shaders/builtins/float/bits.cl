@@ -20,6 +20,8 @@ bool __is_regular(float x) { return __size(x) - 1 < __INFINITY_BITS_F - 1; }
 // Negates x where the top bit of `sign` is set.
 float __flip(float x, uint sign) { return as_float(as_uint(x) ^ (sign & __SIGN_F)); }
 
+float __positive_if_zero(float x) { return as_float(as_uint(x) == __SIGN_F ? 0 : as_uint(x)); }
+
 // For functions whose parts must agree on whether a subnormal argument is zero.
 float __flushed(float x) { return __size(x) < as_uint(FLT_MIN) ? __flip(0.0f, as_uint(x)) : x; }
 

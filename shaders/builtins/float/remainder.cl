@@ -26,7 +26,8 @@ float __remainder(float x, float y, bool nearest, int* low_bits) {
   float excess = nearest ? 2.0f * fabs(rest) : rest < 0.0f ? INFINITY : 0.0f;
   bool move = excess > b || (excess == b && ((int)guess & 1));
   float step = move ? copysign(1.0f, rest) : 0.0f;
-  uint2 result = (uint2)(as_uint(__wgsl_fma(-step, b, rest)), (int)(guess + step));
+  // With a literal y, a driver may regroup this so that a zero comes out negative.
+  uint2 result = (uint2)(as_uint(__positive_if_zero(__wgsl_fma(-step, b, rest))), (int)(guess + step));
   // A fused step is exact for a short quotient, if nothing comes near either end of the range.
   bool common = __size(y) - as_uint(0x1p-100f) < (200u << 23) && __size(x) < __size(y) + (19u << 23);
   if (!__has_fused_fma() || !common) result = __long_remainder(x, y, nearest);

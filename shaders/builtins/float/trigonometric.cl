@@ -76,8 +76,6 @@ float sincos(float x, float* cosine) {
   return __flip(__sine(angle, 0), as_uint(x));
 }
 
-float __positive_if_zero(float x) { return as_float(as_uint(x) == __SIGN_F ? 0 : as_uint(x)); }
-
 float sinpi(float x) { return __flip(__positive_if_zero(__sine(__reduce_half_turns(x), 0)), as_uint(x)); }
 
 float cospi(float x) { return __positive_if_zero(__sine(__reduce_half_turns(x), 1)); }

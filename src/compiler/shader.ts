@@ -2,7 +2,7 @@
 
 import { CLError } from "./errors.js";
 import type { Func, Instr } from "./ir/nodes.js";
-import { contains } from "./ir/walk.js";
+import { contains, isNarrow } from "./ir/walk.js";
 import type { LaunchShape, Shader, Target } from "./launch.js";
 import { entry } from "./maps.js";
 import { lowerImages } from "./parts/installed.js";
@@ -159,4 +159,5 @@ class Backend {
   }
 }
 
-const gainsWhenHot = ({ op, type }: Instr): boolean => op === "loop" || op === "call" || type.space === "private";
+const gainsWhenHot = (instr: Instr): boolean =>
+  instr.op === "loop" || instr.op === "call" || instr.type.space === "private" || isNarrow(instr);

@@ -61,22 +61,53 @@ describe("a loop unrolled in part", () => {
     [-(2 ** 31), 2 ** 30, 2 ** 26],
   ];
 
-  test.each(["<", "<="])("runs the same trips with %s", async (comparison) => {
+  const HOLDS = {
+    "<": (i, end) => i < end,
+    "<=": (i, end) => i <= end,
+    ">": (i, end) => i > end,
+    ">=": (i, end) => i >= end,
+  };
+
+  test.each([
+    ["<", "i += b.z"],
+    ["<=", "i += b.z"],
+    ["<", "i -= -b.z"],
+    [">", "i -= b.z"],
+    [">=", "i -= b.z"],
+    [">=", "i += -b.z"],
+  ])("runs the same trips with %s and %s", async (comparison, stepping) => {
+    const rises = comparison.startsWith("<");
+    const bounds = BOUNDS.map(([start, end, step]) => (rises ? [start, end, step] : [~start, ~end, step]));
     const source = `kernel void k(global const int* bounds, global uint* out) {
       int3 b = vload3(get_global_id(0), bounds);
       uint hash = 1;
-      int i = b.x;
-      for (; i ${comparison} b.y; i += b.z) { if (i & 4) continue; hash = hash * 31 + i; }
+      int i = b.x, step = ${stepping.slice(5)};
+      for (; i ${comparison} b.y; ${stepping.slice(0, 5)}step) { if (i & 4) continue; hash = hash * 31 + i; }
       out[get_global_id(0)] = hash ^ i;
     }`;
-    const args = [Int32Array.from(BOUNDS.flat()), new Uint32Array(BOUNDS.length)];
-    const [, out] = await runKernel(source, args, { global: BOUNDS.length });
-    const expected = BOUNDS.map(([start, end, step]) => {
+    const args = [Int32Array.from(bounds.flat()), new Uint32Array(bounds.length)];
+    const [, out] = await runKernel(source, args, { global: bounds.length });
+    const expected = bounds.map(([start, end, step]) => {
       let [hash, i] = [1, start];
-      for (; comparison === "<" ? i < end : i <= end; i += step) if (!(i & 4)) hash = (Math.imul(hash, 31) + i) | 0;
+      for (; HOLDS[comparison](i, end); i += rises ? step : -step) if (!(i & 4)) hash = (Math.imul(hash, 31) + i) | 0;
       return hash ^ i;
     });
     expect(out).toEqual(Uint32Array.from(expected));
+  });
+
+  test.each([
+    ["i != 18; i++", (start) => (18 - start) >>> 0],
+    ["i != -2; i--", (start) => start + 2],
+    ["i != 30; i += 2", (start) => (30 - start) / 2],
+  ])("runs the same trips with `%s`", async (control, tripsFrom) => {
+    const source = `kernel void k(global int* x) {
+      int trips = 0;
+      for (int i = x[get_global_id(0)]; ${control}) trips++;
+      x[get_global_id(0)] = trips;
+    }`;
+    const starts = Int32Array.of(-2, 0, 2, 10, 14, 16, 18);
+    const [x] = await runKernel(source, [starts.slice()], { global: starts.length });
+    expect(x).toEqual(starts.map(tripsFrom));
   });
 
   test.each([
@@ -227,4 +258,37 @@ describe("a group stores its structs together", () => {
     const [, marks] = await runKernel(sourceFor(8, "+ place->word[count]"), args, { global: 4 });
     expect([...marks]).toEqual([1, 5, 9, 0]);
   });
+});
+
+describe.each([
+  ["uchar", Uint8Array],
+  ["short", Int16Array],
+])("neighbours in a subgroup store their %s values together", (type, Type) => {
+  test.each([
+    ["in order", "i", 999, (i) => i],
+    ["backwards", "127 - i", 999, (i) => 127 - i],
+    ["off a word's start", "i + 1", 999, (i) => i + 1],
+    ["spread out", "3 * i % 128", 999, (i) => (3 * i) % 128],
+    ["all but some", "i", 37, (i) => i],
+  ])("%s", async (_, place, period, placeOf) => {
+    const stores = (i) => (i + 1) % period !== 0;
+    const source = `kernel void k(global ${type}* x, global int* seen) {
+      int i = get_group_id(0) * get_local_size(0) + get_local_id(0);
+      if ((i + 1) % ${period}) { x[${place}] = i + 1; seen[i] = x[(${place}) ^ seen[i]]; }
+    }`;
+    expect(shaderFor(source, { hot: true }, { subgroups: true }).code).toContain("subgroupShuffleXor");
+    const args = [new Type(256).fill(200), new Int32Array(128)];
+    const [x, seen] = await runKernel(source, args, { global: 128, local: 64 });
+    const expected = new Type(256).fill(200);
+    for (let i = 0; i < 128; i++) if (stores(i)) expected[placeOf(i)] = i + 1;
+    expect(x).toEqual(expected);
+    expect(seen).toEqual(filled(Int32Array, 128, (i) => (stores(i) ? i + 1 : 0)));
+  });
+});
+
+test("the top bits of a ulong become the nearest float", async () => {
+  const source = "kernel void k(global const ulong* x, global float* out) { out[0] = *x >> 32; out[1] = *x >> 33; }";
+  const bits = 0xfffffe80_00000000n;
+  const [, out] = await runKernel(source, [BigUint64Array.of(bits), new Float32Array(2)]);
+  expect([...out]).toEqual([bits >> 32n, bits >> 33n].map((top) => Math.fround(Number(top))));
 });

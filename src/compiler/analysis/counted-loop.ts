@@ -1,22 +1,27 @@
-// Recognises `for (; counter < bound; counter += step)`, also with `<=`, further tests and early exits.
+// Recognises `for (; counter < bound; counter += step)`, with any comparison but `==`, further tests and early exits.
 
 import { isCompare, MIRRORED, OPPOSITE } from "../ir/fold.js";
-import type { Body, CompareOp, Instr, InstrOf, Local, Loop, Value } from "../ir/nodes.js";
+import type { Body, CompareOp, Instr, Local, Loop, Value } from "../ir/nodes.js";
 import { isWord } from "../ir/types.js";
 import { hasEffect, isExit, isPlainExit, isPure, walk } from "../ir/walk.js";
 
-export interface CountedLoop {
+interface Step {
+  readonly local: Local;
+  readonly step: Value;
+  readonly subtracts: boolean;
+}
+
+export interface CountedLoop extends Step {
   /** What the loop runs to compute its test and its step. It has no effect. */
   readonly head: Body;
   /** The comparison of counter and bound, and what it gives while the loop goes on. */
   readonly test: Instr;
   readonly staysWhen: boolean;
-  readonly isStrict: boolean;
-  readonly leavesEarly: boolean;
-  readonly local: Local;
+  /** The loop goes on while `counter op bound`. */
   readonly counter: Value;
+  readonly op: CompareOp;
   readonly bound: Value;
-  readonly step: Value;
+  readonly leavesEarly: boolean;
 }
 
 const withoutCasts = (value: Value): Value =>
@@ -47,37 +52,30 @@ export function countedLoop({ body, label }: Loop): CountedLoop | undefined {
   });
 
   const tests = requirements(exit.args[0], false);
+  const leavesEarly = exits > 1 || tests.length > 1;
   for (const [test, staysWhen] of tests) {
-    if (!isCompare(test) || !head.includes(test)) continue;
-    const stays: CompareOp = staysWhen ? test.op : OPPOSITE[test.op];
-    const isMirrored = stays === "gt" || stays === "ge";
-    const op = isMirrored ? MIRRORED[stays] : stays;
+    if (!isCompare(test)) continue;
+    const stays = staysWhen ? test.op : OPPOSITE[test.op];
+    const isMirrored = inside.has(test.args[1]);
     const [counter, bound] = isMirrored ? test.args.toReversed() : test.args;
-    const current = withoutCasts(counter);
-    if ((op !== "lt" && op !== "le") || current.op !== "get" || !isWord(counter.type) || inside.has(bound)) continue;
-    const step = stepOf(current, body, inside);
-    if (!step) continue;
-    return {
-      head: inside.has(step) ? [...head, step] : head,
-      test,
-      staysWhen,
-      isStrict: op === "lt",
-      leavesEarly: exits > 1 || tests.length > 1,
-      local: current.local,
-      counter,
-      bound,
-      step,
-    };
+    const found = stays !== "eq" && !inside.has(bound) && stepOf(counter, body, inside);
+    if (!found) continue;
+    const op = isMirrored ? MIRRORED[stays] : stays;
+    const wholeHead = inside.has(found.step) ? [...head, found.step] : head;
+    return { ...found, head: wholeHead, test, staysWhen, counter, op, bound, leavesEarly };
   }
   return undefined;
 }
 
-/** The fixed amount that every whole trip adds to the counter, if the loop changes it in no other way. */
-function stepOf(current: InstrOf<"get">, body: Body, inside: ReadonlySet<Instr>): Value | undefined {
+/** The fixed amount by which every whole trip moves the counter, if the loop changes it in no other way. */
+function stepOf(counter: Value, body: Body, inside: ReadonlySet<Instr>): Step | undefined {
+  const current = withoutCasts(counter);
+  if (current.op !== "get" || !isWord(current.type) || !inside.has(current)) return undefined;
   const sets = [...inside].filter((instr) => instr.op === "set" && instr.local === current.local);
-  if (sets.length !== 1 || !body.includes(sets[0]) || !inside.has(current)) return undefined;
+  if (sets.length !== 1 || !body.includes(sets[0])) return undefined;
   const next = withoutCasts(sets[0].args[0]);
-  if (next.op !== "add" || withoutCasts(next.args[0]) !== current) return undefined;
+  if ((next.op !== "add" && next.op !== "sub") || withoutCasts(next.args[0]) !== current) return undefined;
   const step = withoutCasts(next.args[1]);
-  return !inside.has(step) || step.op === "workItem" ? step : undefined;
+  const isFixed = !inside.has(step) || step.op === "workItem";
+  return isFixed ? { local: current.local, step, subtracts: next.op === "sub" } : undefined;
 }

@@ -2,7 +2,7 @@
 
 import type { Body, Instr, Load, Store, Value, Variable } from "../ir/nodes.js";
 import { accessBytes } from "../ir/types.js";
-import { accessedType, baseOf, bodiesOf, hasEffect, isAccess } from "../ir/walk.js";
+import { accessedType, baseOf, bodiesOf, contains, hasEffect, isAccess, isCompound } from "../ir/walk.js";
 import type { LaunchShape } from "../launch.js";
 import { memoryOf } from "./layout.js";
 import { linearForms } from "./linear.js";
@@ -39,6 +39,12 @@ export function memoryBehind(pointer: Value, launch: LaunchShape): Variable | nu
 
 const overlaps = (piece: Piece, others: readonly Piece[]): boolean =>
   others.some((other) => piece.start < other.end && other.start < piece.end);
+
+/** Accesses may move past a branch or a loop that only computes. */
+function endsRuns(instr: Instr): boolean {
+  if (isAccess(instr)) return instr.args[0].type.space !== "private";
+  return hasEffect(instr) && instr.op !== "set" && !isCompound(instr);
+}
 
 /** Whether `run` may go on past `next`, a run of one piece. A run of loads takes note of a store. */
 function survives(run: Run, next: Run): boolean {
@@ -91,7 +97,7 @@ export function findRuns(whole: Body, launch: LaunchShape): Run[] {
         if (instr.args[0].type.space !== "private") open = extend(open, runOf(instr, order));
         continue;
       }
-      if (isAccess(instr) || (hasEffect(instr) && instr.op !== "set")) open = [];
+      if (open.length && contains([instr], endsRuns)) open = [];
       for (const inner of bodiesOf(instr)) scan(inner);
     }
   }

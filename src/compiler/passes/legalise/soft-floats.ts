@@ -40,6 +40,9 @@ function exactReciprocal(divisor: Value): number | undefined {
   return Math.abs(exponent) < 1000 && 2 ** exponent === Math.abs(value) ? 1 / value : undefined;
 }
 
+/** Generators make a float from a `ulong` that is shifted down to less than a word. */
+const isTopBits = ({ op, args }: Value): boolean => op === "shr" && (Number(constantOf(args[1])) & 63) > 32;
+
 class SoftFloats extends Retyper {
   constructor(
     private readonly linker: Linker,
@@ -79,6 +82,9 @@ class SoftFloats extends Retyper {
       case "neg":
         return this.negate(args[0]);
       case "convert":
+        if (from.kind === "u64" && result.kind === "f32" && isTopBits(instr.args[0])) {
+          return this.convert(this.convert(args[0], withKind(result, "i32")), result);
+        }
         if (this.roundsTwice(from, result)) {
           const half = (bits: Value): Value => this.convert(this.convert(bits, withKind(result, "i32")), result);
           const upper = this.binary("mul", half(this.binary("shr", args[0], 16)), 65536);

@@ -8,15 +8,23 @@ import type { AtomicOp, Storage, Value } from "../../ir/nodes.js";
 import { accessBytes, I32, laneOf, type Type, U32 } from "../../ir/types.js";
 import { entry } from "../../maps.js";
 import { inBytes, inUnits, type Offset, plus, plusBytes } from "./offsets.js";
+import { lowBytes, type Part, storePart, storePartTogether } from "./part-words.js";
 
 export interface Place {
   readonly storage: Storage;
   readonly offset: Offset;
   readonly known: Congruence;
+  /** Whether a narrow store may join those of its neighbours in the subgroup. */
+  readonly together?: boolean;
 }
 
-const lowBytes = (count: number): number => (count >= 4 ? 0xffffffff : 2 ** (8 * count) - 1);
 const bitInWord = (b: Builder, offset: Offset): Value => b.binary("shl", b.binary("and", inBytes(b, offset), 3), 3);
+const partAt = (b: Builder, offset: Offset, value: Value, bytes: number): Part => ({
+  index: inUnits(b, offset, 4),
+  shift: bitInWord(b, offset),
+  bytes,
+  value,
+});
 
 export function loadFrom(b: Builder, { storage, offset, known }: Place, type: Type): Value {
   const bytes = accessBytes(type);
@@ -74,12 +82,12 @@ function storeByteByByte(b: Builder, { storage, offset }: Place, value: Value): 
     const word = words.reduce((chosen, each, index) => b.select(b.compare("ge", byte, 4 * index), each, chosen));
     const bits = b.binary("and", b.binary("shr", word, b.binary("shl", byte, 3)), 0xff);
     const at = plus(offset, byte);
-    storePart(b, storage, inUnits(b, at, 4), bits, 1, bitInWord(b, at));
+    storePart(b, storage, partAt(b, at, bits, 1));
   };
   b.repeat(accessBytes(value.type), storeByte, 1);
 }
 
-function storeAsKnown(b: Builder, { storage, offset, known }: Place, value: Value): void {
+function storeAsKnown(b: Builder, { storage, offset, known, together }: Place, value: Value): void {
   const bytes = accessBytes(value.type);
   const words = toWords(b, value);
   /** `count` bytes of the value from `start` on, in the low end of a word. */
@@ -92,10 +100,11 @@ function storeAsKnown(b: Builder, { storage, offset, known }: Place, value: Valu
 
   if (known.modulus < 4) {
     const piece = alignmentOf(known);
+    const store = together && storage.kind === "buffer" && bytes === piece ? storePartTogether : storePart;
     for (let start = 0; start < bytes; start += piece) {
       const at = plusBytes(offset, start);
       const count = Math.min(piece, bytes - start);
-      storePart(b, storage, inUnits(b, at, 4), slice(start, count), count, bitInWord(b, at));
+      store(b, storage, partAt(b, at, slice(start, count), count));
     }
     return;
   }
@@ -106,7 +115,7 @@ function storeAsKnown(b: Builder, { storage, offset, known }: Place, value: Valu
     const index = b.binary("add", first, at);
     const within = at ? 0 : skipped;
     const count = Math.min(4 * lanes - within, bytes - start);
-    if (count < 4) storePart(b, storage, index, slice(start, count), count, u32(8 * within));
+    if (count < 4) storePart(b, storage, { index, shift: u32(8 * within), bytes: count, value: slice(start, count) });
     else {
       const parts = Array.from({ length: lanes }, (_, lane) =>
         b.bitcast(slice(start + 4 * lane, 4), laneOf(storage.element)),
@@ -114,19 +123,6 @@ function storeAsKnown(b: Builder, { storage, offset, known }: Place, value: Valu
       write(b, storage, index, b.construct(parts));
     }
     start += count;
-  }
-}
-
-/** Changes part of a word, while other work-items may be changing its other parts. */
-function storePart(b: Builder, storage: Storage, index: Value, value: Value, bytes: number, shift: Value): void {
-  const others = b.not(b.binary("shl", u32(lowBytes(bytes)), shift));
-  const bits = b.binary("shl", value, shift);
-  if (storage.atomic) {
-    // Neither step passes through a third value when two items store the same one.
-    update(b, storage, "and", index, b.binary("or", others, bits));
-    update(b, storage, "or", index, bits);
-  } else {
-    write(b, storage, index, b.binary("or", b.binary("and", b.bitcast(read(b, storage, index), U32), others), bits));
   }
 }
 

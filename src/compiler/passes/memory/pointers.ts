@@ -122,8 +122,9 @@ export class PointerLowering extends Rewriter {
     const type = accessed.space ? U32 : accessed;
     const operands = instr.args.slice(1).map((old, index) => (old.type.space ? this.addressOf(old) : args[index + 1]));
     const known = this.layout.congruenceOf(instr);
+    const { hot, subgroups, software } = this.settings.target;
     const perform = (storage: Storage, offset: Offset): Value | undefined => {
-      const place = { storage, offset, known };
+      const place = { storage, offset, known, together: hot && subgroups && !software };
       if (instr.op === "load") return loadFrom(this, place, type);
       if (instr.op === "atomic") return atomicOn(this, place, instr.fn, operands);
       storeTo(this, place, operands[0], instr.align);

@@ -18,25 +18,28 @@ export function unrollPartly(func: Func, { hot }: Target): Func {
   const startsConstant = new Map<Local, boolean>();
   return rewrite(func, (b, instr, args) => {
     if (instr.op === "set") startsConstant.set(instr.local, args[0].op === "const");
-    const factor = instr.op === "loop" ? factorFor(instr) : 1;
+    const factor = instr.op === "loop" ? factorFor(instr, hot) : 1;
     if (instr.op !== "loop" || factor < 2) return undefined;
     const counted = countedLoop(instr);
     if (!counted) return hot ? repeatBody(b, instr, Math.ceil(factor / 2)) : undefined;
     const { step, bound, local, leavesEarly } = counted;
-    const driverWill = constantOf(step) === 1 && bound.op === "const" && startsConstant.get(local);
+    const driverWill = Math.abs(Number(constantOf(step))) === 1 && bound.op === "const" && startsConstant.get(local);
     // A driver would not go on to join the loads of neighbouring trips.
     const isWorthIt = leavesEarly ? hot : !driverWill || (hot && contains(instr.body, readsBuffer));
     return isWorthIt ? splitLoop(b, instr, counted, factor) : undefined;
   });
 }
 
-function factorFor({ body, unroll }: Loop): number {
+function factorFor({ body, unroll }: Loop, hot: boolean | undefined): number {
   const isObstacle = (instr: Instr): boolean =>
     instr.op === "loop" || instr.op === "barrier" || instr.op === "printf" || isCollective(instr);
   if (contains(body, isObstacle)) return 1;
   const cost = costOfBody(body);
   if (unroll) return Math.min(unroll, 32, Math.floor(4000 / cost));
-  return cost <= 40 ? 8 : cost <= 100 ? 4 : 1;
+  if (cost <= 100) return cost <= 40 ? 8 : 4;
+  // Most trips may well skip a long branch.
+  const everyTrip = costOfBody(body.filter((instr) => instr.op !== "if"));
+  return hot && everyTrip <= 40 && cost <= 400 ? 4 : 1;
 }
 
 /** Any other loop keeps all its tests, but pays for Tint's guard against endless loops less often. */
@@ -49,34 +52,39 @@ function repeatBody(b: Rewriter, loop: Loop, copies: number): null {
 }
 
 function splitLoop(b: Rewriter, loop: Loop, counted: CountedLoop, mostTrips: number): null {
-  const { head, test, staysWhen, counter, bound, step, isStrict } = counted;
+  const { head, test, staysWhen, counter, op, bound, step, subtracts } = counted;
   // Not a number, unless the bound and the step are constants.
   const tripsFromZero = Math.ceil(Number(constantOf(bound)) / Number(constantOf(step)));
-  const factor = tripsFromZero > 1 ? Math.min(mostTrips, tripsFromZero) : mostTrips;
+  const factor = tripsFromZero > 1 && !descends(counted) ? Math.min(mostTrips, tripsFromZero) : mostTrips;
   b.duplicate(head);
   const [start, end] = [b.valueFor(counter), b.valueFor(bound)];
   const stride = b.convert(b.valueFor(step), U32);
-  const rounds = b.binary("div", tripsBelow(b, start, end, stride), factor);
+  const rounds = b.binary("div", certainTrips(b, counted, start, end, stride), factor);
+  const trip = loop.body.filter((instr) => instr !== test);
   b.block("unrolled", (exit) => {
-    const trip = loop.body.filter((instr) => instr !== test);
     const runRound = (): void => {
       b.replace(test, staysWhen ? TRUE : FALSE);
       b.redirect(loop.label, exit);
       for (let copy = 0; copy < factor; copy++) b.duplicate(trip);
     };
     b.repeat(rounds, runRound, 1);
-    if (tripsFromZero) {
-      // Where this test folds, no access is left over to keep a buffer from being read in vectors.
-      const covered = b.binary("mul", b.binary("mul", rounds, factor), stride);
-      const reached = b.binary("add", start, b.convert(covered, start.type));
-      b.if(b.compare(isStrict ? "lt" : "le", reached, end), () => b.copy(loop, loop.args));
-    } else b.copy(loop, loop.args);
+    if (Number.isNaN(tripsFromZero)) return b.copy(loop, loop.args);
+    // Where this test folds, no access is left over to keep a buffer from being read in vectors.
+    const covered = b.convert(b.binary("mul", b.binary("mul", rounds, factor), stride), start.type);
+    return b.if(b.compare(op, b.binary(subtracts ? "sub" : "add", start, covered), end), () => b.copy(loop, loop.args));
   });
   return null;
 }
 
-/** How many trips start with the counter below `end`. Counted without sign, that holds for a negative step too. */
-function tripsBelow(b: Rewriter, start: Value, end: Value, stride: Value): Value {
-  const toLast = b.binary("sub", b.convert(b.binary("sub", end, start), U32), 1);
-  return b.select(b.compare("lt", start, end), b.binary("add", b.binary("div", toLast, stride), 1), u32(0));
+const descends = ({ op, subtracts }: CountedLoop): boolean => op === "gt" || op === "ge" || (op === "ne" && subtracts);
+
+/** How many trips start with the counter between `start` and `end`. Without sign, that holds for any step. */
+function certainTrips(b: Rewriter, counted: CountedLoop, start: Value, end: Value, stride: Value): Value {
+  const isDescending = descends(counted);
+  const [low, high] = isDescending ? [end, start] : [start, end];
+  const includesEnd = counted.op === "le" || counted.op === "ge";
+  const toLast = b.binary("sub", b.convert(b.binary("sub", high, low), U32), includesEnd ? 0 : 1);
+  const advance = isDescending === counted.subtracts ? stride : b.unary("neg", stride);
+  const trips = b.binary("add", b.binary("div", toLast, advance), 1);
+  return b.select(b.compare(includesEnd ? "le" : "lt", low, high), trips, u32(0));
 }

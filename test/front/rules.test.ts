@@ -103,6 +103,7 @@ test.each([
   [kernel("size_t hash = *out; hash *= 16777619;"), "'hash' can overflow"],
   [kernel("size_t hash; hash = get_global_id(0) * 16777619;"), "'hash' can overflow"],
   [kernel("*out = vload_half(0, out);"), "incompatible pointer types"],
+  ["typedef struct { struct { global int* p[2]; } inner; } S; kernel void k(S s) {}", "cannot set the pointers in 'S'"],
   [kernel("*out /= 0;"), "division by zero"],
   [kernel("__attribute__((alligned(4))) int x;"), "did you mean 'aligned'?"],
   [kernel("size_t key = get_global_id(0) << 32 | 1;"), "'size_t' has 32 bits"],

@@ -14,6 +14,7 @@ import {
   U32,
   VOID,
 } from "../ir/types.js";
+import { entry } from "../maps.js";
 
 export type ScalarName =
   "bool" | "char" | "uchar" | "short" | "ushort" | "int" | "uint" | "long" | "ulong" | "half" | "float" | "double";
@@ -171,6 +172,18 @@ export const isSignedInteger = (type: CType): boolean => type.kind === "numeric"
 
 export const elementOf = (type: NumericType): NumericType => numeric(type.scalar);
 export const innermost = (type: CType): CType => (type.kind === "array" ? innermost(type.element) : type);
+
+/** Makes a test for whether a type has such a member at any depth. Types can double at each level, so it remembers. */
+export function memberSearch(matches: (member: Member) => boolean): (type: CType) => boolean {
+  const answers = new WeakMap<RecordType, boolean>();
+  return function search(outer): boolean {
+    const type = innermost(outer);
+    return (
+      isRecord(type) &&
+      entry(answers, type, () => !!type.members?.some((member) => matches(member) || search(member.type)))
+    );
+  };
+}
 
 /** Whether an integer type has this value. */
 export const holds = (type: NumericType, value: bigint): boolean => BigInt(normalize(type.ir, value)) === value;

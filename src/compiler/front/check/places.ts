@@ -12,6 +12,7 @@ import {
   isInteger,
   isRecord,
   type Member,
+  memberSearch,
   type RecordType,
   UINT,
 } from "../types.js";
@@ -97,13 +98,7 @@ export function member(base: Expr, name: Token): Expr {
   }, base);
 }
 
-const constMembers = new WeakMap<RecordType, boolean>();
-
-function hasConstMember(type: CType): boolean {
-  if (type.kind === "array") return hasConstMember(type.element);
-  if (!isRecord(type)) return false;
-  return entry(constMembers, type, () => !!type.members?.some((member) => member.const || hasConstMember(member.type)));
-}
+const hasConstMember = memberSearch((member) => !!member.const);
 
 export function checkWritable(target: Expr, at: Token): void {
   const { type, place } = target;

@@ -3,7 +3,17 @@
 import { quoted, reject } from "../rejection.js";
 import type { Token } from "../token.js";
 import type { CFunction } from "../tree.js";
-import { C_BOOL, type CType, EVENT, type FunctionType, isComplete, sameParams, sameType } from "../types.js";
+import {
+  C_BOOL,
+  type CType,
+  EVENT,
+  type FunctionType,
+  innermost,
+  isComplete,
+  memberSearch,
+  sameParams,
+  sameType,
+} from "../types.js";
 import type { Unit } from "../unit.js";
 import type { Declarator, Prototype } from "./declarators.js";
 import { functionBody } from "./statements.js";
@@ -38,6 +48,8 @@ export function declareFunction(unit: Unit, name: Token, found: Declarator, stor
   return declared;
 }
 
+const hasPointerMember = memberSearch(({ type }) => innermost(type).kind === "pointer");
+
 function checkKernel({ reporter }: Unit, name: Token, found: Declarator, overloads: readonly CFunction[]): void {
   const { result } = found.declared.type as FunctionType;
   if (result.kind !== "void") reporter.error(name, "kernel must have void return type; write the result to a buffer");
@@ -46,6 +58,9 @@ function checkKernel({ reporter }: Unit, name: Token, found: Declarator, overloa
   for (const { at, type } of found.prototype?.params ?? []) {
     const fault = kernelParameterFault(type);
     if (fault) reporter.error(at, fault);
+    if (hasPointerMember(type)) {
+      reporter.warning(at, `the host cannot set the pointers in ${quoted(type)}; pass each buffer as its own argument`);
+    }
   }
 }
 

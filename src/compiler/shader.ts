@@ -29,6 +29,7 @@ import { unrollPartly } from "./passes/tune/partial-unroll.js";
 import { placePrivateArrays } from "./passes/tune/private-arrays.js";
 import { easeSoftwareBuild } from "./passes/tune/software.js";
 import { stageStores } from "./passes/tune/stage-stores.js";
+import { widenLocals } from "./passes/tune/widen-locals.js";
 import type { CodeOptions, CompiledProgram, KernelInfo } from "./program.js";
 import { printModule } from "./wgsl/module.js";
 
@@ -112,11 +113,14 @@ class Backend {
   }
 
   private tune(start: Func, launch: LaunchShape): Func {
+    const { hot, software, wordMemory } = this.target;
+    const isFree = !this.options.checkBounds && !wordMemory;
     return this.apply(start, [
+      isFree && hot && !software && ((func) => widenLocals(func, launch)),
       this.unroll,
       // Copies of a trip are only seen to be neighbours once their counters are sums.
-      (func) => (this.target.hot && func !== start ? this.optimise(func) : func),
-      !this.options.checkBounds && !this.target.wordMemory && ((func) => combineAccesses(func, launch)),
+      (func) => (hot && func !== start ? this.optimise(func) : func),
+      isFree && ((func) => combineAccesses(func, launch)),
     ]);
   }
 

@@ -25,6 +25,11 @@ const EXPRESSIONS = {
   "dot((float2)(a, b), (float2)(0, 1))": (a, b) => a * 0 + b,
   "(float)((half)a * 0.0h) + 1": (a) => (Math.abs(a) < 65520 ? 1 : Number.NaN),
   "a / INFINITY": (a) => a / INFINITY,
+  "a * ldexp(0.0f, 3)": (a) => a * 0,
+  "A > 3.0f ? 3.0f : A": (a) => Math.min(a, 3),
+  "A <= B ? B : A": (a, b) => (Number.isNaN(b) ? a : Math.max(a, b)),
+  "a * (float)(b > 5)": (a, b) => a * Number(b > 5),
+  "b > 0.5f ? 0.0f : -0.0f": (_, b) => (b > 0.5 ? 0 : -0),
   "a != b": (a, b) => Number(a !== b),
   "a != a": (a) => Number(Number.isNaN(a)),
   "!(a < b)": (a, b) => Number(!(a < b)),
@@ -34,8 +39,10 @@ const EXPRESSIONS = {
 };
 
 test.each(Object.entries(EXPRESSIONS))("%s", async (expression, reference) => {
-  const source = `kernel void k(global const float2* pairs, global float* out) {
-    float a = pairs[get_global_id(0)].x, b = pairs[get_global_id(0)].y;
+  const source = `#define A pairs[get_global_id(0)].x
+  #define B pairs[get_global_id(0)].y
+  kernel void k(global const float2* pairs, global float* out) {
+    float a = A, b = B;
     out[get_global_id(0)] = ${expression};
   }`;
   const args = [Float32Array.from(PAIRS.flat()), new Float32Array(PAIRS.length)];

@@ -292,3 +292,20 @@ test("the top bits of a ulong become the nearest float", async () => {
   const [, out] = await runKernel(source, [BigUint64Array.of(bits), new Float32Array(2)]);
   expect([...out]).toEqual([bits >> 32n, bits >> 33n].map((top) => Math.fround(Number(top))));
 });
+
+test.each([
+  ["char", "tile[63 - i]", "array<u32, 64>", (i) => ((1000 * (63 - i)) << 24) >> 24],
+  ["ushort", "tile[63 - i]", "array<u32, 64>", (i) => 1000 * (63 - i)],
+  ["ushort", "((local uchar*)tile)[2 * i + 1]", "array<atomic<u32>, 32>", (i) => (1000 * i) >> 8],
+])("a __local array of %s read as %s is an %s", async (type, read, declared, expected) => {
+  const source = `kernel void k(global int* out) {
+    local ${type} tile[64];
+    int i = get_local_id(0);
+    tile[i] = 1000 * i;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[i] = ${read};
+  }`;
+  expect(shaderFor(source, { hot: true }).code).toContain(`tile: ${declared}`);
+  const [out] = await runKernel(source, [new Int32Array(64)], { global: 64, local: 64 });
+  expect(out).toEqual(filled(Int32Array, 64, expected));
+});

@@ -1,4 +1,4 @@
-// Takes values apart into their bytes' words and puts them together again, little-endian.
+// Values as memory sees them: their words, little-endian, and a pointer's distance in bytes.
 
 import type { Builder } from "./builder.js";
 import type { Value } from "./nodes.js";
@@ -31,4 +31,11 @@ export function fromWords(b: Builder, words: readonly Value[], type: Type): Valu
     return b.convert(word, unsignedOf(lane));
   };
   return b.construct(Array.from({ length: type.lanes }, (_, index) => b.bitcast(laneAt(index), lane)));
+}
+
+/** How far `offset`s have moved a pointer from its base, as a `u32`. */
+export function bytesFromBase(b: Builder, pointer: Value): Value {
+  if (pointer.op !== "offset") return b.constant(U32, 0);
+  const [inner, index] = pointer.args;
+  return b.binary("add", bytesFromBase(b, inner), b.binary("mul", b.convert(index, U32), pointer.stride));
 }

@@ -102,13 +102,22 @@ const isProduct = (instr: Instr): boolean =>
   isSingle(instr) &&
   (instr.op === "mul" || instr.op === "div" || (instr.op === "intrinsic" && PRODUCT_INTRINSICS.has(instr.fn)));
 
+/** A constant that only the driver will work out, such as a call with constant arguments. */
+const isUnfolded = (value: Value, depth = SEARCH_DEPTH): boolean =>
+  depth > 0 &&
+  value.args.length > 0 &&
+  value.op !== "load" &&
+  value.op !== "fence" &&
+  value.args.every((arg) => arg.op === "const" || isUnfolded(arg, depth - 1));
+
 function hasExtremeLane(value: Value): boolean {
-  if (value.op !== "const") return value.op === "construct" && value.args.some(hasExtremeLane);
+  if (value.op === "construct") return value.args.some(hasExtremeLane);
+  if (value.op !== "const") return isUnfolded(value);
   return value.value === 0 || Math.abs(Number(value.value)) === Number.POSITIVE_INFINITY;
 }
 
 /** `0 * x`, `0 / x` and `x / INFINITY` are NaN for some `x`, which drivers forget. */
 export function fenceExtremes(b: Builder, value: Value): Value {
   if (!hasExtremeLane(value)) return value;
-  return b.construct(b.lanes(value).map((lane) => (hasExtremeLane(lane) ? b.fence(lane) : lane)));
+  return value.op === "construct" ? b.construct(value.args.map((lane) => fenceExtremes(b, lane))) : b.fence(value);
 }

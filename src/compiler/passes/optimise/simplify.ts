@@ -1,5 +1,6 @@
-// One forward walk that replaces reads of locals by the values known to be in them, shares equal computations,
-// resolves constant branches, turns cheap branches into selects and unrolls short loops. It leaves dead code behind.
+// One forward walk that replaces reads of locals by the values known to be in them, shares equal computations
+// and loads, resolves constant branches, turns cheap branches into selects and unrolls short loops.
+// It leaves dead code behind.
 
 import { costOf } from "../../analysis/cost.js";
 import { ScopedMap } from "../../analysis/scoped-map.js";
@@ -11,6 +12,7 @@ import {
   assignedLocals,
   breaksFrom,
   contains,
+  isAccess,
   isCompound,
   isConstant,
   isExit,
@@ -29,6 +31,7 @@ const SEARCH_DEPTH = 24;
 
 interface Users {
   readonly instr: Instr;
+  readonly version: number;
   readonly earlier: Users | undefined;
 }
 
@@ -42,6 +45,8 @@ class Simplifier extends Rewriter {
   restructured = false;
   private readonly known = new ScopedMap<Local, Value>();
   private readonly users = new ScopedMap<object | string, Users>();
+  /** Grows wherever memory may have changed. A load equals only one of the same version. */
+  private memoryVersion = 0;
 
   constructor(private readonly target: Target) {
     super();
@@ -59,15 +64,22 @@ class Simplifier extends Rewriter {
       if (present && sameValue(present, value)) return instr;
       if (!isFree(value) && value.op !== "get") value.name ??= instr.local.name;
       this.known.set(instr.local, value);
-    } else if (isPure(instr)) {
-      const key = instr.args.find((arg) => arg.op !== "address" && !isConstant(arg)) ?? instr.op;
-      const earlier = this.users.get(key);
-      for (let user = earlier, depth = 0; user && depth < SEARCH_DEPTH; user = user.earlier, depth++) {
-        if (sameComputation(user.instr, instr)) return user.instr;
-      }
-      this.users.set(key, { instr, earlier });
-    }
+    } else if (isPure(instr) || (instr.op === "load" && !instr.volatile)) {
+      const equal = this.findOrRemember(instr);
+      if (equal) return equal;
+    } else if (isAccess(instr) || instr.op === "barrier") this.memoryVersion++;
     return super.append(instr);
+  }
+
+  private findOrRemember(instr: Instr): Instr | undefined {
+    const key = instr.args.find((arg) => arg.op !== "address" && !isConstant(arg)) ?? instr.op;
+    const version = instr.op === "load" ? this.memoryVersion : 0;
+    const earlier = this.users.get(key);
+    for (let user = earlier, depth = 0; user && depth < SEARCH_DEPTH; user = user.earlier, depth++) {
+      if (user.version === version && sameComputation(user.instr, instr)) return user.instr;
+    }
+    this.users.set(key, { instr, version, earlier });
+    return undefined;
   }
 
   /** Makes `if (a && b) {} else break` two tests, so that the first can be seen to bound a loop. */
@@ -193,6 +205,7 @@ class Simplifier extends Rewriter {
       if (value) start.set(local, value);
       this.known.set(local, undefined);
     }
+    this.memoryVersion++;
     const label = this.relabel(old.label);
     const loop = { ...old, label, body: this.branch(old.body) };
     const trips = tripCount(loop.body, start, unrollLimit(loop, start, this.target));

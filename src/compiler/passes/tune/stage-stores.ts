@@ -6,7 +6,8 @@ import { alignmentOf, analyseCongruences } from "../../analysis/congruence.js";
 import { costOfFunc } from "../../analysis/cost.js";
 import { startAlignmentOf } from "../../analysis/layout.js";
 import { findRuns, isUnbroken, memoryBehind, type Run } from "../../analysis/runs.js";
-import { addressOf, type Builder, u32 } from "../../ir/builder.js";
+import { bytesFromBase } from "../../ir/bits.js";
+import { addressOf, u32 } from "../../ir/builder.js";
 import type { Func, Instr, Value } from "../../ir/nodes.js";
 import { VisitorRewriter } from "../../ir/rewrite.js";
 import { typeOf, U32, VOID } from "../../ir/types.js";
@@ -102,10 +103,4 @@ function comesLast({ pieces, memory }: Run, func: Func, launch: LaunchShape): bo
     hasBegun ||= isPiece;
     return hasBegun && !isPiece && isAccess(instr) && (memoryBehind(instr.args[0], launch) ?? memory) === memory;
   });
-}
-
-function bytesFromBase(b: Builder, pointer: Value): Value {
-  if (pointer.op !== "offset") return u32(0);
-  const [inner, index] = pointer.args;
-  return b.binary("add", bytesFromBase(b, inner), b.binary("mul", b.convert(index, U32), pointer.stride));
 }

@@ -3,6 +3,7 @@
 import { expect, test, vi } from "vitest";
 import { builtinNames } from "../../src/compiler/front/builtins/signatures.js";
 import { compileProgram } from "../../src/compiler/front/compile.js";
+import { addTo } from "../../src/compiler/maps.js";
 import { partsFor } from "../../src/compiler/parts/index.js";
 
 const call = (name: string, args: string, type: string) =>
@@ -47,19 +48,42 @@ async function freshCompiler() {
   };
 }
 
+/** Sources that need the same parts share a compiler, so no other part can cover for a missing one. */
+async function expectEachToLink(sources: string[]) {
+  const byParts = new Map<string, string[]>();
+  for (const source of sources) addTo(byParts, partsOf(source).sort().join(), source);
+  const loaded = new Set<string>();
+  for (const group of byParts.values()) {
+    const { compile, loadedMath } = await freshCompiler();
+    for (const source of group) expect(await compile(source), source).toContain("@compute");
+    for (const kind of loadedMath()) loaded.add(kind);
+  }
+  return [...loaded];
+}
+
 test.each([
   ["half", ["f32"]],
   ["float", ["f32"]],
   ["double2", ["f64"]],
+  ["long", ["f32"]],
 ])("every built-in on %s links with the math of %j alone", async (type, expected) => {
-  const { compile, loadedMath } = await freshCompiler();
   const names = builtinNames().filter((name) => !/^(as|convert)_|^v(load|store)|image|group|^atom|^get_/.test(name));
   const sources = names.flatMap((name) => ARGUMENTS.map((args) => call(name, args, type)).find(builds) ?? []);
-  // Those that load least come first, so that a later part cannot cover for them.
-  sources.sort((a, b) => partsOf(a).length - partsOf(b).length);
   expect(sources.length).toBeGreaterThan(15);
-  for (const source of sources) expect(await compile(source), source).toContain("@compute");
-  expect(loadedMath()).toEqual(expected);
+  expect(await expectEachToLink(sources)).toEqual(expected);
+});
+
+test("every cast, conversion and quotient links", async () => {
+  const types = ["char", "ushort", "int", "uint", "long", "ulong", "half", "float", "double"];
+  const sources = types.flatMap((from) =>
+    types.flatMap((to) =>
+      ["", "_rte", "_rtn", "_sat", "_sat_rtp"]
+        .map((mode) => `convert_${to}${mode}(*x)`)
+        .concat("*x", "*x / *y", "*x % *y")
+        .map((value) => `kernel void k(global ${from}* x, global ${to}* y) { *y = ${value}; }`),
+    ),
+  );
+  expect(await expectEachToLink(sources.filter(builds))).toEqual([]);
 });
 
 test.each([
@@ -71,7 +95,7 @@ test.each([
   expect(partsOf(`kernel void k(global ${type}* x) { *x = ${expression}; }`)).toEqual(parts);
 });
 
-test("operators, conversions, atomics and copies load no part", async () => {
+test("operators, conversions, atomics and copies load no math", async () => {
   const { compile, loadedMath } = await freshCompiler();
   await compile(`kernel void k(global double* d, global float* f, global half* h, global long* n) {
     local float tile[4];

@@ -1,6 +1,6 @@
 // Steps on 64-bit integers that the emulated types share, shaped for a machine that has only 32-bit words and only the
 // low half of a product. None of them branches: drivers inline every call, and branches slow their compilers.
-// For the same reason, the code under soft/ and double/ joins conditions with `&` and `|`.
+// For the same reason, the code for `double` and `long` joins conditions with `&` and `|`.
 
 #define __HIGH(x) ((uint)((x) >> 32))
 #define __JOIN(high, low) ((ulong)(uint)(high) << 32 | (uint)(low))
@@ -52,4 +52,8 @@ ulong __mul_hi64(ulong a, ulong b) {
   ulong first = a1 * b0 + (a0 * b0 >> 32);
   ulong second = a0 * b1 + (uint)first;
   return a1 * b1 + (first >> 32) + (second >> 32);
+}
+
+__attribute__((always_inline)) ulong __negate_if(ulong x, bool negate) {
+  return negate ? -x : x;
 }

@@ -8,7 +8,7 @@ import { entry } from "../maps.js";
 import { indexDefinitions } from "./definitions.js";
 
 /** The files that any program may need. The modules under ../parts/ add the rest. */
-const CORE_FILES = import.meta.glob<string>(["../../../shaders/builtins/**/*.cl", "!**/{float/*,double/*,images}.cl"], {
+const CORE_FILES = import.meta.glob<string>(["../../../shaders/builtins/{,soft/}*.cl", "!**/images.cl"], {
   query: "?raw",
   import: "default",
   eager: true,

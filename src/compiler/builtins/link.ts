@@ -4,7 +4,7 @@ import { type Builder, constant } from "../ir/builder.js";
 import type { BuiltinCall, Value } from "../ir/nodes.js";
 import { BOOL, F32, type Type, typeOf, U32, withKind } from "../ir/types.js";
 import { expandConvert, expandReinterpret } from "./conversions.js";
-import { expandCollective, GROUPS } from "./groups.js";
+import { GROUPS } from "./groups.js";
 import { INTEGERS } from "./integers.js";
 import { hasHalfOverload } from "./library.js";
 import { expandFromLibrary } from "./library-calls.js";
@@ -40,7 +40,6 @@ const BY_PREFIX: readonly [RegExp, Expander][] = [
   [/^convert_/, expandConvert],
   [/^v(load|store)/, expandVectorAccess],
   [/^atom/, expandAtomic],
-  [/^sub_group_/, expandCollective],
   [/^half_/, expandTenBit],
   [/^__builtin_/, (site, ...args) => expandFromLibrary({ ...site, name: site.name.replace(TYPE_MARK, "") }, args)],
   [/^__wgsl_/, ({ b, name }, ...args) => wgsl(b, name.slice(WGSL_PREFIX.length), ...args)],

@@ -1,4 +1,4 @@
-// The constants and polynomials of the `double` functions, in the forms that shaders/builtins/exact-double/wide.cl defines.
+// The constants and polynomials of the `double` functions, in the forms that exact-double/wide.cl defines.
 
 import {
   atanpi,

@@ -25,7 +25,7 @@ const WITHOUT_MATH =
 const INSTRUCTION = /^(convert_|mad|mix|floor|ceil|trunc|rint|(half_)?r?sqrt|(fast_)?(length|distance|normalize))/;
 const COMMON = /^(half_)?(exp|log(?!b)|pow|rootn|(sin|cos|tan)(pi|cos)?$|divide|recip)/;
 const RARE = /^(a(sin|cos|tan)|(sin|cos|tan)h|fmod|rem|erf|[lt]gamma)/;
-/** For `double` these are in exact.cl, or are built on it. */
+/** For `double` these are in exact-double/, or are built on it. */
 const EXACT =
   /^(convert_|mad|mix|floor|ceil|trunc|rint|round|sqrt|fma|fdim|fmod|rem|modf|fract|frexp|ldexp|i?logb|nan|nextafter|m(ax|in)mag|(fast_)?(length|distance))/;
 

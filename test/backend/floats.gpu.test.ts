@@ -30,6 +30,9 @@ const EXPRESSIONS = {
   "A <= B ? B : A": (a, b) => (Number.isNaN(b) ? a : Math.max(a, b)),
   "a * (float)(b > 5)": (a, b) => a * Number(b > 5),
   "b > 0.5f ? 0.0f : -0.0f": (_, b) => (b > 0.5 ? 0 : -0),
+  "isnan(a / FLT_MAX)": (a) => Number(Number.isNaN(a)),
+  "blend(0.0f, a, b)": (a, b) => 0 * a + b / 2,
+  "a * unless_small(as_uint(b) & 255)": (a) => a * 0,
   "a != b": (a, b) => Number(a !== b),
   "a != a": (a) => Number(Number.isNaN(a)),
   "!(a < b)": (a, b) => Number(!(a < b)),
@@ -41,6 +44,8 @@ const EXPRESSIONS = {
 test.each(Object.entries(EXPRESSIONS))("%s", async (expression, reference) => {
   const source = `#define A pairs[get_global_id(0)].x
   #define B pairs[get_global_id(0)].y
+  float blend(float weight, float x, float y) { return weight * x + y * (1 - weight) * (weight + 0.5f); }
+  float unless_small(uint bits) { return bits < 999 ? 0.0f : as_float(bits * 3 + (bits >> 4)); }
   kernel void k(global const float2* pairs, global float* out) {
     float a = A, b = B;
     out[get_global_id(0)] = ${expression};

@@ -1,5 +1,6 @@
 // Fences the float arithmetic that drivers are known to simplify in ways that IEEE 754 does not allow.
 
+import { mayFoldToExtreme } from "../../analysis/extremes.js";
 import type { Builder } from "../../ir/builder.js";
 import { isCompare } from "../../ir/fold.js";
 import type { Func, Instr, Local, Value } from "../../ir/nodes.js";
@@ -32,16 +33,16 @@ export function fenceHazards(func: Func): Func {
   });
   return rewrite(func, (b, instr, args) => {
     if (instr.op === "select" && looksLikeMinimum(instr)) return fenceMinimum(b, args);
-    if (isProduct(instr) && args.some(hasExtremeLane)) {
-      const factors = args.map((arg, index) => (index < 2 ? fenceExtremes(b, arg) : arg));
-      return b.copy(instr, factors);
-    }
     const cancelling = isSum(instr) || instr.op === "call" ? cancellingOperands(instr, assignments) : [];
-    if (!cancelling.length) return undefined;
+    const multiplies = mayMultiply(instr);
+    if (!cancelling.length && !multiplies) return undefined;
     // Of two equal operands only the first is fenced, or they would be equal still.
     const fenced = cancelling.map((operand) => instr.args.indexOf(operand));
-    const operands = args.map((arg, index) => (fenced.includes(index) ? b.fence(arg) : arg));
-    return b.copy(instr, operands);
+    const operands = args.map((arg, index) => {
+      if (fenced.includes(index)) return b.fence(arg);
+      return multiplies ? fenceExtremes(b, arg) : arg;
+    });
+    return operands.some((operand, index) => operand !== args[index]) ? b.copy(instr, operands) : undefined;
   });
 }
 
@@ -98,26 +99,12 @@ function fenceMinimum(b: Builder, [test, whenTrue, whenFalse]: readonly Value[])
   return b.select(b.emit({ ...test, args: operands }), whenTrue, whenFalse);
 }
 
-const isProduct = (instr: Instr): boolean =>
-  isSingle(instr) &&
-  (instr.op === "mul" || instr.op === "div" || (instr.op === "intrinsic" && PRODUCT_INTRINSICS.has(instr.fn)));
-
-/** A constant that only the driver will work out, such as a call with constant arguments. */
-const isUnfolded = (value: Value, depth = SEARCH_DEPTH): boolean =>
-  depth > 0 &&
-  value.args.length > 0 &&
-  value.op !== "load" &&
-  value.op !== "fence" &&
-  value.args.every((arg) => arg.op === "const" || isUnfolded(arg, depth - 1));
-
-function hasExtremeLane(value: Value): boolean {
-  if (value.op === "construct") return value.args.some(hasExtremeLane);
-  if (value.op !== "const") return isUnfolded(value);
-  return value.value === 0 || Math.abs(Number(value.value)) === Number.POSITIVE_INFINITY;
+function mayMultiply(instr: Instr): boolean {
+  if (instr.op === "call") return !instr.callee.library && instr.args.filter(isSingle).length > 1;
+  return instr.op === "mul" || instr.op === "div" || (instr.op === "intrinsic" && PRODUCT_INTRINSICS.has(instr.fn));
 }
 
-/** `0 * x`, `0 / x` and `x / INFINITY` are NaN for some `x`, which drivers forget. */
 export function fenceExtremes(b: Builder, value: Value): Value {
-  if (!hasExtremeLane(value)) return value;
+  if (value.type.kind !== "f32" || !mayFoldToExtreme(value)) return value;
   return value.op === "construct" ? b.construct(value.args.map((lane) => fenceExtremes(b, lane))) : b.fence(value);
 }

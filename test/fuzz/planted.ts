@@ -42,8 +42,8 @@ const FAULTS = [
   {
     name: "an unrolled loop runs a trip too many",
     seeds: STREAMING_SEEDS,
-    right: 'b.binary("div", toLast, stride), 1)',
-    wrong: 'b.binary("div", toLast, stride), 2)',
+    right: 'b.binary("div", toLast, advance), 1)',
+    wrong: 'b.binary("div", toLast, advance), 2)',
   },
 ];
 const BUNDLE = "node_modules/.cache/fuzz/planted.mjs";

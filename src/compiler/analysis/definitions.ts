@@ -1,6 +1,6 @@
 // Which `set`s each `get` may see.
 
-import type { Body, Instr, Label, Local } from "../ir/nodes.js";
+import type { Block, Body, Instr, Label, Local, Loop } from "../ir/nodes.js";
 import { assignedLocals, bodiesOf, isExit } from "../ir/walk.js";
 import { ScopedMap } from "./scoped-map.js";
 
@@ -19,9 +19,9 @@ export function reachingDefinitions(body: Body): Map<Instr, Definition> {
   const meetings = (locals: Iterable<Local>): Map<Local, Definition> =>
     new Map(Array.from(locals, (local) => [local, { sources: [] }]));
 
-  function arrive(meeting: Map<Local, Definition>): void {
+  function arrive(meeting: Map<Local, Definition>, changes?: ReadonlyMap<Local, Definition | undefined>): void {
     for (const [local, { sources }] of meeting) {
-      const definition = current.get(local);
+      const definition = changes?.get(local) ?? current.get(local);
       if (definition && definition !== sources.at(-1)) sources.push(definition);
     }
   }
@@ -39,12 +39,21 @@ export function reachingDefinitions(body: Body): Map<Instr, Definition> {
       current.rollBack(mark);
     }
     const after = meetings(outcomes.flatMap((outcome) => [...outcome.keys()]));
-    for (const [local, { sources }] of after) {
-      for (const outcome of outcomes) {
-        const definition = outcome.get(local) ?? current.get(local);
-        if (definition && definition !== sources.at(-1)) sources.push(definition);
-      }
+    for (const outcome of outcomes) arrive(after, outcome);
+    leave(after);
+  }
+
+  function visitLabelled({ op, label, body: inner }: Block | Loop): void {
+    const assigned = assignedLocals(inner);
+    const after = meetings(assigned);
+    const next = op === "loop" ? meetings(assigned) : after;
+    exits.set(label, after);
+    if (op === "loop") {
+      arrive(next);
+      leave(next);
     }
+    visit(inner);
+    if (!isExit(inner.at(-1))) arrive(next);
     leave(after);
   }
 
@@ -56,19 +65,7 @@ export function reachingDefinitions(body: Body): Map<Instr, Definition> {
         if (definition) seen.set(instr, definition);
       } else if (instr.op === "break") arrive(exits.get(instr.target) as Map<Local, Definition>);
       else if (instr.op === "if" || instr.op === "switch") visitBranches(bodiesOf(instr));
-      else if (instr.op === "block" || instr.op === "loop") {
-        const assigned = assignedLocals(instr.body);
-        const after = meetings(assigned);
-        const next = instr.op === "loop" ? meetings(assigned) : after;
-        exits.set(instr.label, after);
-        if (instr.op === "loop") {
-          arrive(next);
-          leave(next);
-        }
-        visit(instr.body);
-        if (!isExit(instr.body.at(-1))) arrive(next);
-        leave(after);
-      }
+      else if (instr.op === "block" || instr.op === "loop") visitLabelled(instr);
     }
   }
 

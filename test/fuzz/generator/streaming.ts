@@ -91,16 +91,20 @@ function countedLoop(scope: Scope): Part {
   const [i, end] = [unit.name("i"), unit.name("end")];
   const type = numeric(random.pick(["int", "int", "int", "uint", "uint", "long", "short"]));
   const base = random.pick(COUNTER_BASES[type.scalar as keyof typeof COUNTER_BASES]);
-  const low = code`${base} + (int)${random.chance(0.5) ? 0 : index(scope, 8, 2)}`;
+  // A counter that must land on its end, or that would wrap below zero, steps by one.
+  const [falls, lands] = [random.chance(0.3), random.chance(0.15)];
+  const byOne = lands || (falls && type.scalar === "uint");
+  const low = code`${base} + (int)${lands || random.chance(0.5) ? 0 : index(scope, 8, 2)}`;
   const high = code`${base} + (int)${index(scope, MOST_TRIPS, 2, random.chance(0.7))}`;
   const step = random.choose<Part>([
     [3, () => 1],
-    [2, () => random.between(2, LONGEST_STEP)],
-    [1, () => code`${end}_step`],
+    [!byOne && 2, () => random.between(2, LONGEST_STEP)],
+    [!byOne && 1, () => code`${end}_step`],
   ]);
   const rising = [`${i} < ${end}`, `${i} < ${end}`, `${i} <= ${end}`, `${end} > ${i}`, `!(${i} >= ${end})`];
-  const falls = type.scalar !== "uint" && random.chance(0.2);
-  const [first, last, test] = falls ? [high, low, `${i} > ${end}`] : [low, high, random.pick(rising)];
+  const falling = [`${i} > ${end}`, `${end} < ${i}`, ...(byOne ? [] : [`${i} >= ${end}`, `${i} >= ${end}`])];
+  const test = lands ? `${i} != ${end}` : random.pick(falls ? falling : rising);
+  const [first, last] = falls ? [high, low] : [low, high];
   const pragma = random.chance(0.15) ? `#pragma unroll${random.pick(["", " 3", " 4", " 16"])}\n` : "";
   const more = random.chance(0.2) ? code` && (h % 13 != 0 || ${condition(scope, 0)})` : "";
   const body = trip(scope, `((int)(${i} - ${base}))`);

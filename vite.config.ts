@@ -21,6 +21,8 @@ const library: UserConfig["build"] = {
   sourcemap: true,
   lib: { entry: ENTRIES, formats: ["es"] },
   rolldownOptions: {
+    // Terser takes most of the build's time, as it should.
+    checks: { pluginTimings: false },
     external: [/^wgsl_reflect/, "webgpu", "vite", /^node:/],
     output: {
       // One file for all that `cleat` loads at once, since several would compress worse.

@@ -61,3 +61,10 @@ test("a double divided by a power of two", async () => {
   const [x] = await runKernel(source, [Float64Array.from(values)]);
   expect([...x]).toEqual([-4, -4, 8, 0.5].map((divisor, index) => values[index] / divisor));
 });
+
+test("the top bits of a ulong become the nearest float", async () => {
+  const source = "kernel void k(global const ulong* x, global float* out) { out[0] = *x >> 32; out[1] = *x >> 33; }";
+  const bits = 0xfffffe80_00000000n;
+  const [, out] = await runKernel(source, [BigUint64Array.of(bits), new Float32Array(2)]);
+  expect([...out]).toEqual([bits >> 32n, bits >> 33n].map((top) => Math.fround(Number(top))));
+});

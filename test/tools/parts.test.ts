@@ -49,28 +49,29 @@ async function freshCompiler() {
 }
 
 /** Sources that need the same parts share a compiler, so no other part can cover for a missing one. */
-async function expectEachToLink(sources: string[]) {
+async function expectEachToLink(sources: string[], options = "") {
   const byParts = new Map<string, string[]>();
   for (const source of sources) addTo(byParts, partsOf(source).sort().join(), source);
   const loaded = new Set<string>();
   for (const group of byParts.values()) {
     const { compile, loadedMath } = await freshCompiler();
-    for (const source of group) expect(await compile(source), source).toContain("@compute");
+    for (const source of group) expect(await compile(source, options), source).toContain("@compute");
     for (const kind of loadedMath()) loaded.add(kind);
   }
   return [...loaded];
 }
 
 test.each([
-  ["half", ["f32"]],
-  ["float", ["f32"]],
-  ["double2", ["f64"]],
-  ["long", ["f32"]],
-])("every built-in on %s links with the math of %j alone", async (type, expected) => {
+  ["half", ["f32"], ""],
+  ["float", ["f32"], ""],
+  ["float", ["f32"], "-cl-fast-relaxed-math"],
+  ["double2", ["f64"], ""],
+  ["long", ["f32"], ""],
+])("every built-in on %s links with the math of %j alone %s", async (type, expected, options) => {
   const names = builtinNames().filter((name) => !/^(as|convert)_|^v(load|store)|image|group|^atom|^get_/.test(name));
   const sources = names.flatMap((name) => ARGUMENTS.map((args) => call(name, args, type)).find(builds) ?? []);
   expect(sources.length).toBeGreaterThan(15);
-  expect(await expectEachToLink(sources)).toEqual(expected);
+  expect(await expectEachToLink(sources, options)).toEqual(expected);
 });
 
 test("every cast, conversion and quotient links", async () => {

@@ -18,11 +18,12 @@ const PARTS = {
 } satisfies Record<string, () => Promise<Part>>;
 type PartName = keyof typeof PARTS;
 
-/** Built-ins that need no part for any floating-point type.  */
+/** Built-ins that need no part for any floating-point type. */
 const WITHOUT_MATH =
   /^(as_|convert_(?!.*_rt)|v(load|store)|atom|async_|prefetch|native_|sub_group_|is|shuffle|(bit)?select|f?m(in|ax)$|clamp|fabs|copysign|sign|(smooth)?step|degrees|radians|dot|cross)|_image/;
 /** For `float` these are instructions, or are built on them. */
 const INSTRUCTION = /^(convert_|mad|mix|floor|ceil|trunc|rint|(half_)?r?sqrt|(fast_)?(length|distance|normalize))/;
+/** For `float`, a name in neither of these two lists is in exact-float/. */
 const COMMON = /^(half_)?(exp|log(?!b)|pow|rootn|(sin|cos|tan)(pi|cos)?$|divide|recip)/;
 const RARE = /^(a(sin|cos|tan)|(sin|cos|tan)h|fmod|rem|erf|[lt]gamma)/;
 /** For `double` these are in exact-double/, or are built on it. */

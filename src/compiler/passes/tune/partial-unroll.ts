@@ -10,6 +10,13 @@ import { U32 } from "../../ir/types.js";
 import { constantOf, contains, isCollective } from "../../ir/walk.js";
 import type { Target } from "../../launch.js";
 
+/** The costs of a trip that is worth running eight at a time, four at a time, and four with its branches skipped. */
+const SHORT_TRIP = 40;
+const MEDIUM_TRIP = 100;
+const LONG_TRIP = 400;
+/** What `#pragma unroll N` may come to. */
+const MOST_ASKED = { trips: 32, cost: 4000 };
+
 const readsBuffer = ({ op, args }: Instr): boolean =>
   op === "load" && (args[0].type.space === "global" || args[0].type.space === "constant");
 
@@ -35,11 +42,11 @@ function factorFor({ body, unroll }: Loop, hot: boolean | undefined): number {
     instr.op === "loop" || instr.op === "barrier" || instr.op === "printf" || isCollective(instr);
   if (contains(body, isObstacle)) return 1;
   const cost = costOfBody(body);
-  if (unroll) return Math.min(unroll, 32, Math.floor(4000 / cost));
-  if (cost <= 100) return cost <= 40 ? 8 : 4;
+  if (unroll) return Math.min(unroll, MOST_ASKED.trips, Math.floor(MOST_ASKED.cost / cost));
+  if (cost <= MEDIUM_TRIP) return cost <= SHORT_TRIP ? 8 : 4;
   // Most trips may well skip a long branch.
   const everyTrip = costOfBody(body.filter((instr) => instr.op !== "if"));
-  return hot && everyTrip <= 40 && cost <= 400 ? 4 : 1;
+  return hot && everyTrip <= SHORT_TRIP && cost <= LONG_TRIP ? 4 : 1;
 }
 
 /** Any other loop keeps all its tests, but pays for Tint's guard against endless loops less often. */

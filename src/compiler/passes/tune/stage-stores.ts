@@ -7,7 +7,7 @@ import { costOfFunc } from "../../analysis/cost.js";
 import { startAlignmentOf } from "../../analysis/layout.js";
 import { findRuns, isUnbroken, memoryBehind, type Run } from "../../analysis/runs.js";
 import { bytesFromBase } from "../../ir/bits.js";
-import { addressOf, u32 } from "../../ir/builder.js";
+import { addressOf, type Builder, u32 } from "../../ir/builder.js";
 import type { Func, Instr, Value } from "../../ir/nodes.js";
 import { VisitorRewriter } from "../../ir/rewrite.js";
 import { typeOf, U32, VOID } from "../../ir/types.js";
@@ -38,41 +38,48 @@ export function stageStores(func: Func, launch: LaunchShape, target: Target): Fu
   const { run, bytes, unit } = struct;
   const [first] = run.pieces;
   const structs = addressOf({ name: "staged", space: "local", size: items * bytes, align: 16 });
-  const places = addressOf({ name: "staged_places", space: "local", size: items * 4, align: 4 });
   const place = { name: "place", type: U32 };
   const done = { name: "work_item" };
-  let item: Value;
 
-  const b: VisitorRewriter = new VisitorRewriter((_, instr, args) => {
+  const b = new VisitorRewriter((inner, instr, [pointer, value]) => {
+    if (instr.op === "return") {
+      inner.break(done);
+      return null;
+    }
     const piece = run.pieces.find((each) => each.instr === instr);
-    if (instr.op === "return") b.break(done);
-    else if (!piece) return undefined;
-    else b.store(b.offset(b.offset(structs, item, bytes), piece.start - first.start), args[1], 4);
-    if (piece === first) b.set(place, b.binary("div", bytesFromBase(b, args[0]), unit));
+    if (!piece) return undefined;
+    const own = inner.offset(structs, inner.input("local_invocation_index"), bytes);
+    inner.store(inner.offset(own, piece.start - first.start), value, 4);
+    if (piece === first) inner.set(place, inner.binary("div", bytesFromBase(inner, pointer), unit));
     return null;
   });
   const body = b.collect(() => {
-    item = b.input("local_invocation_index");
     b.set(place, u32(NOWHERE));
     const work = b.collect(() => {
       b.if(isPastRange(b, launch, 0), () => b.break(done));
       b.inline(func.body);
     });
     b.append({ op: "block", type: VOID, args: [], label: done, body: work });
-    b.store(b.offset(places, item, 4), b.get(place), 4);
-    b.append({ op: "barrier", type: VOID, args: [], global: true });
-    const parts = bytes / unit;
-    for (let round = 0; round < parts; round++) {
-      const part = b.binary("add", item, round * items);
-      const start = b.load(U32, b.offset(places, b.binary("div", part, parts), 4), 4);
-      const words = b.load(typeOf("u32", unit / 4), b.offset(structs, part, unit), unit);
-      const index = b.binary("add", start, b.binary("rem", part, parts));
-      b.if(b.compare("ne", start, NOWHERE), () =>
-        b.store(b.offset(baseOf(first.instr.args[0]), index, unit), words, unit),
-      );
-    }
+    storeTogether(b, struct, structs, b.get(place), items);
   });
   return { ...func, body };
+}
+
+/** `place` is where this work-item's struct goes in its buffer, in units. */
+function storeTogether(b: Builder, { run, bytes, unit }: Struct, structs: Value, place: Value, items: number): void {
+  const buffer = baseOf(run.pieces[0].instr.args[0]);
+  const places = addressOf({ name: "staged_places", space: "local", size: items * 4, align: 4 });
+  const item = b.input("local_invocation_index");
+  b.store(b.offset(places, item, 4), place, 4);
+  b.append({ op: "barrier", type: VOID, args: [], global: true });
+  const parts = bytes / unit;
+  for (let round = 0; round < parts; round++) {
+    const part = b.binary("add", item, round * items);
+    const start = b.load(U32, b.offset(places, b.binary("div", part, parts), 4), 4);
+    const words = b.load(typeOf("u32", unit / 4), b.offset(structs, part, unit), unit);
+    const index = b.binary("add", start, b.binary("rem", part, parts));
+    b.if(b.compare("ne", start, NOWHERE), () => b.store(b.offset(buffer, index, unit), words, unit));
+  }
 }
 
 function chooseStruct(func: Func, launch: LaunchShape): Struct | undefined {

@@ -90,7 +90,7 @@ export interface LaunchShape {
   readonly indirect?: boolean;
   /** Does nothing if the fourth word of the `range` binding is not 0. Rules out `indirect`. */
   readonly gated?: boolean;
-  /** Work-items may be regrouped, such as several to an invocation. Needs `!usesGroups`, no offset, and a width divisible by 4. */
+  /** The compiler may regroup work-items. Needs `!usesGroups`, no offset, and a width divisible by 4. */
   readonly coarsenable?: boolean;
   /** The kernel runs often, so larger code that takes longer to build is worth it. */
   readonly hot?: boolean;

@@ -104,23 +104,23 @@ class Backend {
 
   /** A checked build is neither regrouped nor combined, so that it reports each access as it was written. */
   private regroup(func: Func, launch: LaunchShape): { func: Func; grouping: Grouping } {
-    const isFree = launch.coarsenable && !this.options.checkBounds;
-    const staged = isFree && stageStores(func, launch, this.target);
+    const mayRegroup = launch.coarsenable && !this.options.checkBounds;
+    const staged = mayRegroup && stageStores(func, launch, this.target);
     if (staged) return { func: this.optimise(staged), grouping: { items: 1, testsRange: true } };
-    const coarsened = isFree && coarsen(func, launch);
+    const coarsened = mayRegroup && coarsen(func, launch);
     if (coarsened) return { func: this.optimise(coarsened), grouping: { items: ITEMS, testsRange: true } };
     return { func, grouping: { items: 1, testsRange: false } };
   }
 
   private tune(start: Func, launch: LaunchShape): Func {
     const { hot, software, wordMemory } = this.target;
-    const isFree = !this.options.checkBounds && !wordMemory;
+    const mayReshape = !this.options.checkBounds && !wordMemory;
     return this.apply(start, [
-      isFree && hot && !software && ((func) => widenLocals(func, launch)),
+      mayReshape && hot && !software && ((func) => widenLocals(func, launch)),
       this.unroll,
       // Copies of a trip are only seen to be neighbours once their counters are sums.
       (func) => (hot && func !== start ? this.optimise(func) : func),
-      isFree && ((func) => combineAccesses(func, launch)),
+      mayReshape && ((func) => combineAccesses(func, launch)),
     ]);
   }
 

@@ -3,8 +3,6 @@
 import { CLError, type CLErrorCode } from "../compiler/errors.js";
 import type { TypedArray, TypedArrayConstructor } from "./api/memory.js";
 
-export const roundUp = (value: number, step: number): number => Math.ceil(value / step) * step;
-
 export const invalid = (message: string, options?: ErrorOptions): CLError =>
   new CLError("CL_INVALID_VALUE", message, options);
 

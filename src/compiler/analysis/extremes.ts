@@ -7,12 +7,12 @@ import { entry } from "../maps.js";
 
 const SEARCH_DEPTH = 5;
 /** From here up, a reciprocal may be flushed to zero. */
-const HUGE = 2 ** 126;
+export const LARGEST_DIVISOR = 2 ** 126;
 
 const returnsExtreme = new WeakMap<Func, boolean>();
 
 export function mayFoldToExtreme(value: Value, depth = SEARCH_DEPTH): boolean {
-  if (value.op === "const") return Number(value.value) === 0 || Math.abs(Number(value.value)) >= HUGE;
+  if (value.op === "const") return Number(value.value) === 0 || Math.abs(Number(value.value)) >= LARGEST_DIVISOR;
   if (!depth) return false;
   const anyOf = (values: readonly Value[]): boolean => values.some((each) => mayFoldToExtreme(each, depth - 1));
   switch (value.op) {

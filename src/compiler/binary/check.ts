@@ -4,18 +4,7 @@ import { resolveBuiltin } from "../front/builtins/signatures.js";
 import { C_VOID, type CType, EVENT, type ImageName, irType, numericNamed, pointer, SAMPLER } from "../front/types.js";
 import type { BuiltinCall, Func, Instr, Value } from "../ir/nodes.js";
 import { normalize } from "../ir/scalars.js";
-import {
-  type AddressSpace,
-  accessBytes,
-  I32,
-  IMAGE,
-  isFloat,
-  isInteger,
-  pointerTo,
-  type Type,
-  U32,
-  VOID,
-} from "../ir/types.js";
+import { type AddressSpace, accessBytes, I32, IMAGE, isNumber, pointerTo, type Type, U32, VOID } from "../ir/types.js";
 import { validateFunc } from "../ir/validate.js";
 import { isCompound, isExit, walk } from "../ir/walk.js";
 import type { ArgumentInfo } from "../program.js";
@@ -78,6 +67,7 @@ function fits({ kind, addressSpace, byteLength, layout }: ArgumentInfo, type: Ty
       type.space === addressSpace && addressSpace !== "private" && (kind === "local") === (addressSpace === "local")
     );
   }
-  const isNumber = isInteger(type) || isFloat(type);
-  return layout?.size === byteLength && (type.space === "private" || (isNumber && accessBytes(type) <= byteLength));
+  return (
+    layout?.size === byteLength && (type.space === "private" || (isNumber(type) && accessBytes(type) <= byteLength))
+  );
 }

@@ -74,6 +74,7 @@ export const isSigned = ({ kind }: Type): boolean =>
   kind === "i32" || kind === "i64" || kind === "i8" || kind === "i16";
 export const isUnsigned = ({ kind }: Type): boolean => kind[0] === "u";
 export const isInteger = (type: Type): boolean => isSigned(type) || isUnsigned(type);
+export const isNumber = (type: Type): boolean => isInteger(type) || isFloat(type);
 
 export const integerKind = (bytes: number, signed: boolean): IntegerKind =>
   `${signed ? "i" : "u"}${8 * bytes}` as IntegerKind;

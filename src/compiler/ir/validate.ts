@@ -1,7 +1,7 @@
 // Checks the rules that nodes.ts states: scopes, break targets and operand types.
 
 import type { Body, Func, Instr, Label, Value } from "./nodes.js";
-import { accessBytes, BOOL, isFloat, isInteger, isWord, laneOf, type Type, U32, VOID, withKind } from "./types.js";
+import { accessBytes, BOOL, isInteger, isNumber, isWord, laneOf, type Type, U32, VOID, withKind } from "./types.js";
 import { bodiesOf, isExit, isFree } from "./walk.js";
 
 /**
@@ -40,7 +40,6 @@ export function validateFunc(func: Func, looseCalls = false): void {
   check(func.body);
 }
 
-const isNumber = (type: Type): boolean => isInteger(type) || isFloat(type);
 const isStorable = (type: Type): boolean => isNumber(type) || type.space !== undefined;
 
 function wellTyped(instr: Instr, result: Type, looseCalls: boolean): boolean {

@@ -1,8 +1,9 @@
 // The queue's rectangular transfers. Rows travel to and from the host tightly packed, through a scratch buffer.
 
 import type { Triple } from "../../compiler/program.js";
+import { roundUp } from "../../compiler/sizes.js";
 import type { DeviceBuffer, Placement, Rect, TypedArray } from "../api/memory.js";
-import { bytesOf, checkCount, checkObject, checkSize, invalid, roundUp } from "../checks.js";
+import { bytesOf, checkCount, checkObject, checkSize, invalid } from "../checks.js";
 import { copyRows, type Layout, tightLayout, volumeOf } from "../engine/boxes.js";
 import type { Engine } from "../engine/engine.js";
 import { checkData, checkHostAccess, checkPair } from "./transfers.js";

@@ -1,7 +1,7 @@
 // GPU memory, and the handles that keep it alive.
 
 import { CLError } from "../../compiler/errors.js";
-import { roundUp } from "../checks.js";
+import { roundUp } from "../../compiler/sizes.js";
 import type { Destroyable, Engine } from "./engine.js";
 import { newResourceId, type Resource } from "./pipeline.js";
 import { uploadBytes } from "./upload.js";

@@ -5,7 +5,7 @@
 
 import moveSource from "../../../shaders/runtime/move.wgsl?raw";
 import type { Triple } from "../../compiler/program.js";
-import { roundUp } from "../checks.js";
+import { roundUp } from "../../compiler/sizes.js";
 import { Allocation } from "./allocation.js";
 import { type Layout, tightLayout, volumeOf } from "./boxes.js";
 import type { Engine } from "./engine.js";

@@ -1,7 +1,7 @@
 // A compute pipeline with its layout and a cache of its bind groups.
 
 import { CLError } from "../../compiler/errors.js";
-import { roundUp } from "../checks.js";
+import { roundUp } from "../../compiler/sizes.js";
 import type { Engine } from "./engine.js";
 import { inScope } from "./faults.js";
 

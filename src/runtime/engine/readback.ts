@@ -1,7 +1,7 @@
 // Brings bytes back from the GPU, through a small pool of mappable buffers.
 
 import { CLError } from "../../compiler/errors.js";
-import { roundUp } from "../checks.js";
+import { roundUp } from "../../compiler/sizes.js";
 import type { Engine } from "./engine.js";
 import type { Verdict } from "./faults.js";
 

@@ -1,7 +1,7 @@
 // Small data that travels with a batch: parameters, short writes and fill patterns. It is gathered on the host and
 // uploaded just before the submit. The queue orders that upload after the last batch, so one buffer serves them all.
 
-import { roundUp } from "../checks.js";
+import { roundUp } from "../../compiler/sizes.js";
 import { newResourceId, type Resource } from "./pipeline.js";
 
 /** The most data that one command may stage, and the most parameters that a kernel may have. */

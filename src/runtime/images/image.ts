@@ -10,8 +10,9 @@ import {
   ROW_ALIGNMENT,
 } from "../../compiler/image-formats.js";
 import type { Triple } from "../../compiler/program.js";
+import { roundUp } from "../../compiler/sizes.js";
 import type { ChannelOrder, ChannelType, DeviceImage, ImageFormat } from "../api/memory.js";
-import { checkChoice, checkObject, describe, isCount, roundUp } from "../checks.js";
+import { checkChoice, checkObject, describe, isCount } from "../checks.js";
 import { Allocation, Handle, Memory } from "../engine/allocation.js";
 import { type Layout, tightLayout, volumeOf } from "../engine/boxes.js";
 import { isCompatibilityMode } from "../engine/device.js";

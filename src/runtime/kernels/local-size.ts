@@ -1,8 +1,8 @@
 // Chooses a local size for a launch that leaves the choice to the library.
 
 import type { Triple } from "../../compiler/program.js";
+import { roundUp } from "../../compiler/sizes.js";
 import type { DeviceInfo } from "../api/context.js";
-import { roundUp } from "../checks.js";
 
 const GROUP_ITEMS = 256;
 /** A launch with fewer work-items gets small groups, to spread over more of the GPU. */

@@ -1,7 +1,7 @@
 // Past the device's limit on bindings, a launch's smallest buffers share one. They are copied there and back on the GPU.
 
+import { roundUp } from "../../compiler/sizes.js";
 import { BufferView } from "../buffers/buffer.js";
-import { roundUp } from "../checks.js";
 import type { Allocation } from "../engine/allocation.js";
 import type { Engine } from "../engine/engine.js";
 import type { Detour } from "../engine/mover.js";

@@ -1,8 +1,8 @@
 // A kernel written in WGSL. Its shader is fixed, so a view that WebGPU cannot bind as it is goes through a copy.
 
 import type { Triple } from "../../compiler/program.js";
+import { roundUp } from "../../compiler/sizes.js";
 import { BufferView } from "../buffers/buffer.js";
-import { roundUp } from "../checks.js";
 import { Allocation } from "../engine/allocation.js";
 import type { Engine } from "../engine/engine.js";
 import { newResourceId, type Pipeline, type Resource } from "../engine/pipeline.js";

@@ -4,7 +4,7 @@ import type { ArrayInfo, FunctionInfo, StructInfo, TemplateInfo, TypeInfo, Varia
 import { ResourceType, WgslReflect } from "wgsl_reflect/wgsl_reflect.module.js";
 import type { ScalarKind } from "../../compiler/ir/types.js";
 import type { ArgumentInfo, HostType } from "../../compiler/program.js";
-import { roundUp } from "../checks.js";
+import { roundUp } from "../../compiler/sizes.js";
 import { READ_SLOT, type Slot, UNIFORM_SLOT, WRITE_SLOT } from "../engine/pipeline.js";
 import { textureSlot } from "../images/formats.js";
 import { withoutSizes } from "./workgroup-size.js";

@@ -1,6 +1,7 @@
 // The member lists of structs and unions, and their layout.
 
 import { LIMITS } from "../../limits.js";
+import { roundUp } from "../../sizes.js";
 import { memberPaths } from "../check/places.js";
 import { quoted, reject } from "../rejection.js";
 import type { Token } from "../token.js";
@@ -29,8 +30,6 @@ interface Field {
 }
 
 export const UNNAMED = "(unnamed)";
-
-const roundUp = (value: number, step: number): number => Math.ceil(value / step) * step;
 
 /** Reads the members of a struct or union, and the attributes after them. */
 export function defineRecord(unit: Unit, record: RecordType, layout: Attributes, at: Token): void {

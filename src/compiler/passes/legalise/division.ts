@@ -1,12 +1,11 @@
 // GPUs divide by multiplying with a reciprocal, which is flushed to zero for a divisor above 2^126.
 // OpenCL wants the quotient there too, so such operands are scaled down first.
 
+import { LARGEST_DIVISOR } from "../../analysis/extremes.js";
 import type { Func, Instr, Value } from "../../ir/nodes.js";
 import { rewrite } from "../../ir/rewrite.js";
 import { isFloat } from "../../ir/types.js";
 import { constantOf, contains } from "../../ir/walk.js";
-
-const LARGEST_DIVISOR = 2 ** 126;
 
 function isAtMost(value: Value, limit: number): boolean {
   if (value.op === "construct") return value.args.every((lane) => isAtMost(lane, limit));

@@ -32,14 +32,11 @@ export function lowerFences(func: Func): Func {
   return rewrite(func, (b, instr, args) => {
     if (!concerns(instr)) return undefined;
     if (instr.op === "fence") return hidden(b, args[0]);
-    if (!isSelfTest(instr))
-      return (
-        b.copy(
-          instr,
-          args.map((arg) => (looksLikeZero(arg) ? hidden(b, arg) : arg)),
-        ) ?? null
-      );
-    const magnitude = b.binary("and", bitsOf(b, args[0]), MAGNITUDE_BITS);
-    return b.compare(instr.op === "ne" ? "gt" : "le", magnitude, INFINITY_BITS);
+    if (isSelfTest(instr)) {
+      const magnitude = b.binary("and", bitsOf(b, args[0]), MAGNITUDE_BITS);
+      return b.compare(instr.op === "ne" ? "gt" : "le", magnitude, INFINITY_BITS);
+    }
+    const operands = args.map((arg) => (looksLikeZero(arg) ? hidden(b, arg) : arg));
+    return b.copy(instr, operands) ?? null;
   });
 }

@@ -39,6 +39,7 @@ export function widenLocals(func: Func, launch: LaunchShape): Func {
     const words = addressOf({ ...variable, size });
     for (const use of all) widened.set(use, words);
   }
+  if (!widened.size) return func;
   return rewrite(func, (b, instr, [pointer, value]) => {
     const words = widened.get(instr);
     if (!words || !isAccess(instr) || instr.op === "atomic") return undefined;

@@ -1,7 +1,6 @@
 // Every overload that the type checker accepts must link into valid IR, down through the library.
 
 import { expect, test } from "vitest";
-import { librarySources } from "../../scripts/build/strip-shaders.js";
 import { costOfFunc } from "../../src/compiler/analysis/cost.js";
 import { indexDefinitions } from "../../src/compiler/builtins/definitions.js";
 import { expandBuiltin } from "../../src/compiler/builtins/link.js";
@@ -105,6 +104,7 @@ test("the library is cut into definitions by its braces, whatever its layout", (
 });
 
 test("each of the library's own names is defined in one file, so that parts may be loaded in any order", () => {
-  const names = librarySources().flatMap((source) => [...indexDefinitions([source]).keys()]);
+  const files = import.meta.glob("../../shaders/builtins/**/*.cl", { query: "?raw", import: "default", eager: true });
+  const names = Object.values(files).flatMap((source) => [...indexDefinitions([source]).keys()]);
   expect(names.filter((name, i) => name.startsWith("__") && names.indexOf(name) !== i)).toEqual([]);
 });

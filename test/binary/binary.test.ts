@@ -3,7 +3,8 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { seal, serializeProgram } from "../../src/compiler/binary/index.js";
-import { deserializeProgram, unseal } from "../../src/compiler/binary/read.js";
+import { deserializeProgram } from "../../src/compiler/binary/read.js";
+import { unseal } from "../../src/compiler/binary/stored.js";
 import { crc32 } from "../../src/compiler/binary/stream.js";
 import { compileProgram } from "../../src/compiler/front/compile.js";
 import { CORE_TARGET } from "../../src/compiler/launch.js";
@@ -70,7 +71,7 @@ test("every changed byte and every truncation is refused", () => {
     expect(() => deserializeProgram(binary.with(at, binary[at] ^ 16))).toThrow(invalid("Cannot load"));
     expect(() => deserializeProgram(binary.subarray(0, at))).toThrow(invalid("Cannot load"));
   }
-  expect(() => deserializeProgram(binary.with(8, 2))).toThrow(invalid("its format is version 2"));
+  expect(() => deserializeProgram(binary.with(8, 3))).toThrow(invalid("its format is version 3"));
   expect(() => deserializeProgram(SOURCE)).toThrow(invalid("not a Uint8Array"));
 });
 

@@ -10,13 +10,16 @@ import {
 } from "../../src/index.js";
 import { mismatch, type Rule, type ScalarName, type Values } from "./values.js";
 
+type ImageSettings = Parameters<Context["createImage"]>[0];
+
 export interface BufferSpec {
   readonly type: ScalarName;
   readonly length: number;
   readonly init?: string | readonly (string | number)[];
   readonly parent?: string;
   readonly offset?: number;
-  readonly image?: Parameters<Context["createImage"]>[0];
+  /** With `buffer`, the image is that buffer's memory. */
+  readonly image?: Omit<ImageSettings, "buffer"> & { readonly buffer?: string };
 }
 
 type Lane = number | string;
@@ -25,6 +28,10 @@ type ArgumentSpec = string | Readonly<Record<string, Lane | readonly Lane[]>>;
 export interface Case {
   readonly source: string;
   readonly options?: string;
+  /** Options that a native driver would refuse. */
+  readonly libraryOptions?: string;
+  /** The case also passes if a warning or a refusal matches this pattern. */
+  readonly orSays?: string;
   readonly headers?: Record<string, string>;
   readonly buffers: Readonly<Record<string, BufferSpec>>;
   readonly steps: readonly (Range & { kernel: string; args: readonly ArgumentSpec[]; repeat?: number })[];
@@ -32,6 +39,7 @@ export interface Case {
 }
 
 export interface PreparedCase {
+  readonly buildLog: string;
   enqueue(): void;
   /** Gives the buffers their first contents again. */
   restore(): void;
@@ -41,7 +49,8 @@ export interface PreparedCase {
 }
 
 export function parseCase(source: string): Case {
-  return { source, ...JSON.parse(source.split("/*case")[1].split("case*/")[0]) };
+  const written: Case = { source, ...JSON.parse(source.split("/*case")[1].split("case*/")[0]) };
+  return { ...written, options: [written.options, written.libraryOptions].filter(Boolean).join(" ") };
 }
 
 export function valueArgument(spec: Exclude<ArgumentSpec, string>): KernelArg {
@@ -65,7 +74,9 @@ export async function prepareCase(
   const images: Record<string, DeviceImage> = {};
   for (const [name, spec] of Object.entries(test.buffers)) {
     if (spec.parent) buffers[name] = buffers[spec.parent].subBuffer(spec.offset ?? 0, spec.length);
-    else if (spec.image) images[name] = context.createImage(spec.image, dataOf(name, spec));
+    else if (spec.image?.buffer) {
+      images[name] = context.createImage({ ...spec.image, buffer: buffers[spec.image.buffer] } as ImageSettings);
+    } else if (spec.image) images[name] = context.createImage(spec.image as ImageSettings, dataOf(name, spec));
     else buffers[name] = context.createBuffer(dataOf(name, spec));
   }
   const steps = test.steps.map(({ kernel: name, args, repeat = 1, global, local, offset }) => {
@@ -76,6 +87,7 @@ export async function prepareCase(
     return { kernel, repeat, range: { global, local, offset } };
   });
   return {
+    buildLog: program.buildLog,
     enqueue() {
       for (const { kernel, repeat, range } of steps) {
         for (let i = 0; i < repeat; i++) queue.enqueueKernel(kernel, range);
@@ -94,7 +106,7 @@ export async function prepareCase(
       }
     },
     release() {
-      for (const memory of [...Object.values(buffers), ...Object.values(images)]) memory.release();
+      for (const memory of [...Object.values(images), ...Object.values(buffers)]) memory.release();
     },
   };
 }

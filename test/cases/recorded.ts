@@ -1,7 +1,7 @@
 // Finds every case in this folder, and runs one against the results recorded from a native driver.
 
-import { type Context, type ContextOptions, createContext } from "../../src/index.js";
-import { parseCase, prepareCase } from "./case.js";
+import { CLError, type Context, type ContextOptions, createContext } from "../../src/index.js";
+import { type PreparedCase, parseCase, prepareCase } from "./case.js";
 import { ARRAYS, viewOf } from "./values.js";
 
 interface Recording {
@@ -28,21 +28,29 @@ export interface CaseRunner {
 export async function openCaseRunner(options: ContextOptions = {}): Promise<CaseRunner> {
   let printed = "";
   const context = await createContext({ ...options, onPrintf: (text) => (printed += text) });
-  async function run(name: string): Promise<void> {
-    const [source, recording] = await Promise.all([sources[`./${name}.cl`](), recordings[`./${name}.json`]()]);
-    const test = await prepareCase(context, parseCase(source), (buffer, { type, length }) =>
-      buffer in recording.inputs ? viewOf(type, decode(recording.inputs[buffer])) : new ARRAYS[type](length),
-    );
+  async function compare(test: PreparedCase, recording: Recording): Promise<void> {
     printed = "";
-    try {
-      test.enqueue();
-      await context.queue.finish();
-      await test.check((buffer) => decode(recording.expected[buffer]));
-    } finally {
-      test.release();
-    }
+    test.enqueue();
+    await context.queue.finish();
+    await test.check((buffer) => decode(recording.expected[buffer]));
     if (sortedLines(printed) !== sortedLines(recording.printed)) {
       throw new Error(`printed ${JSON.stringify(printed)}, expected ${JSON.stringify(recording.printed)}`);
+    }
+  }
+  async function run(name: string): Promise<void> {
+    const [source, recording] = await Promise.all([sources[`./${name}.cl`](), recordings[`./${name}.json`]()]);
+    const written = parseCase(source);
+    let test: PreparedCase | undefined;
+    try {
+      test = await prepareCase(context, written, (buffer, { type, length }) =>
+        buffer in recording.inputs ? viewOf(type, decode(recording.inputs[buffer])) : new ARRAYS[type](length),
+      );
+      await compare(test, recording);
+    } catch (error) {
+      const said = `${test?.buildLog ?? ""}\n${error instanceof CLError ? error.message : ""}`;
+      if (!written.orSays || !new RegExp(written.orSays).test(said)) throw error;
+    } finally {
+      test?.release();
     }
   }
   return { context, run };

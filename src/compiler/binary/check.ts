@@ -11,6 +11,8 @@ import type { ArgumentInfo } from "../program.js";
 import type { StoredProgram } from "./schema.js";
 import { damaged } from "./stream.js";
 
+const EVERY_FEATURE = { subgroups: true, library: false, version: 300 } as const;
+
 export function checkProgram({ funcs, kernels }: StoredProgram): void {
   const checked = new Set<Func>();
   for (const func of funcs) {
@@ -39,7 +41,7 @@ function hasRightType(instr: Instr): boolean {
 
 function isKnownOverload({ fn, signature, args, type }: BuiltinCall): boolean {
   const params = signature ? signature.split(",").map(parameterType) : [];
-  const found = resolveBuiltin(fn, params, { subgroups: true, library: false });
+  const found = resolveBuiltin(fn, params, EVERY_FEATURE);
   if ("error" in found || found.signature !== signature || irType(found.result) !== type) return false;
   return args.length === params.length && args.every((arg, i) => arg.type === irType(params[i]));
 }

@@ -1,7 +1,7 @@
 // Codecs: each writes one type of value, reads it back, and refuses what is not of that type.
 
 import { entry } from "../maps.js";
-import { damaged, type Reader, type Writer } from "./stream.js";
+import { damaged, Reader, Writer } from "./stream.js";
 
 export interface Codec<T> {
   /** Describes the encoding. Two codecs with one shape read each other's bytes. */
@@ -12,6 +12,20 @@ export interface Codec<T> {
 }
 
 export type Fields<T> = { readonly [Key in keyof Required<T>]: Codec<T[Key]> };
+
+export function encode<T>(codec: Codec<T>, value: T): Uint8Array {
+  const writer = new Writer();
+  codec.write(writer, value);
+  return writer.finish();
+}
+
+/** `version` is that of the format, for bytes from an earlier release. */
+export function decode<T>(codec: Codec<T>, encoded: Uint8Array, version = Number.POSITIVE_INFINITY): T {
+  const reader = new Reader(encoded, version);
+  const value = codec.read(reader);
+  reader.finish();
+  return value;
+}
 
 export const count: Codec<number> = {
   shape: "count",
@@ -74,6 +88,15 @@ export function optional<T>(codec: Codec<T>): Codec<T | undefined> {
     },
     read: (reader) => (reader.count() === 0 ? undefined : codec.read(reader)),
   };
+}
+
+/** A field that formats before `version` lack. There it reads as `before`. */
+export function since<T>(
+  version: number,
+  codec: Codec<T>,
+  ...[before]: undefined extends T ? [] : [NoInfer<T>]
+): Codec<T> {
+  return { ...codec, read: (reader) => (reader.version < version ? (before as T) : codec.read(reader)) };
 }
 
 export function list<T>(codec: Codec<T>): Codec<readonly T[]> {

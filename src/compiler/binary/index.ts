@@ -1,15 +1,15 @@
-// Program binaries. The envelope never changes, and holds the preprocessed source beside the IR, so any release can
-// open any binary: it uses the IR if that is in its own version, and otherwise builds the source again.
+// Program binaries. The envelope never changes, and holds the preprocessed source beside the IR, so a release can
+// open any earlier binary: it uses the IR if it knows that version of it, and otherwise builds the source again.
 
 import type { Func } from "../ir/nodes.js";
 import { walk } from "../ir/walk.js";
 import type { CompiledProgram } from "../program.js";
-import { bytes, type Codec, count, record, text } from "./codec.js";
+import { bytes, count, encode, record, text } from "./codec.js";
 import { irVersion, PROGRAM } from "./schema.js";
-import { crc32, Writer } from "./stream.js";
+import { crc32 } from "./stream.js";
 
 export const MAGIC = "CLEATBIN";
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 /** After the magic come the format's version and the checksum of the contents. */
 export const VERSION_OFFSET = 8;
 export const CHECKSUM_OFFSET = 12;
@@ -26,7 +26,7 @@ export const ENVELOPE = record<Envelope>({ options: text, source: text, irVersio
 
 export function serializeProgram(program: CompiledProgram): Uint8Array {
   const types = [...program.types].map(([name, type]) => ({ name, type }));
-  const ir = encode(PROGRAM, { ...program, funcs: calleesFirst(program), types });
+  const ir = encode(PROGRAM, { ...program, funcs: calleesFirst(program.kernels.map(({ func }) => func)), types });
   return seal({ options: program.origin.options, source: program.origin.preprocessed(), irVersion: irVersion(), ir });
 }
 
@@ -41,13 +41,8 @@ export function seal(envelope: Envelope): Uint8Array {
   return binary;
 }
 
-function encode<T>(codec: Codec<T>, value: T): Uint8Array {
-  const writer = new Writer();
-  codec.write(writer, value);
-  return writer.finish();
-}
-
-function calleesFirst(program: CompiledProgram): Func[] {
+/** These functions and all that they call, each after its callees. */
+export function calleesFirst(roots: readonly Func[]): Func[] {
   const ordered = new Set<Func>();
   function add(func: Func): void {
     if (ordered.has(func)) return;
@@ -58,6 +53,6 @@ function calleesFirst(program: CompiledProgram): Func[] {
     for (const callee of callees) add(callee);
     ordered.add(func);
   }
-  for (const kernel of program.kernels) add(kernel.func);
+  for (const func of roots) add(func);
   return [...ordered];
 }

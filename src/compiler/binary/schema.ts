@@ -1,9 +1,19 @@
 // How a compiled program is stored. The types tie each codec to the IR, so a change there fails to compile here.
+// These codecs also read format version 1: add a choice or an operation at the end of its list, and a field by `since`.
 
 import type { Diagnostic, Position } from "../errors.js";
 import type { Case, Func, Instr, Label, LaunchInstr, Local, Param, Scalar, Variable } from "../ir/nodes.js";
 import { type Type, typeNamed } from "../ir/types.js";
-import type { ArgumentInfo, CodeOptions, HostField, HostType, KernelInfo, Triple } from "../program.js";
+import type {
+  ArgumentInfo,
+  CodeOptions,
+  HostField,
+  HostType,
+  KernelInfo,
+  LanguageVersion,
+  PointerQualifiers,
+  Triple,
+} from "../program.js";
 import {
   bytes,
   type Codec,
@@ -18,6 +28,7 @@ import {
   optional,
   record,
   shared,
+  since,
   text,
   union,
 } from "./codec.js";
@@ -27,7 +38,10 @@ import { crc32, damaged } from "./stream.js";
  * Raise this when stored IR comes to mean something else in the same shape: when a built-in's `signature` is spelt
  * differently, say, or a fault in the front end is fixed. A change of shape needs nothing.
  */
-const REVISION = 2;
+const REVISION = 3;
+
+/** What `irVersion` gave in the release that wrote format version 1. */
+export const IR_OF_FORMAT_1 = 996265264;
 
 /** The front end makes `builtin` calls, and only linking turns them into these. */
 type LinkedOp = "atomic" | "intrinsic" | "workItem" | "subgroupQuery" | "barrier" | "image";
@@ -36,6 +50,7 @@ export interface StoredProgram {
   /** Every function, with callees first. */
   readonly funcs: readonly Func[];
   readonly kernels: readonly KernelInfo[];
+  readonly globals?: Variable;
   readonly types: readonly { readonly name: string; readonly type: HostType }[];
   readonly options: CodeOptions;
   readonly warnings: readonly Diagnostic[];
@@ -79,7 +94,7 @@ const variable: Codec<Variable> = linked(
       at,
     }),
     (value) =>
-      value.bytes?.length === (value.space === "constant" ? value.size : undefined) &&
+      value.bytes?.length === (value.space === "constant" || value.space === "global" ? value.size : undefined) &&
       (value.pointers ?? []).every(({ offset }) => offset + 4 <= value.size),
     "a variable",
   ),
@@ -122,6 +137,9 @@ const func: Codec<Func> = shared(
   record<Omit<Func, "library">>({ name, params: list<Param>(param), result: type, body, inline: optional(flag), at }),
 );
 
+/** Callees must come before their callers, or writing would recurse as deep as the calls do. */
+export const FUNCS = list(func);
+
 const scalarKind = oneOf("bool", "i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f16", "f32", "f64");
 const innerType = later("hostType", () => hostType);
 const aggregate = { name, fields: list(record<HostField>({ name, offset: size, type: innerType })) };
@@ -153,10 +171,13 @@ const argument = record<ArgumentInfo>({
   kind: oneOf("value", "buffer", "local", "image", "sampler"),
   layout: optional(hostType),
   readOnly: flag,
+  access: since(2, optional(oneOf("read_only", "write_only", "read_write"))),
+  typeName: since(2, optional(name)),
+  qualifiers: since(2, optional(record<PointerQualifiers>({ const: flag, volatile: flag, restrict: flag }))),
 });
 
 export const PROGRAM = record<StoredProgram>({
-  funcs: list(func),
+  funcs: FUNCS,
   kernels: list(
     record<KernelInfo>({
       name,
@@ -164,10 +185,23 @@ export const PROGRAM = record<StoredProgram>({
       args: list(argument),
       requiredLocalSize: optional(triple),
       usesGroups: flag,
+      requiredSubGroupSize: since(2, optional(align)),
+      usesGlobals: since(2, flag, false),
+      attributes: since(2, name, ""),
     }),
   ),
+  globals: since(2, optional(variable)),
   types: list(record({ name, type: innerType })),
-  options: record<CodeOptions>({ fastMath: flag, unsafeMath: flag, exactDivideSqrt: flag, checkBounds: flag }),
+  options: record<CodeOptions>({
+    fastMath: flag,
+    unsafeMath: flag,
+    exactDivideSqrt: flag,
+    checkBounds: flag,
+    languageVersion: since(2, oneOf<LanguageVersion>(100, 110, 120, 200, 300), 120),
+    uniformGroups: since(2, flag, true),
+    addressBits: since(2, oneOf(32, 64), 32),
+    doubles: since(2, oneOf("exact", "pairs"), "exact"),
+  }),
   warnings: list(
     record<Diagnostic>({
       severity: oneOf("error", "warning", "note"),

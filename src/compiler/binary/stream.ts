@@ -46,7 +46,11 @@ export class Reader {
   readonly postponed: (() => void)[] = [];
   private position = 0;
 
-  constructor(private readonly buffer: Uint8Array) {}
+  /** `version` is that of the format in which the bytes were written. */
+  constructor(
+    private readonly buffer: Uint8Array,
+    readonly version: number,
+  ) {}
 
   count(): number {
     let value = 0;

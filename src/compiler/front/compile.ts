@@ -39,7 +39,13 @@ export function compileProgram(source: string, settings: CompileSettings = {}): 
   const options = parseOptions(settings.options);
   const reporter = new Reporter(options.warningMode);
   const tokens = preprocess(source, reporter, { ...settings, options });
-  const dialect = { library: false, subgroups: !!settings.subgroups, literals: literalType(tokens, options) };
+  const dialect = {
+    library: false,
+    subgroups: !!settings.subgroups,
+    version: options.code.languageVersion,
+    addressBits: options.code.addressBits,
+    literals: literalType(tokens, options),
+  };
   const unit = new Unit(tokens, reporter, dialect);
   translationUnit(unit);
   reporter.throwIfFailed();
@@ -48,9 +54,11 @@ export function compileProgram(source: string, settings: CompileSettings = {}): 
 
   const lowering = new Lowering(reporter, LIMITS.instructions);
   const kernels = declaredKernels.map((declared): KernelInfo => {
-    const { name, requiredLocalSize, definition } = declared;
+    const { name, requiredLocalSize, requiredSubGroupSize, launchAttributes, definition } = declared;
     const { func, usesGroups } = lowering.lowered(declared);
-    return { name, func, args: definition?.params.map(argumentInfo) ?? [], requiredLocalSize, usesGroups };
+    const args = definition?.params.map(argumentInfo) ?? [];
+    const attributes = [...launchAttributes].join(" ");
+    return { name, func, args, requiredLocalSize, requiredSubGroupSize, usesGroups, usesGlobals: false, attributes };
   });
   reporter.throwIfFailed();
   return {

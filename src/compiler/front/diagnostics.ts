@@ -42,7 +42,12 @@ export class Reporter {
 
   warning(at: Location, message: string): void {
     if (this.warningMode === "error") this.error(at, `${message} [-Werror]`);
-    else if (this.warningMode === "ignore" || this.warningCount === LIMITS.warnings) this.dropped = true;
+    else this.advise(at, message);
+  }
+
+  /** A warning that no other compiler gives, about a valid program. `-Werror` leaves it a warning. */
+  advise(at: Location, message: string): void {
+    if (this.warningMode === "ignore" || this.warningCount === LIMITS.warnings) this.dropped = true;
     else if (!this.isRepeat(at, message)) {
       this.warningCount++;
       this.add("warning", at, message);

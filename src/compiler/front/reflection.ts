@@ -22,14 +22,19 @@ function hostType(type: CType): HostType {
   }
   if (type.kind === "array")
     return { ...extent, kind: "array", element: hostType(type.element), length: type.length ?? 0 };
-  if (type.kind !== "numeric") return { ...extent, kind: "scalar", scalar: "u32" };
+  if (type.kind !== "numeric") return { ...extent, kind: "scalar", scalar: extent.size === 8 ? "u64" : "u32" };
   const scalar = type.ir.kind as ScalarKind;
   return type.lanes > 1
     ? { ...extent, kind: "vector", scalar, lanes: type.lanes }
     : { ...extent, kind: "scalar", scalar };
 }
 
-export function argumentInfo({ name, type }: CObject): ArgumentInfo {
+export function argumentInfo(param: CObject): ArgumentInfo {
+  const info = passingOf(param);
+  return { ...info, typeName: param.alias ?? info.type };
+}
+
+function passingOf({ name, type, restrict }: CObject): ArgumentInfo {
   const plain = { name, addressSpace: "private", byteLength: 0, readOnly: false } as const;
   if (type.kind === "pointer") {
     const { target, space } = type;
@@ -40,10 +45,19 @@ export function argumentInfo({ name, type }: CObject): ArgumentInfo {
       kind: space === "local" ? "local" : "buffer",
       layout: isComplete(target) ? hostType(target) : undefined,
       readOnly: type.const || space === "constant",
+      qualifiers: { const: type.const || space === "constant", volatile: type.volatile, restrict: !!restrict },
     };
   }
   if (type.kind === "image") {
-    return { ...plain, type: type.name, addressSpace: "global", kind: "image", readOnly: type.access === "read_only" };
+    const { access } = type;
+    return {
+      ...plain,
+      type: type.name,
+      addressSpace: "global",
+      kind: "image",
+      readOnly: access === "read_only",
+      access,
+    };
   }
   if (type.kind === "sampler") return { ...plain, type: type.name, kind: "sampler" };
   return { ...plain, type: spell(type), byteLength: sizeOf(type), kind: "value", layout: hostType(type) };

@@ -1,30 +1,8 @@
 // What names mean: C's ordinary identifiers, and the tags of structs, unions and enums.
 
-import type { Token } from "./token.js";
-import type { CFunction, CObject, Constant } from "./tree.js";
-import {
-  C_VOID,
-  type CType,
-  EVENT,
-  type ImageName,
-  INT,
-  type NumericType,
-  numericNamed,
-  numericNames,
-  type Qualified,
-  type RecordType,
-  SAMPLER,
-  UINT,
-} from "./types.js";
-
-export type Entity = { readonly at?: Token } & (
-  | CObject
-  | { readonly kind: "typedef"; readonly named: Qualified }
-  | { readonly kind: "enumerator"; value: Constant }
-  | { readonly kind: "functions"; readonly overloads: CFunction[] }
-  // Its declaration had an error, so its uses get none.
-  | { readonly kind: "invalid" }
-);
+import { predefinedNames } from "./predefined-names.js";
+import type { Entity } from "./tree.js";
+import type { NumericType, RecordType } from "./types.js";
 
 export interface Tag {
   readonly kind: "struct" | "union" | "enum";
@@ -37,28 +15,6 @@ export interface Tag {
   usedEarly?: boolean;
 }
 
-const IMAGES: readonly ImageName[] = [
-  "image1d_t",
-  "image1d_array_t",
-  "image1d_buffer_t",
-  "image2d_t",
-  "image2d_array_t",
-  "image3d_t",
-];
-
-/** OpenCL's own type names. As in clang they are typedefs, so a program's own name may hide one. */
-const PREDEFINED = new Map<string, Entity>();
-
-function predefine(name: string, type: CType): void {
-  PREDEFINED.set(name, { kind: "typedef", named: { type, sizeType: name === "size_t" } });
-}
-
-for (const name of numericNames()) predefine(name, numericNamed(name) as NumericType);
-for (const name of IMAGES) predefine(name, { kind: "image", name, access: "read_only" });
-for (const name of ["size_t", "uintptr_t", "cl_mem_fence_flags"]) predefine(name, UINT);
-for (const name of ["ptrdiff_t", "intptr_t"]) predefine(name, INT);
-for (const type of [C_VOID, SAMPLER, EVENT]) predefine(type.name, type);
-
 export class Scope {
   readonly names = new Map<string, Entity>();
   readonly tags = new Map<string, Tag>();
@@ -67,11 +23,13 @@ export class Scope {
   constructor(
     private readonly parent?: Scope,
     private readonly load?: (name: string) => void,
+    /** What lies around the outermost scope. */
+    private readonly predefined: ReadonlyMap<string, Entity> = predefinedNames(),
   ) {}
 
   find(name: string): Entity | undefined {
     if (this.load && !this.names.has(name)) this.load(name);
-    return this.names.get(name) ?? (this.parent ? this.parent.find(name) : PREDEFINED.get(name));
+    return this.names.get(name) ?? (this.parent ? this.parent.find(name) : this.predefined.get(name));
   }
 
   findTag(name: string): Tag | undefined {
@@ -80,8 +38,8 @@ export class Scope {
 
   /** The names in sight whose entities pass `test`, innermost first. */
   visible(test: (entity: Entity) => boolean): string[] {
-    const passing = (names: Map<string, Entity>): string[] =>
+    const passing = (names: ReadonlyMap<string, Entity>): string[] =>
       [...names].filter(([, entity]) => test(entity)).map(([name]) => name);
-    return passing(this.names).concat(this.parent?.visible(test) ?? passing(PREDEFINED));
+    return passing(this.names).concat(this.parent?.visible(test) ?? passing(this.predefined));
   }
 }

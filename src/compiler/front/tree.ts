@@ -36,10 +36,23 @@ export interface CFunction {
   overloadable: boolean;
   alwaysInline: boolean;
   requiredLocalSize?: Triple;
+  requiredSubGroupSize?: number;
+  /** The text of each attribute that concerns its launch. */
+  readonly launchAttributes: Set<string>;
   definition?: Definition;
   /** Parses a library function's body, which waits for its first use. */
   define?: () => void;
 }
+
+/** What an ordinary identifier means. */
+export type Entity = { readonly at?: Token } & (
+  | CObject
+  | { readonly kind: "typedef"; readonly named: Qualified }
+  | { readonly kind: "enumerator"; value: Constant }
+  | { readonly kind: "functions"; readonly overloads: CFunction[] }
+  // Its declaration had an error, so its uses get none.
+  | { readonly kind: "invalid" }
+);
 
 export interface Definition {
   readonly params: readonly CObject[];
@@ -63,6 +76,7 @@ interface Qualifiers {
   readonly space: AddressSpace;
   readonly const?: boolean;
   readonly volatile?: boolean;
+  readonly atomic?: boolean;
 }
 
 /**

@@ -15,12 +15,13 @@ import {
   VOID,
 } from "../ir/types.js";
 import { entry } from "../maps.js";
+import type { ImageAccess } from "../program.js";
 
 export type ScalarName =
   "bool" | "char" | "uchar" | "short" | "ushort" | "int" | "uint" | "long" | "ulong" | "half" | "float" | "double";
 export type ImageName =
   "image1d_t" | "image1d_array_t" | "image1d_buffer_t" | "image2d_t" | "image2d_array_t" | "image3d_t";
-export type ImageAccess = "read_only" | "write_only" | "read_write";
+export type { ImageAccess };
 
 /** A scalar (one lane) or a vector. These are interned, so `===` compares them. An enum is an `int` or a `uint`. */
 export interface NumericType {
@@ -38,6 +39,11 @@ export interface Qualified {
   readonly space?: AddressSpace;
   readonly const?: boolean;
   readonly volatile?: boolean;
+  readonly restrict?: boolean;
+  /** `atomic_int` is an `int` with this. */
+  readonly atomic?: boolean;
+  /** The typedef's name by which the source gave the type. */
+  readonly alias?: string;
   /** From an `aligned` attribute on a typedef. */
   readonly align?: number;
   /** Written as `size_t`, which is `uint` here and wider on most drivers. */
@@ -51,7 +57,10 @@ export interface PointerType {
   readonly space: AddressSpace;
   readonly const: boolean;
   readonly volatile: boolean;
+  readonly atomic?: boolean;
   readonly align?: number;
+  /** The bytes that it takes in memory, if they are not 4. */
+  readonly size?: number;
 }
 
 export interface ArrayType {
@@ -137,7 +146,7 @@ export const EVENT: OpaqueType = { kind: "event", name: "event_t" };
 export const C_BOOL = numeric("bool");
 export const CHAR = numeric("char");
 export const INT = numeric("int");
-/** Also `size_t`, which is 32 bits wide. */
+/** Also `size_t`, unless addresses have 64 bits. */
 export const UINT = numeric("uint");
 export const LONG = numeric("long");
 export const ULONG = numeric("ulong");
@@ -147,7 +156,7 @@ export const DOUBLE = numeric("double");
 export const pointer = (
   target: CType,
   space: AddressSpace,
-  qualifiers: { readonly const?: boolean; readonly volatile?: boolean } = {},
+  qualifiers: Pick<Qualified, "const" | "volatile" | "atomic"> = {},
   align?: number,
 ): PointerType => ({
   kind: "pointer",
@@ -155,6 +164,7 @@ export const pointer = (
   space,
   const: !!qualifiers.const,
   volatile: !!qualifiers.volatile,
+  atomic: qualifiers.atomic,
   align,
 });
 
@@ -218,6 +228,7 @@ export function sizeOf(type: CType): number {
   if (type.kind === "numeric") return laneBytes(type.ir) * (type.lanes === 3 ? 4 : type.lanes);
   if (type.kind === "array") return (type.length ?? 0) * sizeOf(type.element);
   if (isRecord(type)) return type.size;
+  if (type.kind === "pointer") return type.size ?? 4;
   return type.kind === "void" ? 1 : 4;
 }
 
@@ -235,7 +246,8 @@ export const alignAt = (align: number, offset: number): number => (offset ? Math
 export function sameType(a: CType, b: CType): boolean {
   if (a === b) return true;
   if (a.kind === "pointer" && b.kind === "pointer") {
-    return a.space === b.space && a.const === b.const && a.volatile === b.volatile && sameType(a.target, b.target);
+    const sameQualifiers = a.const === b.const && a.volatile === b.volatile && a.atomic === b.atomic;
+    return a.space === b.space && sameQualifiers && sameType(a.target, b.target);
   }
   if (a.kind === "array" && b.kind === "array") {
     return (a.length ?? b.length) === (b.length ?? a.length) && sameType(a.element, b.element);
@@ -255,7 +267,12 @@ export function spell(type: CType, declarator = ""): string {
     const space = type.space === "private" ? "" : `__${type.space} `;
     if (target.kind === "pointer") return spell(target, `${qualifiers}${space}*${declarator}`);
     const wrapped = target.kind === "array" || target.kind === "function";
-    return qualifiers + space + spell(target, wrapped ? `(*${declarator})` : `*${declarator}`);
+    return (
+      qualifiers +
+      space +
+      (type.atomic ? "atomic_" : "") +
+      spell(target, wrapped ? `(*${declarator})` : `*${declarator}`)
+    );
   }
   if (type.kind === "array") return spell(type.element, `${declarator}[${type.length ?? ""}]`);
   if (type.kind === "function") {

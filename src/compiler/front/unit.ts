@@ -2,16 +2,22 @@
 
 import { LIMITS } from "../limits.js";
 import { addTo } from "../maps.js";
+import type { LanguageVersion } from "../program.js";
 import type { Reporter } from "./diagnostics.js";
+import { predefinedNames } from "./predefined-names.js";
 import { Rejection, reject } from "./rejection.js";
-import { type Entity, Scope } from "./scope.js";
+import { Scope } from "./scope.js";
 import type { Location, Token } from "./token.js";
-import type { CFunction, CObject, Definition, Exit, Goto, Site, Target } from "./tree.js";
+import type { CFunction, CObject, Definition, Entity, Exit, Goto, Site, Target } from "./tree.js";
 import type { NumericType } from "./types.js";
 
 export interface Dialect {
   readonly library: boolean;
   readonly subgroups: boolean;
+  /** 120 if absent. */
+  readonly version?: LanguageVersion;
+  /** 32 if absent. */
+  readonly addressBits?: 32 | 64;
   /** The type of an unsuffixed floating literal. `Constant` explains `weak`. */
   readonly literals: "double" | "float" | "weak";
 }
@@ -68,7 +74,7 @@ export class Unit {
     tokens: readonly Token[],
     readonly reporter: Reporter,
     readonly dialect: Dialect,
-    public scope: Scope = new Scope(),
+    public scope: Scope = new Scope(undefined, undefined, predefinedNames(dialect.version, dialect.addressBits)),
   ) {
     this.fileScope = scope;
     for (const token of tokens) {
@@ -77,6 +83,19 @@ export class Unit {
       else if (token.text !== "__extension__") this.tokens.push(token);
     }
     this.token = this.tokens[0];
+  }
+
+  /** Whether the language is OpenCL C 2.0 or later. */
+  get isModern(): boolean {
+    return (this.dialect.version ?? 120) >= 200;
+  }
+
+  /** The tokens from position `start` up to the present one, with nothing between them. */
+  textFrom(start: number): string {
+    return this.tokens
+      .slice(start, this.position)
+      .map(({ text }) => text)
+      .join("");
   }
 
   peek(distance: number): Token {

@@ -211,7 +211,7 @@ export function assign(unit: Unit, target: Expr, source: Expr, at: Token): Expr 
   checkWritable(target, at);
   const operand = assignable(unit, rvalue(source), target.type, "assigning");
   if (target.type.kind === "pointer" && target.place?.space === "global" && operand.kind !== "constant") {
-    unit.reporter.warning(at, "a pointer stored in a buffer lasts for this launch only; store an offset");
+    unit.reporter.advise(at, "a pointer stored in a buffer lasts for this launch only; store an offset");
   }
   if (target.kind === "object") checkStoredSize(unit, target.object, operand, at);
   return { kind: "assign", type: target.type, at, target, operand };

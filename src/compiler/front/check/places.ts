@@ -93,6 +93,7 @@ export function member(base: Expr, name: Token): Expr {
       space: outer.space,
       const: outer.const || step.const,
       volatile: outer.volatile || step.volatile,
+      atomic: step.atomic,
     };
     return { kind: "member", type: step.type, at: base.at, place, record, member: step };
   }, base);
@@ -112,6 +113,9 @@ export function checkWritable(target: Expr, at: Token): void {
     if (place.space === "constant") why = "is in the __constant address space";
     const subject = object?.name ? `'${object.name}'` : "a read-only location";
     reject(at, `cannot assign to ${subject}, which ${why}`, { at: object?.at, message: "declared here" });
+  }
+  if (place.atomic) {
+    reject(at, "an atomic object cannot be changed by an operator; use atomic_store, atomic_fetch_add or their kin");
   }
   if (target.kind === "swizzle" && new Set(target.lanes).size < target.lanes.length) {
     reject(at, "vector is not assignable (contains duplicate components)");

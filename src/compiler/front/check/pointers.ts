@@ -45,7 +45,11 @@ export function balancePointers(unit: Unit, left: Expr, right: Expr, at: Token):
       const { target, space } = other.type;
       if (space !== type.space) reject(at, `the operands point to different address spaces ${both}`);
       if (!similar(target, type.target)) unit.reporter.warning(at, `pointer type mismatch ${both}`);
-      const qualifiers = { const: type.const || other.type.const, volatile: type.volatile || other.type.volatile };
+      const qualifiers = {
+        const: type.const || other.type.const,
+        volatile: type.volatile || other.type.volatile,
+        atomic: type.atomic && other.type.atomic,
+      };
       type = pointer(sameType(target, type.target) ? target : C_VOID, space, qualifiers);
     } else if (isInteger(other.type)) unit.reporter.warning(at, `pointer and integer type mismatch ${both}`);
     else invalidOperands(left, right, at);

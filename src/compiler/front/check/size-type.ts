@@ -57,5 +57,5 @@ export function staysWide(op: BinaryOp, right: Expr, wide: Expr): boolean {
 export function checkStoredSize({ reporter }: Unit, object: CObject, stored: Expr, at: Token): void {
   if (!object.sizeType || stored.kind !== "convert" || !hasLargeFactor(stored.left, SEARCHED_DEPTH)) return;
   const remedy = "declare it 'ulong' for the result of a 64-bit driver, or 'uint' if it is meant to wrap";
-  reporter.warning(at, `'size_t' has 32 bits here, so '${object.name}' can overflow; ${remedy}`);
+  reporter.advise(at, `'size_t' has 32 bits here, so '${object.name}' can overflow; ${remedy}`);
 }

@@ -24,10 +24,7 @@ export function checkPortability({ body }: Func, survey: Survey): void {
     stepsInLockstep ||= instr.op === "store" && isVolatileLocal(instr);
     if (instr.op === "builtin" && /mem_fence$/.test(instr.fn) && Number(constantOf(instr.args[0])) & GLOBAL_FENCE) {
       const remedy = "pass the data through atomics, or read it in a later launch";
-      reporter.warning(
-        locate(instr.at),
-        `'${instr.fn}' does not order memory between work-groups on WebGPU; ${remedy}`,
-      );
+      reporter.advise(locate(instr.at), `'${instr.fn}' does not order memory between work-groups on WebGPU; ${remedy}`);
     }
     if (instr.op === "loop") checkSpinning(instr.body, survey);
   });
@@ -45,7 +42,7 @@ function checkSpinning(body: Body, { reporter, locate, waits }: Survey): void {
     if (instr.fn.endsWith("xchg") ? !operands.includes(undefined) : operands[0] === 0) poll ??= instr.at;
   });
   if (!poll) return;
-  reporter.warning(
+  reporter.advise(
     locate(poll),
     "this loop waits for another work-item, which WebGPU may never run meanwhile; use barrier(), or a second launch",
   );
@@ -72,7 +69,7 @@ function checkLockstep(body: Body, { reporter, locate, waits }: Survey): void {
       const [read, wrote] = [instr.args[0], written.args[0]];
       warned = alike(baseOf(read), baseOf(wrote)) && !alike(read, wrote);
       if (!warned) return;
-      reporter.warning(
+      reporter.advise(
         locate(instr.at),
         "'volatile __local' memory is read with no barrier since the last write, and WebGPU does not run work-items " +
           "in lockstep; put barrier(CLK_LOCAL_MEM_FENCE) between the steps",

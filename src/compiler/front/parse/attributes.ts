@@ -17,6 +17,9 @@ export interface Attributes {
   overloadable?: boolean;
   alwaysInline?: boolean;
   requiredLocalSize?: Triple;
+  requiredSubGroupSize?: number;
+  /** The text of those that concern a kernel's launch. */
+  launch?: readonly string[];
   unroll?: number;
   /** `ext_vector_type` */
   lanes?: number;
@@ -30,9 +33,16 @@ const HINTS = (
 ).split(" ");
 const VENDOR_HINT = /^(intel|amdgpu|xcl|qcom)_/;
 const MEANINGFUL = ["aligned", "packed", "overloadable", "always_inline", "reqd_work_group_size", "opencl_unroll_hint"];
+const SUB_GROUP_SIZE = /^((intel|qcom)_)?reqd_sub_group_size$/;
+const OF_LAUNCH = /^(\w*reqd_\w+|work_group_size_hint|vec_type_hint)$/;
+/** What Qualcomm's words for a sub-group size mean on its recent GPUs. */
+const NAMED_SUB_GROUP_SIZES = new Map(Object.entries({ '"half"': 64, '"full"': 128 }));
+const LARGEST_SUB_GROUP = 128;
 const UNSUPPORTED = ["vector_size", "mode", "address_space", "cleanup"];
 /** What `aligned` with no argument means to clang, although some vectors are aligned more. */
 const DEFAULT_ALIGNMENT = 16;
+
+const plainName = (text: string): string => text.replace(/^__(.+)__$/, "$1");
 
 /** Reads any attributes that stand here into `found`. */
 export function attributes(unit: Unit, found: Attributes): Attributes {
@@ -51,14 +61,16 @@ export function attributes(unit: Unit, found: Attributes): Attributes {
 }
 
 function attribute(unit: Unit, found: Attributes): void {
+  const start = unit.position;
   const at = unit.next();
-  const name = at.text.replace(/^__(.+)__$/, "$1");
+  const name = plainName(at.text);
   if (name === "aligned") alignment(unit, found);
   else if (name === "packed") found.packed = true;
   else if (name === "overloadable") found.overloadable = true;
   else if (name === "always_inline") found.alwaysInline = true;
   else if (name === "opencl_unroll_hint") found.unroll = unit.is("(") ? positiveIntegers(unit, at, 1)[0] : 0;
   else if (name === "ext_vector_type") found.lanes = positiveIntegers(unit, at, 1)[0];
+  else if (SUB_GROUP_SIZE.test(name)) found.requiredSubGroupSize = subGroupSize(unit, at);
   else if (name === "reqd_work_group_size") {
     const [x, y, z] = positiveIntegers(unit, at, 3);
     found.requiredLocalSize = [x, y, z];
@@ -70,6 +82,15 @@ function attribute(unit: Unit, found: Attributes): void {
     }
     if (unit.is("(")) unit.skipGroup();
   }
+  if (OF_LAUNCH.test(name)) found.launch = [...(found.launch ?? []), unit.textFrom(start)];
+}
+
+function subGroupSize(unit: Unit, name: Token): number {
+  const named = NAMED_SUB_GROUP_SIZES.get(unit.peek(1).text);
+  if (named) unit.skipGroup();
+  const size = named ?? positiveIntegers(unit, name, 1)[0];
+  if (size <= LARGEST_SUB_GROUP && !(size & (size - 1))) return size;
+  return reject(name, `a sub-group's size must be a power of 2 up to ${LARGEST_SUB_GROUP}, not ${size}`);
 }
 
 function positiveIntegers(unit: Unit, name: Token, count: number): number[] {

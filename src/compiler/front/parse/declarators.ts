@@ -173,9 +173,16 @@ function parameter(unit: Unit): CObject {
   if (storage.some((word) => word !== "register")) reject(start, `a parameter cannot be '${storage[0]}'`);
   const { name, declared } = declarator(unit, shared, "optional");
   const at = name ?? start;
-  const object = newObject(name?.text ?? "", at, adjusted(declared, at), "private");
+  const own = adjusted(declared, at);
+  const object = newObject(name?.text ?? "", at, { ...own, alias: aliasOf(own.type, shared.base) }, "private");
   if (name) unit.declare(name, invalid ? { kind: "invalid" } : object);
   return object;
+}
+
+/** The host is told a parameter's type by the names that the source used. */
+function aliasOf(type: CType, base: Qualified): string | undefined {
+  if (type === base.type) return base.alias;
+  return base.alias && type.kind === "pointer" && type.target === base.type ? `${base.alias}*` : undefined;
 }
 
 /** A parameter that is declared as an array is a pointer. */

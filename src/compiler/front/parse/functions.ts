@@ -35,13 +35,16 @@ export function declareFunction(unit: Unit, name: Token, found: Declarator, stor
     if (!overloadable && overloads.some((other) => !other.overloadable)) {
       reject(name, `${conflict}; to overload it, add __attribute__((overloadable))`, previous);
     }
-    declared = { kind: "function", name: name.text, type, at: name, kernel: false, overloadable, alwaysInline: false };
+    const plain = { kernel: false, alwaysInline: false, launchAttributes: new Set<string>() };
+    declared = { kind: "function", name: name.text, type, at: name, overloadable, ...plain };
     overloads.push(declared);
     for (const other of overloads) other.overloadable ||= overloads.length > 1;
   }
   declared.kernel ||= storage.includes("kernel");
   declared.alwaysInline ||= !!attributes.alwaysInline || storage.includes("forceinline");
   declared.requiredLocalSize = attributes.requiredLocalSize ?? declared.requiredLocalSize;
+  declared.requiredSubGroupSize = attributes.requiredSubGroupSize ?? declared.requiredSubGroupSize;
+  for (const text of attributes.launch ?? []) declared.launchAttributes.add(text);
   const entity = { kind: "functions", at: earlier?.at ?? name, overloads } as const;
   for (const scope of [unit.fileScope, unit.scope]) scope.names.set(name.text, entity);
   if (declared.kernel) checkKernel(unit, name, found, overloads);
@@ -59,7 +62,7 @@ function checkKernel({ reporter }: Unit, name: Token, found: Declarator, overloa
     const fault = kernelParameterFault(type);
     if (fault) reporter.error(at, fault);
     if (hasPointerMember(type)) {
-      reporter.warning(at, `the host cannot set the pointers in ${quoted(type)}; pass each buffer as its own argument`);
+      reporter.advise(at, `the host cannot set the pointers in ${quoted(type)}; pass each buffer as its own argument`);
     }
   }
 }

@@ -55,7 +55,7 @@ export function qualifier(unit: Unit, into: Qualifiers): boolean {
   const { role, meaning } = keyword;
   const at = unit.next();
   if (role === "space") setSpace(into, meaning as AddressSpace, at);
-  else if (meaning === "const" || meaning === "volatile") into[meaning] = true;
+  else into[meaning as "const" | "volatile" | "restrict"] = true;
   return true;
 }
 
@@ -154,7 +154,7 @@ function typedefName(unit: Unit, found: Gathered): void {
   const entity = unit.scope.find(unit.token.text);
   found.invalid = entity?.kind !== "typedef";
   if (found.invalid && entity?.kind !== "invalid") unknownType(unit, unit.token);
-  found.named = entity?.kind === "typedef" ? entity.named : { type: INT };
+  found.named = entity?.kind === "typedef" ? { ...entity.named, alias: unit.token.text } : { type: INT };
   unit.next();
 }
 

@@ -3,9 +3,9 @@
 import { constantOf, integerValue } from "../check/constants.js";
 import { convert, rvalue } from "../check/conversions.js";
 import { quoted, reject } from "../rejection.js";
-import type { Entity, Tag } from "../scope.js";
+import type { Tag } from "../scope.js";
 import type { Token } from "../token.js";
-import type { Constant } from "../tree.js";
+import type { Constant, Entity } from "../tree.js";
 import {
   type CType,
   holds,

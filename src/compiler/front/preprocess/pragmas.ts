@@ -59,7 +59,7 @@ export class Pragmas {
     const offered = ["all", ...offeredExtensions(this.subgroups)];
     // printf is part of OpenCL C 1.2, so the vendors' older switches for it ask for nothing.
     if (behaviour.text === "enable" && !offered.includes(name.text) && !name.text.endsWith("_printf")) {
-      this.reporter.warning(name, `unsupported OpenCL extension '${name.text}'; ignoring it`);
+      this.reporter.advise(name, `unsupported OpenCL extension '${name.text}'; ignoring it`);
     }
     return true;
   }

@@ -1,11 +1,12 @@
 // The macros that every OpenCL C program may use. Each stays text until a program names it.
 
 import { offeredExtensions } from "../extensions.js";
+import { offeredFeatures } from "../features.js";
 import type { BuildOptions } from "../options.js";
 
 /** `NAME=VALUE`, with no spaces inside. The expander computes the first three. */
 const CONSTANTS = `
-__LINE__= __FILE__= __COUNTER__= __CLEAT__=1 __STDC__=1 __STDC_VERSION__=199901L __OPENCL_VERSION__=120
+__LINE__= __FILE__= __COUNTER__= __CLEAT__=1 __STDC__=1 __STDC_VERSION__=199901L
 CL_VERSION_1_0=100 CL_VERSION_1_1=110 CL_VERSION_1_2=120 CL_VERSION_2_0=200 CL_VERSION_3_0=300
 __ENDIAN_LITTLE__=1 __IMAGE_SUPPORT__=1 NULL=((void*)0)
 CHAR_BIT=8 SCHAR_MAX=127 SCHAR_MIN=(-128) CHAR_MAX=127 CHAR_MIN=(-128) UCHAR_MAX=255
@@ -70,15 +71,29 @@ export function predefinedMacro(
   if (name === "__kernel_exec" || name === "kernel_exec") {
     return `#define ${name}(X, T) __kernel __attribute__((work_group_size_hint(X, 1, 1), vec_type_hint(T)))`;
   }
+  if (name === "ATOMIC_VAR_INIT" && (options?.code.languageVersion ?? 0) >= 200)
+    return `#define ${name}(value) (value)`;
   const value = constants().get(name) ?? variableValue(name, options, subgroups);
   return value === undefined ? undefined : `#define ${name} ${value}`;
 }
 
 function variableValue(name: string, options: BuildOptions | undefined, subgroups: boolean): string | undefined {
+  const { languageVersion = 120, addressBits = 32 } = options?.code ?? {};
+  if (name.startsWith("__opencl_c_")) {
+    return languageVersion >= 200 && offeredFeatures(subgroups).includes(name) ? "1" : undefined;
+  }
   switch (name) {
     case "__OPENCL_C_VERSION__":
-      // A later -cl-std is accepted, but programs that ask are steered away from features that 1.2 lacks.
-      return `${Math.min(options?.languageVersion ?? 120, 120)}`;
+      return `${languageVersion}`;
+    case "__OPENCL_VERSION__":
+      // Programs test this and then use the later language, which they only have if they asked for it.
+      return languageVersion >= 200 ? "300" : "120";
+    case "ATOMIC_FLAG_INIT":
+      return languageVersion >= 200 ? "0" : undefined;
+    case "__SIZEOF_POINTER__":
+    case "__SIZEOF_SIZE_T__":
+    case "__SIZEOF_PTRDIFF_T__":
+      return `${addressBits / 8}`;
     case "__FAST_RELAXED_MATH__":
       return options?.code.fastMath ? "1" : undefined;
     case "__FINITE_MATH_ONLY__":

@@ -1,0 +1,81 @@
+// OpenCL's own type names and enumerators. As in clang they are no keywords, so a program's own name may hide one.
+
+import { entry } from "../maps.js";
+import { lex } from "./preprocess/lexer.js";
+import type { Entity } from "./tree.js";
+import {
+  C_VOID,
+  EVENT,
+  type ImageName,
+  INT,
+  LONG,
+  type NumericType,
+  numericNamed,
+  numericNames,
+  type Qualified,
+  SAMPLER,
+  UINT,
+  ULONG,
+} from "./types.js";
+
+const IMAGES: readonly ImageName[] = [
+  "image1d_t",
+  "image1d_array_t",
+  "image1d_buffer_t",
+  "image2d_t",
+  "image2d_array_t",
+  "image3d_t",
+];
+
+/** The numbers are clang's. */
+export const MEMORY_ORDERS = { relaxed: 0, acquire: 2, release: 3, acq_rel: 4, seq_cst: 5 } as const;
+export const MEMORY_SCOPES = {
+  work_item: 0,
+  work_group: 1,
+  device: 2,
+  all_svm_devices: 3,
+  all_devices: 3,
+  sub_group: 4,
+} as const;
+
+const ATOMIC_VALUES = "int uint long ulong half float double size_t ptrdiff_t intptr_t uintptr_t".split(" ");
+
+function typesOfEveryVersion(addressBits: number): Map<string, Qualified> {
+  const [unsigned, signed] = addressBits === 64 ? [ULONG, LONG] : [UINT, INT];
+  const types = new Map<string, Qualified>();
+  for (const name of numericNames()) types.set(name, { type: numericNamed(name) as NumericType });
+  for (const name of IMAGES) types.set(name, { type: { kind: "image", name, access: "read_only" } });
+  for (const type of [C_VOID, SAMPLER, EVENT]) types.set(type.name, { type });
+  for (const name of ["ptrdiff_t", "intptr_t"]) types.set(name, { type: signed });
+  types.set("size_t", { type: unsigned, sizeType: addressBits === 32 });
+  return types.set("uintptr_t", { type: unsigned }).set("cl_mem_fence_flags", { type: UINT });
+}
+
+function makeNames(hasAtomicTypes: boolean, addressBits: number): Map<string, Entity> {
+  const types = typesOfEveryVersion(addressBits);
+  const names = new Map<string, Entity>();
+  if (hasAtomicTypes) {
+    for (const name of ATOMIC_VALUES) {
+      types.set(`atomic_${name}`, { type: (types.get(name) as Qualified).type, atomic: true });
+    }
+    types.set("atomic_flag", { type: INT, atomic: true });
+    const [at] = lex("");
+    for (const [type, values] of Object.entries({ memory_order: MEMORY_ORDERS, memory_scope: MEMORY_SCOPES })) {
+      types.set(type, { type: UINT });
+      for (const [name, value] of Object.entries(values)) {
+        names.set(`${type}_${name}`, {
+          kind: "enumerator",
+          value: { kind: "constant", type: INT, at, values: [value] },
+        });
+      }
+    }
+  }
+  for (const [name, named] of types) names.set(name, { kind: "typedef", named });
+  return names;
+}
+
+const made = new Map<string, Map<string, Entity>>();
+
+export function predefinedNames(version = 120, addressBits = 32): ReadonlyMap<string, Entity> {
+  return entry(made, `${version} ${addressBits}`, () => makeNames(version >= 200, addressBits));
+}

@@ -1,5 +1,6 @@
 // Opens a context, and makes the objects that belong to it.
 
+import type { CLError } from "../compiler/errors.js";
 import type { Context, ContextOptions, ContextStats, DeviceInfo } from "./api/context.js";
 import type {
   ArrayKind,
@@ -36,6 +37,10 @@ class ContextObject implements Context {
     this.queue = new Queue(engine);
     this.info = engine.info;
     this.stats = engine.stats;
+  }
+
+  get lost(): Promise<CLError> {
+    return this.engine.faults.whenLost();
   }
 
   buildProgram<S extends Signatures>(source: string, settings?: BuildSettings): Promise<Program<S>> {

@@ -128,6 +128,18 @@ export class Queue implements CommandQueue {
     return this.event;
   }
 
+  watch<T>(commands: () => T, onSpoilt: (error: CLError) => void): T {
+    const { faults, batch } = this.engine;
+    // Each call needs an entry of its own, though several may share a listener.
+    const witness = (error: CLError): void => onSpoilt(error);
+    faults.witnesses.add(witness);
+    try {
+      return commands();
+    } finally {
+      batch.afterSubmit(() => faults.witnesses.delete(witness));
+    }
+  }
+
   flush(): void {
     this.engine.batch.flush();
   }

@@ -1,5 +1,6 @@
 // The public types of a context.
 
+import type { CLError } from "../../compiler/errors.js";
 import type {
   ArrayKind,
   BufferOptions,
@@ -26,6 +27,11 @@ export interface ContextOptions {
   profiling?: boolean;
   /** Takes kernels' `printf` text in place of the console. All of it arrives before `finish()` resolves. */
   onPrintf?(text: string): void;
+  /**
+   * Takes every failure that is known only later, as soon as it is known. Reads and `finish()` still reject.
+   * Without it, a failure that no promise has received goes to `console.error`.
+   */
+  onError?(error: CLError): void;
 }
 
 export interface DeviceInfo {
@@ -42,6 +48,8 @@ export interface DeviceInfo {
   readonly limits: {
     readonly maxWorkGroupSize: number;
     readonly maxWorkItemSizes: readonly number[];
+    /** The sizes that the device's own sub-groups may have. It is empty if the device has none. */
+    readonly subGroupSizes: readonly number[];
     readonly localMemoryBytes: number;
     readonly maxBufferBytes: number;
     readonly printfBufferBytes: number;
@@ -66,6 +74,8 @@ export interface Context extends Releasable {
   readonly queue: CommandQueue;
   readonly info: DeviceInfo;
   readonly stats: Readonly<ContextStats>;
+  /** Resolves, with `CL_DEVICE_NOT_AVAILABLE`, when the device is lost. After `release()` it never does. */
+  readonly lost: Promise<CLError>;
   buildProgram<S extends Signatures = Untyped>(source: string, settings?: BuildSettings): Promise<Program<S>>;
   loadProgram<S extends Signatures = Untyped>(binary: ProgramBinary<S>, settings?: LoadSettings): Promise<Program<S>>;
   /** Makes a kernel of each compute entry point. Its arguments are the resources that it uses. */

@@ -33,6 +33,18 @@ export interface BufferOptions {
   access?: Access;
   /** What the queue's reads, writes and maps may do with it. */
   hostAccess?: Access | "none";
+  /** Called when it is set as a kernel's argument. A returned text refuses that, and says why. */
+  checkParameter?(parameter: KernelArgInfo): string | undefined;
+}
+
+export interface KernelArgInfo {
+  readonly name: string;
+  /** With no qualifiers: `float*`, `int4`, `image2d_t`. */
+  readonly type: string;
+  /** `global`, `constant`, `local`, or `private` for a value. */
+  readonly addressSpace: string;
+  /** A value's size. */
+  readonly byteLength: number;
 }
 
 export interface Releasable extends Disposable {

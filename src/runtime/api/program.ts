@@ -1,6 +1,6 @@
 // The public types of programs and kernels.
 
-import type { DeviceBuffer, DeviceImage, LocalMemory, Sampler, Size, TypedArray } from "./memory.js";
+import type { DeviceBuffer, DeviceImage, KernelArgInfo, LocalMemory, Sampler, Size, TypedArray } from "./memory.js";
 
 /** A C value in JavaScript: a scalar, a vector or array as its elements, a `char` array as text, or a struct. */
 export type HostValue = number | bigint | boolean | string | TypedArray | readonly HostValue[] | HostStruct;
@@ -71,16 +71,6 @@ export interface Range {
 export interface IndirectRange extends Omit<Range, "global"> {
   /** One to three counts of work-items, read on the GPU when the launch's turn comes. */
   global: DeviceBuffer<Uint32Array>;
-}
-
-export interface KernelArgInfo {
-  readonly name: string;
-  /** With no qualifiers: `float*`, `int4`, `image2d_t`. */
-  readonly type: string;
-  /** `global`, `constant`, `local`, or `private` for a value. */
-  readonly addressSpace: string;
-  /** A value's size. */
-  readonly byteLength: number;
 }
 
 export interface Kernel<S extends KernelSignature = UntypedSignature> {

@@ -1,5 +1,6 @@
 // The public types of the command queue.
 
+import type { CLError } from "../../compiler/errors.js";
 import type { DeviceBuffer, DeviceImage, ImageRegion, MapSettings, Rect, Size, TypedArray } from "./memory.js";
 import type { IndirectRange, Kernel, KernelSignature, Range } from "./program.js";
 
@@ -58,6 +59,12 @@ export interface CommandQueue {
   copyBufferToImage(source: DeviceBuffer, destination: DeviceImage, region?: ImageRegion): CommandEvent;
   /** Draws a 2D image over the whole of a canvas, with no readback. */
   displayImage(image: DeviceImage, canvas: HTMLCanvasElement | OffscreenCanvas): CommandEvent;
+
+  /**
+   * Calls `commands`, and later calls `onSpoilt` if anything that it enqueued may not have run. That comes before any
+   * promise or `onError` reports the failure. It is for objects whose state on the host must match the GPU's.
+   */
+  watch<T>(commands: () => T, onSpoilt: (error: CLError) => void): T;
 
   flush(): void;
   finish(): Promise<void>;

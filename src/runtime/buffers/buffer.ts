@@ -17,6 +17,8 @@ import type { Engine } from "../engine/engine.js";
 
 export const ACCESSES = ["read-write", "read-only", "write-only"] as const;
 
+type Flags = BufferOptions & Required<Pick<BufferOptions, "access" | "hostAccess">>;
+
 export class BufferView<T extends TypedArray = TypedArray> extends Handle<Allocation> implements DeviceBuffer<T> {
   readonly byteLength: number;
 
@@ -25,7 +27,7 @@ export class BufferView<T extends TypedArray = TypedArray> extends Handle<Alloca
     readonly type: TypedArrayConstructor<T>,
     readonly byteOffset: number,
     readonly length: number,
-    readonly flags: Required<BufferOptions>,
+    readonly flags: Flags,
   ) {
     super(memory);
     this.byteLength = length * type.BYTES_PER_ELEMENT;
@@ -36,17 +38,17 @@ export class BufferView<T extends TypedArray = TypedArray> extends Handle<Alloca
   }
 
   get gpuBuffer(): GPUBuffer {
-    this.check(this.memory.engine, "The buffer");
+    this.check(this.memory.core, "The buffer");
     return this.memory.buffer;
   }
 
   subBuffer(offset: number, length: number): DeviceBuffer<T> {
-    this.check(this.memory.engine, "subBuffer: the buffer");
+    this.check(this.memory.core, "subBuffer: the buffer");
     return new BufferView(this.memory, this.type, this.locate("subBuffer", offset, length), length, this.flags);
   }
 
   as<U extends TypedArray>(type: TypedArrayConstructor<U>): DeviceBuffer<U> {
-    this.check(this.memory.engine, "as: the buffer");
+    this.check(this.memory.core, "as: the buffer");
     const length = this.byteLength / checkType(type, "as").BYTES_PER_ELEMENT;
     if (!Number.isInteger(length)) {
       throw invalid(
@@ -86,9 +88,14 @@ function checkType<T extends TypedArray>(type: TypedArrayConstructor<T>, command
   throw invalid(`${command} needs a typed array class such as Float32Array, but was given ${describe(type)}.`);
 }
 
-function checkFlags(options: BufferOptions = {}): Required<BufferOptions> {
-  const { access = "read-write", hostAccess = "read-write" } = checkObject(options, "A buffer's options");
+function checkFlags(options: BufferOptions = {}): Flags {
+  const {
+    access = "read-write",
+    hostAccess = "read-write",
+    checkParameter,
+  } = checkObject(options, "A buffer's options");
   return {
+    checkParameter,
     access: checkChoice(access, ACCESSES, "A buffer's access"),
     hostAccess: checkChoice(hostAccess, [...ACCESSES, "none"] as const, "A buffer's hostAccess"),
   };
@@ -117,6 +124,7 @@ export function createBuffer<T extends TypedArray>(
   const flags = checkFlags(options);
   const memory = new Allocation(engine, byteLength, contents);
   memory.count(byteLength);
+  engine.allocations.set(memory.buffer, memory);
   engine.stats.bytesUploaded += contents?.length ?? 0;
   return new BufferView(memory, type, 0, length, flags);
 }
@@ -144,5 +152,7 @@ export function wrapBuffer<T extends TypedArray>(
   checkBufferSize(engine, size, "wrapBuffer");
   const length = Math.floor(size / checkType(type, "wrapBuffer").BYTES_PER_ELEMENT);
   const known = engine.allocations.get(gpuBuffer);
-  return new BufferView(known?.live ? known : new Allocation(engine, gpuBuffer), type, 0, length, checkFlags(options));
+  const memory = known?.live ? known : new Allocation(engine, gpuBuffer);
+  engine.allocations.set(gpuBuffer, memory);
+  return new BufferView(memory, type, 0, length, checkFlags(options));
 }

@@ -2,8 +2,8 @@
 
 import { CLError } from "../../compiler/errors.js";
 import { roundUp } from "../../compiler/sizes.js";
-import type { Destroyable, Engine } from "./engine.js";
-import { newResourceId, type Resource } from "./pipeline.js";
+import type { Core, Destroyable } from "./core.js";
+import { newResourceId, type Resource } from "./resource.js";
 import { uploadBytes } from "./upload.js";
 
 /** A buffer's or a texture's memory. It is freed when its last handle is released or collected. */
@@ -19,11 +19,11 @@ export abstract class Memory implements Resource {
   private object: Destroyable | undefined;
   private countedBytes = 0;
 
-  constructor(readonly engine: Engine) {}
+  constructor(readonly core: Core) {}
 
   protected allocate<T extends Destroyable>(byteLength: number, create: () => T): T {
-    const { engine } = this;
-    const object = engine.faults.guard(create, (error) => {
+    const { core } = this;
+    const object = core.faults.guard(create, (error) => {
       this.unconfirmed = false;
       if (!error) return undefined;
       this.failure = new CLError(
@@ -35,20 +35,20 @@ export abstract class Memory implements Resource {
       this.free();
       return this.failure;
     });
-    this.object = engine.own(object);
+    this.object = core.own(object);
     return object;
   }
 
   /** Includes it in `stats.liveBytes`. */
   count(byteLength: number): void {
     this.countedBytes = byteLength;
-    this.engine.stats.liveBytes += byteLength;
+    this.core.stats.liveBytes += byteLength;
   }
 
   /** Call before encoding a use. One invalid command spoils its batch, so earlier commands go ahead without it. */
   use(): void {
     if (this.failure) throw this.failure;
-    if (this.unconfirmed && !this.used) this.engine.batch.submit();
+    if (this.unconfirmed && !this.used) this.core.batch.submit();
     this.used = true;
   }
 
@@ -58,8 +58,8 @@ export abstract class Memory implements Resource {
 
   free(): void {
     this.live = false;
-    if (this.object) this.engine.discard(this.object);
-    if (!this.engine.released) this.engine.stats.liveBytes -= this.countedBytes;
+    if (this.object) this.core.discard(this.object);
+    if (!this.core.released) this.core.stats.liveBytes -= this.countedBytes;
     this.countedBytes = 0;
   }
 }
@@ -72,13 +72,13 @@ export class Allocation extends Memory {
   readonly usage: number;
 
   /** Takes a number of bytes to allocate, with their first contents, or a user's buffer to borrow. */
-  constructor(engine: Engine, source: number | GPUBuffer, contents?: Uint8Array) {
-    super(engine);
+  constructor(core: Core, source: number | GPUBuffer, contents?: Uint8Array) {
+    super(core);
     if (typeof source === "number") {
       const { STORAGE, COPY_SRC, COPY_DST, VERTEX, INDEX, INDIRECT, UNIFORM } = GPUBufferUsage;
       this.usage = STORAGE | COPY_SRC | COPY_DST | VERTEX | INDEX | INDIRECT | UNIFORM;
       // Whole 16-byte units let a shader use wide accesses up to the end.
-      this.size = Math.min(roundUp(Math.max(source, 1), 16), engine.info.limits.maxBufferBytes);
+      this.size = Math.min(roundUp(Math.max(source, 1), 16), core.info.limits.maxBufferBytes);
       this.buffer = this.allocate(source, () => this.create(contents));
     } else {
       this.usage = source.usage;
@@ -86,12 +86,11 @@ export class Allocation extends Memory {
       this.buffer = source;
     }
     this.binding = { buffer: this.buffer };
-    engine.allocations.set(this.buffer, this);
   }
 
   private create(contents: Uint8Array | undefined): GPUBuffer {
-    const buffer = this.engine.device.createBuffer({ size: this.size, usage: this.usage });
-    if (contents) uploadBytes(this.engine, buffer, 0, contents);
+    const buffer = this.core.device.createBuffer({ size: this.size, usage: this.usage });
+    if (contents) uploadBytes(this.core, buffer, 0, contents);
     return buffer;
   }
 }
@@ -110,9 +109,9 @@ export abstract class Handle<M extends Memory> {
   abstract get [Symbol.toStringTag](): string;
 
   /** `what` names this handle in the error. */
-  check(engine: Engine, what: string): void {
-    engine.checkOpen();
-    if (this.memory.engine !== engine) {
+  check(core: Core, what: string): void {
+    core.checkOpen();
+    if (this.memory.core !== core) {
       const message = `${what} belongs to another context. Create it in this one, or copy its data through the host.`;
       throw new CLError("CL_INVALID_CONTEXT", message);
     }
@@ -126,7 +125,7 @@ export abstract class Handle<M extends Memory> {
     if (this.released) return;
     this.released = true;
     forgotten.unregister(this);
-    this.memory.engine.epoch++;
+    this.memory.core.epoch++;
     this.memory.dropHandle();
   }
 

@@ -5,7 +5,6 @@
 import { CLError } from "../../compiler/errors.js";
 import type { ContextStats } from "../api/context.js";
 import type { Faults, Verdict } from "./faults.js";
-import type { Pipeline } from "./pipeline.js";
 import { Staging } from "./staging.js";
 
 const FIRST_BATCH = 16;
@@ -18,11 +17,24 @@ const judgeSubmit: Verdict = (error, outOfMemory) =>
     `WebGPU refused a batch of commands, and none of them ran: ${error.message}`,
   );
 
+/** What a batch needs of a pipeline. */
+export interface Dispatchable {
+  /** Set once a build has been started, which is enough to encode with. */
+  readonly compiled: GPUComputePipeline | undefined;
+  /** The parameters of its last dispatch, and their bytes. */
+  readonly params: Uint32Array;
+  readonly paramBytes: ArrayBuffer;
+  /** Whether the parameters are immediate data, and not a uniform buffer. */
+  readonly immediate: boolean;
+  /** Fills `params` from a dispatch's words, and tells whether that changed them. */
+  pickParams(words: Uint32Array): boolean;
+}
+
 export class Batch {
   readonly staging: Staging;
   private encoder: GPUCommandEncoder | undefined;
   private pass: GPUComputePassEncoder | undefined;
-  private pipeline: Pipeline | undefined;
+  private pipeline: Dispatchable | undefined;
   private group: GPUBindGroup | undefined;
   private readonly paramsOffset = [0];
   private readonly uniformAlignment: number;
@@ -65,7 +77,7 @@ export class Batch {
   }
 
   /** Sets up the pass for a dispatch, with parameters picked from `words`. */
-  bind(pipeline: Pipeline, group: GPUBindGroup, words: Uint32Array): GPUComputePassEncoder {
+  bind(pipeline: Dispatchable, group: GPUBindGroup, words: Uint32Array): GPUComputePassEncoder {
     const pass = this.pass ?? this.beginPass();
     const switched = pipeline !== this.pipeline;
     if (switched) pass.setPipeline(pipeline.compiled as GPUComputePipeline);

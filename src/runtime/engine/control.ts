@@ -6,8 +6,9 @@
 import controlSource from "../../../shaders/runtime/control.wgsl?raw";
 import { CLError } from "../../compiler/errors.js";
 import { Allocation, type Handle } from "./allocation.js";
-import type { Engine } from "./engine.js";
-import { helperPipeline, type Pipeline, READ_SLOT, type Resource, WRITE_SLOT } from "./pipeline.js";
+import type { Core } from "./core.js";
+import { helperPipeline, type Pipeline, READ_SLOT, WRITE_SLOT } from "./pipeline.js";
+import type { Resource } from "./resource.js";
 
 // The layout of `Control` in the shader.
 const GROUPS_OFFSET = 16;
@@ -28,7 +29,7 @@ export class Control {
   private pipelines: Shaders | undefined;
   private readonly words = new Uint32Array(9);
 
-  constructor(private readonly engine: Engine) {}
+  constructor(private readonly core: Core) {}
 
   get inLoop(): boolean {
     return this.depth > 0;
@@ -36,17 +37,17 @@ export class Control {
 
   /** A shader's `range` binding: the global size that `sizeLaunch` last found, and in a loop whether to skip. */
   get state(): Allocation {
-    if (!this.memory?.live) this.memory = new Allocation(this.engine, SKIPPED_OFFSET + 4 * (DEEPEST_LOOP + 1));
+    if (!this.memory?.live) this.memory = new Allocation(this.core, SKIPPED_OFFSET + 4 * (DEEPEST_LOOP + 1));
     return this.memory;
   }
 
   /** Whether a dispatch of this many invocations should skip itself. */
   gates(invocations: number): boolean {
-    return this.depth > 0 && invocations <= MOST_GATED[this.engine.target.software ? "software" : "hardware"];
+    return this.depth > 0 && invocations <= MOST_GATED[this.core.info.software ? "software" : "hardware"];
   }
 
   loop(iterations: number, until: Words, body: (iteration: number) => void): void {
-    const { engine } = this;
+    const { core } = this;
     if (this.depth === DEEPEST_LOOP) {
       throw new CLError("CL_OUT_OF_RESOURCES", `enqueueLoop can be nested at most ${DEEPEST_LOOP} deep.`);
     }
@@ -54,20 +55,20 @@ export class Control {
     const { gate } = this.shaders();
     const pass = (input: Resource, offset: number, count: number): void => {
       this.run(gate, input, offset, count);
-      engine.batch.commit();
+      core.batch.commit();
     };
     this.depth++;
-    engine.epoch++;
+    core.epoch++;
     try {
       for (let iteration = 0; iteration < iterations; iteration++) {
-        until.check(engine, "enqueueLoop: until");
+        until.check(core, "enqueueLoop: until");
         pass(until.memory, until.byteOffset, 1);
         body(iteration);
       }
     } finally {
       this.depth--;
-      engine.epoch++;
-      if (this.inLoop) pass(engine.batch.staging, 0, 0);
+      core.epoch++;
+      if (this.inLoop) pass(core.batch.staging, 0, 0);
     }
   }
 
@@ -79,7 +80,7 @@ export class Control {
     groups: readonly number[],
     gated: boolean,
   ): void {
-    const { batch } = this.engine;
+    const { batch } = this.core;
     if (this.depth === 0 || gated) {
       batch.bind(pipeline, group, words).dispatchWorkgroups(groups[0], groups[1], groups[2]);
       return;
@@ -97,18 +98,18 @@ export class Control {
   }
 
   dispatchSized(pipeline: Pipeline, group: GPUBindGroup, words: Uint32Array): void {
-    this.engine.batch.bind(pipeline, group, words).dispatchWorkgroupsIndirect(this.state.buffer, GROUPS_OFFSET);
+    this.core.batch.bind(pipeline, group, words).dispatchWorkgroupsIndirect(this.state.buffer, GROUPS_OFFSET);
   }
 
   private run(pipeline: Pipeline, input: Resource, offset: number, count: number): void {
-    this.words.set([this.depth, offset, count, this.engine.maxGroups], 5);
-    this.engine.batch.bind(pipeline, pipeline.bindGroup([input, this.state]), this.words).dispatchWorkgroups(1);
+    this.words.set([this.depth, offset, count, this.core.maxGroups], 5);
+    this.core.batch.bind(pipeline, pipeline.bindGroup([input, this.state]), this.words).dispatchWorkgroups(1);
   }
 
   /** Both are built together, since a build submits, which `dispatch` must not. */
   private shaders(): Shaders {
     const build = (name: string): Pipeline =>
-      helperPipeline(this.engine, name, controlSource, this.words.length, [READ_SLOT, WRITE_SLOT]);
+      helperPipeline(this.core, name, controlSource, this.words.length, [READ_SLOT, WRITE_SLOT]);
     this.pipelines ??= { gate: build("gate"), sizeLaunch: build("size_launch") };
     return this.pipelines;
   }

@@ -78,6 +78,11 @@ export const isCompatibilityMode = ({ features }: GPUDevice): boolean => !featur
 const nameOf = ({ description, vendor, architecture }: GPUAdapterInfo): string =>
   description || `${vendor} ${architecture}`.trim() || "WebGPU device";
 
+/** WebGPU gives a range, within which every size is a power of two. */
+function subGroupSizesOf({ subgroupMinSize = 4, subgroupMaxSize = 128 }: GPUAdapterInfo): number[] {
+  return [4, 8, 16, 32, 64, 128].filter((size) => size >= subgroupMinSize && size <= subgroupMaxSize);
+}
+
 export function describeDevice(device: GPUDevice, target: Target): DeviceInfo {
   const { limits, features, adapterInfo } = device;
   const samplers = isCompatibilityMode(device) ? limits.maxSamplersPerShaderStage : Number.POSITIVE_INFINITY;
@@ -103,6 +108,7 @@ export function describeDevice(device: GPUDevice, target: Target): DeviceInfo {
       maxImage2DSize: limits.maxTextureDimension2D,
       maxImage3DSize: limits.maxTextureDimension3D,
       maxImageLayers: limits.maxTextureArrayLayers,
+      subGroupSizes: target.subgroups ? subGroupSizesOf(adapterInfo) : [],
       maxReadImages: Math.min(limits.maxSampledTexturesPerShaderStage, samplers),
     },
   };

@@ -4,7 +4,8 @@ import { CLError } from "../../compiler/errors.js";
 import type { LogRecord } from "../../compiler/ir/host-words.js";
 import type { KernelInfo } from "../../compiler/program.js";
 import { Allocation } from "./allocation.js";
-import type { Engine } from "./engine.js";
+import type { Core } from "./core.js";
+import type { Readback } from "./readback.js";
 
 export const LOG_BYTES = 2 ** 22;
 /** Each holds a copy of the log, so a long run of batches shares one once there are this many. */
@@ -40,12 +41,13 @@ export class Log {
   private printed: Promise<unknown> = Promise.resolve();
 
   constructor(
-    private readonly engine: Engine,
+    private readonly core: Core,
+    private readonly readback: Readback,
     private readonly print = (text: string): void => console.log(text.replace(/\n$/, "")),
   ) {}
 
   get memory(): Allocation {
-    if (!this.buffer?.live) this.buffer = new Allocation(this.engine, LOG_BYTES);
+    if (!this.buffer?.live) this.buffer = new Allocation(this.core, LOG_BYTES);
     return this.buffer;
   }
 
@@ -59,7 +61,7 @@ export class Log {
   touch(): void {
     if (this.readScheduled) return;
     this.readScheduled = true;
-    this.engine.batch.beforeSubmit((last) => {
+    this.core.batch.beforeSubmit((last) => {
       this.readScheduled = false;
       if (last || this.pendingReads < MOST_PENDING_READS) this.drain();
       else this.touch();
@@ -69,7 +71,7 @@ export class Log {
   private drain(): void {
     const { buffer } = this.memory;
     this.pendingReads++;
-    const contents = this.engine.readback.read(
+    const contents = this.readback.read(
       LOG_BYTES,
       (encoder, destination) => {
         encoder.copyBufferToBuffer(buffer, 0, destination, 0, LOG_BYTES);
@@ -82,7 +84,7 @@ export class Log {
       await this.deliver(await contents);
     });
     this.printed = delivered;
-    this.engine.faults.watch(delivered);
+    this.core.faults.watch(delivered);
   }
 
   private async deliver(words: Uint32Array): Promise<void> {

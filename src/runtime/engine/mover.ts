@@ -8,8 +8,11 @@ import type { Triple } from "../../compiler/program.js";
 import { roundUp } from "../../compiler/sizes.js";
 import { Allocation } from "./allocation.js";
 import { type Layout, tightLayout, volumeOf } from "./boxes.js";
-import type { Engine } from "./engine.js";
-import { helperPipeline, type Pipeline, READ_SLOT, type Resource, UNIFORM_SLOT, WRITE_SLOT } from "./pipeline.js";
+import type { Control } from "./control.js";
+import type { Core } from "./core.js";
+import { helperPipeline, type Pipeline, READ_SLOT, UNIFORM_SLOT, WRITE_SLOT } from "./pipeline.js";
+import type { Readback } from "./readback.js";
+import type { Resource } from "./resource.js";
 import { MOST_STAGED_BYTES } from "./staging.js";
 import { judgeUpload, uploadBytes } from "./upload.js";
 
@@ -29,13 +32,17 @@ export class Mover {
   private spare: Allocation | undefined;
   private readonly words = new Uint32Array(12);
 
-  constructor(private readonly engine: Engine) {}
+  constructor(
+    private readonly core: Core,
+    private readonly control: Control,
+    private readonly readback: Readback,
+  ) {}
 
   /** Memory for use within one command. The next command may overwrite it. */
   scratch(byteLength: number): Allocation {
     if (!this.spare?.live || this.spare.size < byteLength) {
       this.spare?.free();
-      const spare = new Allocation(this.engine, Math.max(byteLength, LEAST_SCRATCH));
+      const spare = new Allocation(this.core, Math.max(byteLength, LEAST_SCRATCH));
       if (byteLength > LARGEST_KEPT_SCRATCH) queueMicrotask(() => spare.free());
       this.spare = spare;
     }
@@ -59,13 +66,13 @@ export class Mover {
   }
 
   private writeWords({ buffer }: Allocation, offset: number, data: Uint8Array): void {
-    const { batch, faults } = this.engine;
+    const { batch, faults } = this.core;
     if (!batch.empty && data.length <= MOST_STAGED_BYTES) {
       batch.encode().copyBufferToBuffer(batch.staging.buffer, batch.staging.add(data), buffer, offset, data.length);
       batch.commit();
     } else {
       batch.submit();
-      faults.guard(() => uploadBytes(this.engine, buffer, offset, data), judgeUpload);
+      faults.guard(() => uploadBytes(this.core, buffer, offset, data), judgeUpload);
     }
   }
 
@@ -76,8 +83,8 @@ export class Mover {
     byteLength: number,
     take: (bytes: Uint8Array<ArrayBuffer>) => T,
   ): Promise<T> {
-    const { engine } = this;
-    if (byteLength === 0) return engine.settle(async () => take(new Uint8Array(0)));
+    const { core } = this;
+    if (byteLength === 0) return core.settle(async () => take(new Uint8Array(0)));
     memory.use();
     if (!(memory.usage & GPUBufferUsage.COPY_SRC)) {
       const scratch = this.scratch(byteLength);
@@ -86,12 +93,12 @@ export class Mover {
     }
     const lead = offset % 4;
     const size = roundUp(lead + byteLength, 4);
-    const result = engine.readback.read(
+    const result = this.readback.read(
       size,
       (encoder, destination) => encoder.copyBufferToBuffer(memory.buffer, offset - lead, destination, 0, size),
       (bytes) => take(new Uint8Array(bytes, lead, byteLength)),
     );
-    return engine.settle(() => result);
+    return core.settle(() => result);
   }
 
   copy(source: Allocation, from: number, destination: Allocation, to: number, byteLength: number): void {
@@ -101,7 +108,7 @@ export class Mover {
 
   /** The two boxes may overlap. */
   copyBox(source: Allocation, from: Layout, destination: Allocation, to: Layout, size: Triple): void {
-    const { batch, control } = this.engine;
+    const { batch } = this.core;
     const byteLength = volumeOf(size);
     if (byteLength === 0) return;
     source.use();
@@ -114,7 +121,7 @@ export class Mover {
     }
     const wholeWords = byteLength === size[0] && (from.offset | to.offset | byteLength) % 4 === 0;
     const copyable = source.usage & GPUBufferUsage.COPY_SRC && destination.usage & GPUBufferUsage.COPY_DST;
-    if (wholeWords && copyable && !control.inLoop) {
+    if (wholeWords && copyable && !this.control.inLoop) {
       batch.encode().copyBufferToBuffer(source.buffer, from.offset, destination.buffer, to.offset, byteLength);
       batch.commit();
     } else {
@@ -123,10 +130,10 @@ export class Mover {
   }
 
   fill(memory: Allocation, offset: number, byteLength: number, pattern: Uint8Array): void {
-    const { batch, control } = this.engine;
+    const { batch } = this.core;
     if (byteLength === 0) return;
     memory.use();
-    const clearable = (offset | byteLength) % 4 === 0 && memory.usage & GPUBufferUsage.COPY_DST && !control.inLoop;
+    const clearable = (offset | byteLength) % 4 === 0 && memory.usage & GPUBufferUsage.COPY_DST && !this.control.inLoop;
     if (clearable && pattern.every((byte) => byte === 0)) {
       batch.encode().clearBuffer(memory.buffer, offset, byteLength);
       batch.commit();
@@ -142,7 +149,7 @@ export class Mover {
     const lead = offset % 4;
     const repeated = new Uint8Array(length % 4 === 0 ? length : 4 * length);
     for (let i = 0; i < repeated.length; i++) repeated[i] = pattern[(i + 4 * length - lead) % length];
-    const { staging } = this.engine.batch;
+    const { staging } = this.core.batch;
     let source: Resource = staging;
     let start = lead;
     if (repeated.length <= MOST_STAGED_BYTES) {
@@ -157,7 +164,7 @@ export class Mover {
   }
 
   private shader(): Pipeline {
-    this.pipeline ??= helperPipeline(this.engine, "move_bytes", moveSource, this.words.length, [
+    this.pipeline ??= helperPipeline(this.core, "move_bytes", moveSource, this.words.length, [
       READ_SLOT,
       WRITE_SLOT,
       UNIFORM_SLOT,
@@ -174,7 +181,8 @@ export class Mover {
     [rowBytes, rows, slices]: Triple,
     period: number,
   ): void {
-    const { batch, control, maxGroups } = this.engine;
+    const { control } = this;
+    const { batch, maxGroups } = this.core;
     const mostLead = (to.rowPitch | to.slicePitch) % 4 === 0 ? to.offset % 4 : 3;
     const rowWords = Math.ceil((mostLead + rowBytes) / 4);
     const totalWords = rowWords * rows * slices;

@@ -2,19 +2,14 @@
 
 import { CLError } from "../../compiler/errors.js";
 import { roundUp } from "../../compiler/sizes.js";
-import type { Engine } from "./engine.js";
+import type { Dispatchable } from "./batch.js";
+import type { Core } from "./core.js";
 import { inScope } from "./faults.js";
+import type { Resource } from "./resource.js";
 
-/** Something that a bind group can hold. */
-export interface Resource {
-  readonly id: number;
-  readonly binding: GPUBindingResource;
-  /** Set while its allocation may yet turn out to have failed. */
-  readonly unconfirmed?: boolean;
-}
+export type { Resource };
 
-let resourceCount = 0;
-export const newResourceId = (): number => ++resourceCount;
+type Host = Pick<Core, "device" | "batch" | "faults" | "epoch">;
 
 /** One entry of bind group 0. The batch itself supplies `params`, and a resource fills each of the others. */
 export type Slot = "params" | Omit<GPUBindGroupLayoutEntry, "binding" | "visibility">;
@@ -39,14 +34,11 @@ export function compilerFault(kernelName: string, details: string, cause: unknow
 
 const MOST_BIND_GROUPS = 256;
 
-export class Pipeline {
+export class Pipeline implements Dispatchable {
   private readonly paramSources: Int32Array;
-  /** The parameters of its last dispatch, and their bytes. */
   readonly params: Uint32Array;
   readonly paramBytes: ArrayBuffer;
-  /** Whether the parameters are immediate data, and not a uniform buffer. */
   readonly immediate: boolean;
-  /** Set once a build has been started, which is enough to encode with. */
   compiled: GPUComputePipeline | undefined;
   failure: CLError | undefined;
   private building: Promise<void> | undefined;
@@ -54,7 +46,7 @@ export class Pipeline {
   private readonly groups = new Map<number, { readonly ids: readonly number[]; readonly group: GPUBindGroup }>();
 
   constructor(
-    private readonly engine: Engine,
+    private readonly core: Host,
     readonly plan: PipelinePlan,
   ) {
     this.paramSources = Int32Array.from(plan.paramSources);
@@ -64,7 +56,7 @@ export class Pipeline {
   }
 
   private get layout(): GPUBindGroupLayout {
-    this.groupLayout ??= this.engine.device.createBindGroupLayout({
+    this.groupLayout ??= this.core.device.createBindGroupLayout({
       entries: this.plan.slots.map((slot, binding) => ({
         binding,
         visibility: GPUShaderStage.COMPUTE,
@@ -78,7 +70,7 @@ export class Pipeline {
   require(): void {
     if (this.failure) throw this.failure;
     if (this.compiled) return;
-    const { device, faults, batch } = this.engine;
+    const { device, faults, batch } = this.core;
     batch.submit();
     this.compiled = faults.guard(
       () => device.createComputePipeline(this.descriptor()),
@@ -96,7 +88,7 @@ export class Pipeline {
   private async startBuild(): Promise<void> {
     if (this.failure) throw this.failure;
     if (this.compiled) return;
-    const { device } = this.engine;
+    const { device } = this.core;
     const [descriptor, invalid] = inScope(device, "validation", () => this.descriptor());
     try {
       const compiled = await device.createComputePipelineAsync(descriptor);
@@ -106,7 +98,6 @@ export class Pipeline {
     }
   }
 
-  /** Fills `params` from a dispatch's words, and tells whether that changed them. */
   pickParams(words: Uint32Array): boolean {
     const { params, paramSources } = this;
     let changed = false;
@@ -129,7 +120,7 @@ export class Pipeline {
   }
 
   private createBindGroup(hash: number, resources: readonly Resource[]): GPUBindGroup {
-    const { device, batch, faults } = this.engine;
+    const { device, batch, faults } = this.core;
     const params = { buffer: batch.staging.buffer, size: roundUp(this.paramBytes.byteLength, 16) };
     let next = 0;
     const entries = this.plan.slots.map((slot, binding) => ({
@@ -145,7 +136,7 @@ export class Pipeline {
   }
 
   private descriptor(): GPUComputePipelineDescriptor {
-    const { device } = this.engine;
+    const { device } = this.core;
     const { name: label, code, entryPoint } = this.plan;
     const immediateSize = this.immediate ? this.paramBytes.byteLength : 0;
     return {
@@ -158,15 +149,15 @@ export class Pipeline {
   private fail(reason: string, consequence: string): CLError {
     const { name, code } = this.plan;
     this.failure = compilerFault(name, `WebGPU refused its shader.${consequence}\n${reason}\n\n${code}`, reason);
-    this.engine.epoch++;
+    this.core.epoch++;
     return this.failure;
   }
 }
 
 /** A pipeline for one of the runtime's own shaders. Its parameters come first, then its buffers. */
-export function helperPipeline(engine: Engine, name: string, code: string, words: number, slots: Slot[]): Pipeline {
+export function helperPipeline(core: Host, name: string, code: string, words: number, slots: Slot[]): Pipeline {
   const paramSources = Array.from({ length: words }, (_, index) => index);
-  const pipeline = new Pipeline(engine, { name, code, entryPoint: name, slots: ["params", ...slots], paramSources });
+  const pipeline = new Pipeline(core, { name, code, entryPoint: name, slots: ["params", ...slots], paramSources });
   pipeline.require();
   return pipeline;
 }

@@ -2,7 +2,8 @@
 
 import type { LaunchTimes } from "../api/queue.js";
 import { LARGEST_BATCH } from "./batch.js";
-import type { Engine } from "./engine.js";
+import type { Core } from "./core.js";
+import type { Readback } from "./readback.js";
 
 export class Profiler {
   private readonly querySet: GPUQuerySet;
@@ -13,32 +14,35 @@ export class Profiler {
   /** Gives the times of the last launch that was begun. */
   last: (() => Promise<LaunchTimes>) | undefined;
 
-  constructor(private readonly engine: Engine) {
-    const { device } = engine;
+  constructor(
+    private readonly core: Pick<Core, "device" | "batch" | "faults" | "own" | "settle">,
+    private readonly readback: Readback,
+  ) {
+    const { device } = core;
     const count = 2 * LARGEST_BATCH;
     const usage = GPUBufferUsage.QUERY_RESOLVE | GPUBufferUsage.COPY_SRC;
-    this.querySet = engine.own(device.createQuerySet({ type: "timestamp", count }));
-    this.resolved = engine.own(device.createBuffer({ size: 8 * count, usage }));
+    this.querySet = core.own(device.createQuerySet({ type: "timestamp", count }));
+    this.resolved = core.own(device.createBuffer({ size: 8 * count, usage }));
   }
 
   /** Opens the pass for a launch. The caller ends it. */
   begin(): void {
-    const { engine, querySet, results, queries: first } = this;
-    if (first === 0) engine.batch.beforeSubmit(() => this.resolve());
+    const { core, querySet, results, queries: first } = this;
+    if (first === 0) core.batch.beforeSubmit(() => this.resolve());
     this.queries += 2;
-    engine.batch.beginPass({
+    core.batch.beginPass({
       timestampWrites: { querySet, beginningOfPassWriteIndex: first, endOfPassWriteIndex: first + 1 },
     });
     this.last = async () => {
-      const stamps = await engine.settle(() => results.stamps as Promise<BigUint64Array>);
+      const stamps = await core.settle(() => results.stamps as Promise<BigUint64Array>);
       const [start, end] = stamps.subarray(first);
       return { start, end, milliseconds: Math.max(0, Number(end - start)) / 1e6 };
     };
   }
 
   private resolve(): void {
-    const { engine, querySet, resolved, queries } = this;
-    this.results.stamps = engine.readback.read(
+    const { core, querySet, resolved, queries } = this;
+    this.results.stamps = this.readback.read(
       8 * queries,
       (encoder, destination) => {
         encoder.resolveQuerySet(querySet, 0, queries, resolved, 0);
@@ -46,7 +50,7 @@ export class Profiler {
       },
       (bytes) => new BigUint64Array(bytes.slice(0)),
     );
-    engine.faults.watch(this.results.stamps);
+    core.faults.watch(this.results.stamps);
     this.results = {};
     this.queries = 0;
   }

@@ -2,7 +2,7 @@
 
 import { CLError } from "../../compiler/errors.js";
 import { roundUp } from "../../compiler/sizes.js";
-import type { Engine } from "./engine.js";
+import type { Core } from "./core.js";
 import type { Verdict } from "./faults.js";
 
 const LARGEST_POOLED = 2 ** 22;
@@ -23,7 +23,7 @@ export class Readback {
   private kept: GPUBuffer | undefined;
   private lastLargeSize = 0;
 
-  constructor(private readonly engine: Engine) {}
+  constructor(private readonly core: Pick<Core, "device" | "batch" | "faults" | "own" | "discard" | "drain">) {}
 
   /**
    * `copy` encodes the filling of a buffer. Once the batch has run, `take` sees its bytes, which it may not keep.
@@ -34,7 +34,7 @@ export class Readback {
     copy: (encoder: GPUCommandEncoder, destination: GPUBuffer) => void,
     take: (bytes: ArrayBuffer) => T,
   ): Promise<T> {
-    const { batch } = this.engine;
+    const { batch } = this.core;
     const size = roundUp(byteLength, 4);
     const buffer = this.acquire(size);
     copy(batch.encode(), buffer);
@@ -47,15 +47,15 @@ export class Readback {
   }
 
   private async map<T>(buffer: GPUBuffer, size: number, take: (bytes: ArrayBuffer) => T): Promise<T> {
-    const { engine } = this;
+    const { core } = this;
     let result: T;
     try {
       await buffer.mapAsync(GPUMapMode.READ, 0, size);
       result = take(buffer.getMappedRange(0, size));
     } catch (cause) {
-      engine.discard(buffer);
+      core.discard(buffer);
       // If the cause is a lost device, Firefox says so only once the queue is empty.
-      await engine.drain();
+      await core.drain();
       const message = `Reading ${size} bytes from the GPU failed (${cause}). Read less at a time.`;
       throw new CLError(cause instanceof RangeError ? "CL_OUT_OF_HOST_MEMORY" : "CL_MAP_FAILURE", message, { cause });
     }
@@ -71,7 +71,7 @@ export class Readback {
     }
     if (byteLength > LARGEST_POOLED) {
       // A large allocation may fail, and must not take the commands before it along.
-      this.engine.batch.submit();
+      this.core.batch.submit();
       return this.create(byteLength);
     }
     const size = 2 ** Math.ceil(Math.log2(Math.max(byteLength, 4096)));
@@ -80,17 +80,17 @@ export class Readback {
   }
 
   private create(size: number): GPUBuffer {
-    const { engine } = this;
+    const { core } = this;
     const usage = GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST;
-    return engine.own(engine.faults.guard(() => engine.device.createBuffer({ size, usage }), judgeAllocation));
+    return core.own(core.faults.guard(() => core.device.createBuffer({ size, usage }), judgeAllocation));
   }
 
   private async recycle(buffer: GPUBuffer): Promise<void> {
-    const { engine, pool } = this;
+    const { core, pool } = this;
     const { size } = buffer;
     buffer.unmap();
     if (size <= LARGEST_POOLED) {
-      if (pool.push(buffer) > MOST_POOLED) engine.discard(pool.shift() as GPUBuffer);
+      if (pool.push(buffer) > MOST_POOLED) core.discard(pool.shift() as GPUBuffer);
       return;
     }
     const keep = size === this.lastLargeSize && size <= LARGEST_KEPT;
@@ -98,8 +98,8 @@ export class Readback {
     if (keep) this.kept = buffer;
     this.lastLargeSize = size;
     if (!spare) return;
-    engine.discard(spare);
+    core.discard(spare);
     // Freeing it takes tens of milliseconds, which would otherwise stall the user's next launches.
-    await engine.drain();
+    await core.drain();
   }
 }

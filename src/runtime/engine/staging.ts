@@ -2,7 +2,7 @@
 // uploaded just before the submit. The queue orders that upload after the last batch, so one buffer serves them all.
 
 import { roundUp } from "../../compiler/sizes.js";
-import { newResourceId, type Resource } from "./pipeline.js";
+import { newResourceId, type Resource } from "./resource.js";
 
 /** The most data that one command may stage, and the most parameters that a kernel may have. */
 export const MOST_STAGED_BYTES = 32768;

@@ -3,8 +3,10 @@
 
 import { CLError } from "../../compiler/errors.js";
 import type { Triple } from "../../compiler/program.js";
-import type { Engine } from "./engine.js";
+import type { Core } from "./core.js";
 import type { Verdict } from "./faults.js";
+
+type Host = Pick<Core, "device" | "stats">;
 
 const PIECE_BYTES = 2 ** 20;
 
@@ -23,27 +25,22 @@ const inPlainMemory = (bytes: Uint8Array): Uint8Array =>
  * Calls `write` for runs of units that make about a piece, and submits between them. Dawn then reuses one small
  * staging buffer, where a large write would spend five times as long on pinning fresh memory as on the copy.
  */
-function inPieces(
-  engine: Engine,
-  units: number,
-  unitBytes: number,
-  write: (first: number, count: number) => void,
-): void {
+function inPieces(core: Host, units: number, unitBytes: number, write: (first: number, count: number) => void): void {
   const step = Math.ceil(PIECE_BYTES / unitBytes);
   for (let first = 0; first < units; first += step) {
     if (first > 0) {
-      engine.device.queue.submit([]);
-      engine.stats.submits++;
+      core.device.queue.submit([]);
+      core.stats.submits++;
     }
     write(first, Math.min(step, units - first));
   }
 }
 
 /** `offset` is a multiple of 4. A last part of a word is padded with zeros. */
-export function uploadBytes(engine: Engine, buffer: GPUBuffer, offset: number, bytes: Uint8Array): void {
-  const { queue } = engine.device;
+export function uploadBytes(core: Host, buffer: GPUBuffer, offset: number, bytes: Uint8Array): void {
+  const { queue } = core.device;
   const whole = bytes.length - (bytes.length % 4);
-  inPieces(engine, whole, 1, (start, length) => {
+  inPieces(core, whole, 1, (start, length) => {
     queue.writeBuffer(buffer, offset + start, inPlainMemory(bytes.subarray(start, start + length)));
   });
   if (whole === bytes.length) return;
@@ -54,7 +51,7 @@ export function uploadBytes(engine: Engine, buffer: GPUBuffer, offset: number, b
 
 /** `bytes` are the tightly packed pixels of a box that is not empty. */
 export function uploadPixels(
-  engine: Engine,
+  core: Host,
   texture: GPUTexture,
   [x, y, z]: Triple,
   size: Triple,
@@ -67,7 +64,7 @@ export function uploadPixels(
     const start = slice * sliceBytes + row * bytesPerRow;
     const piece = inPlainMemory(bytes.subarray(start, start + slices * rows * bytesPerRow));
     const place = { texture, origin: [x, y + row, z + slice] };
-    engine.device.queue.writeTexture(place, piece, { bytesPerRow, rowsPerImage: rows }, [width, rows, slices]);
+    core.device.queue.writeTexture(place, piece, { bytesPerRow, rowsPerImage: rows }, [width, rows, slices]);
   };
   if (texture.dimension === "3d") {
     // Before a write to part of a new volume, Dawn would upload zeros for all of it.
@@ -75,7 +72,7 @@ export function uploadPixels(
     return;
   }
   // Small layers go several at a time, and a large one in bands of rows.
-  inPieces(engine, depth, sliceBytes, (slice, slices) => {
-    inPieces(engine, height, bytesPerRow, (row, rows) => write(slice, slices, row, rows));
+  inPieces(core, depth, sliceBytes, (slice, slices) => {
+    inPieces(core, height, bytesPerRow, (row, rows) => write(slice, slices, row, rows));
   });
 }

@@ -64,7 +64,7 @@ class TextureMemory extends Memory {
 
   /** The buffer that kernels write when they cannot write the texture. It holds nothing between launches. */
   shadow(): Allocation {
-    if (!this.buffer?.live) this.buffer = new Allocation(this.engine, this.paddedBytes);
+    if (!this.buffer?.live) this.buffer = new Allocation(this.core, this.paddedBytes);
     this.buffer.use();
     return this.buffer;
   }
@@ -141,7 +141,7 @@ export class Image extends Handle<TextureMemory> implements DeviceImage {
   }
 
   get gpuTexture(): GPUTexture {
-    this.check(this.memory.engine, "The image");
+    this.check(this.memory.core, "The image");
     return this.memory.texture;
   }
 }

@@ -47,18 +47,18 @@ class Region {
     this.place = { texture: image.memory.texture, origin: start };
   }
 
-  scratch(): Allocation {
-    return this.image.memory.engine.mover.scratch(this.padded.byteLength);
+  scratch({ mover }: Engine): Allocation {
+    return mover.scratch(this.padded.byteLength);
   }
 
-  copyTo({ buffer, engine }: Allocation): void {
-    engine.batch.encode().copyTextureToBuffer(this.place, this.inBuffer(buffer), this.size);
-    engine.batch.commit();
+  copyTo({ buffer, core }: Allocation): void {
+    core.batch.encode().copyTextureToBuffer(this.place, this.inBuffer(buffer), this.size);
+    core.batch.commit();
   }
 
-  copyFrom({ buffer, engine }: Allocation): void {
-    engine.batch.encode().copyBufferToTexture(this.inBuffer(buffer), this.place, this.size);
-    engine.batch.commit();
+  copyFrom({ buffer, core }: Allocation): void {
+    core.batch.encode().copyBufferToTexture(this.inBuffer(buffer), this.place, this.size);
+    core.batch.commit();
   }
 
   /** Checks that a buffer can hold the region, and gives its layout there. */
@@ -146,7 +146,7 @@ export async function readImage(engine: Engine, image: DeviceImage, where?: Imag
   const region = new Region(checkImage(engine, image, "readImage"), "readImage", where);
   const { box, byteLength, padded } = region;
   const type = arrayTypeOf(region.image.format);
-  const scratch = region.scratch();
+  const scratch = region.scratch(engine);
   if (byteLength > 0) region.copyTo(scratch);
   engine.stats.bytesDownloaded += byteLength;
   return engine.mover.read(scratch, 0, padded.byteLength, (rows) => {
@@ -174,7 +174,7 @@ export function copyImage(
     engine.batch.encode().copyTextureToTexture(from.place, to.place, from.size);
     engine.batch.commit();
   } else {
-    const scratch = from.scratch();
+    const scratch = from.scratch(engine);
     from.copyTo(scratch);
     to.copyFrom(scratch);
   }
@@ -184,7 +184,7 @@ export function fillImage(engine: Engine, image: DeviceImage, color: readonly nu
   const region = new Region(checkImage(engine, image, "fillImage"), "fillImage", where);
   const pixel = pixelOf(region.image.format, color);
   if (region.byteLength === 0) return;
-  const scratch = region.scratch();
+  const scratch = region.scratch(engine);
   engine.mover.fill(scratch, 0, region.padded.byteLength, pixel);
   region.copyFrom(scratch);
 }
@@ -200,7 +200,7 @@ export function copyImageToBuffer(
   const view = checkBuffer(engine, destination, `${command}: the buffer`);
   const layout = region.layoutIn(view);
   if (region.byteLength === 0) return;
-  const scratch = region.scratch();
+  const scratch = region.scratch(engine);
   region.copyTo(scratch);
   engine.mover.copyBox(scratch, region.padded, view.memory, layout, region.box);
 }
@@ -216,7 +216,7 @@ export function copyBufferToImage(
   const view = checkBuffer(engine, source, `${command}: the buffer`);
   const layout = region.layoutIn(view);
   if (region.byteLength === 0) return;
-  const scratch = region.scratch();
+  const scratch = region.scratch(engine);
   engine.mover.copyBox(view.memory, layout, scratch, region.padded, region.box);
   region.copyFrom(scratch);
 }

@@ -23,7 +23,8 @@ const ZERO = 0;
 export const LOG_TAG = 1;
 export const GLOBAL_SIZE = 2;
 export const GLOBAL_OFFSET = 5;
-const FIRST_ARGUMENT = 8;
+export const FIRST_GROUP = 8;
+const FIRST_ARGUMENT = 11;
 const MEMORY_WORDS = 3;
 
 /** The index in `words` at which each argument starts, and then their length. */
@@ -35,7 +36,10 @@ export function wordStarts(args: readonly ArgumentInfo[]): number[] {
   return starts;
 }
 
-export function wordIndex(word: ParamWord, starts: readonly number[]): number {
+export function wordIndex(
+  word: ParamWord | { kind: "firstGroup"; dimension: number },
+  starts: readonly number[],
+): number {
   switch (word.kind) {
     case "argument": {
       const index = starts[word.index] + word.byteOffset / 4;
@@ -51,6 +55,8 @@ export function wordIndex(word: ParamWord, starts: readonly number[]): number {
       return GLOBAL_SIZE + word.dimension;
     case "globalOffset":
       return GLOBAL_OFFSET + word.dimension;
+    case "firstGroup":
+      return FIRST_GROUP + word.dimension;
     case "logTag":
       return LOG_TAG;
     case "zero":
@@ -230,7 +236,7 @@ export class Arguments {
     if (!(value instanceof BufferView)) {
       this.refuse("CL_INVALID_MEM_OBJECT", index, `is ${describe(value)}. Pass a buffer from createBuffer, or null.`);
     }
-    if (value.released || value.memory.engine !== this.engine) value.check(this.engine, this.label(index));
+    if (value.released || value.memory.core !== this.engine) value.check(this.engine, this.label(index));
     const { layout } = this.infos[index];
     const scalar = layout && "scalar" in layout ? layout.scalar : undefined;
     if (scalar === "f64" ? value.type === Float32Array : scalar === "f32" && value.type === Float64Array) {
@@ -238,6 +244,8 @@ export class Arguments {
       const problem = `is a ${value.type.name} buffer. Pass a ${wanted} buffer, or buffer.as(${wanted}) to reinterpret its bytes.`;
       this.refuse("CL_INVALID_ARG_VALUE", index, problem);
     }
+    const objection = value.flags.checkParameter?.(this.infos[index]);
+    if (objection) this.refuse("CL_INVALID_ARG_VALUE", index, objection);
     return value;
   }
 
@@ -245,7 +253,7 @@ export class Arguments {
     if (!(value instanceof Image)) {
       this.refuse("CL_INVALID_MEM_OBJECT", index, `is ${describe(value)}. Pass an image from createImage.`);
     }
-    if (value.released || value.memory.engine !== this.engine) value.check(this.engine, this.label(index));
+    if (value.released || value.memory.core !== this.engine) value.check(this.engine, this.label(index));
     if (value.kind !== this.infos[index].type.replace("_buffer", "")) {
       this.refuse(
         "CL_INVALID_MEM_OBJECT",

@@ -1,7 +1,8 @@
 // What all kernels share: sticky arguments, and a launch that repeats the last one's work only where something changed.
 
 import type { ArgumentInfo } from "../../compiler/program.js";
-import type { IndirectRange, Kernel, KernelArgInfo, Range } from "../api/program.js";
+import type { KernelArgInfo } from "../api/memory.js";
+import type { IndirectRange, Kernel, Range } from "../api/program.js";
 import type { Engine } from "../engine/engine.js";
 import type { Detour } from "../engine/mover.js";
 import type { Pipeline } from "../engine/pipeline.js";
@@ -39,6 +40,10 @@ export abstract class KernelBase implements Kernel, ArgumentListener {
   protected abstract select(): Pipeline;
   /** Readies a launch of the pipeline that was just selected. */
   protected abstract bind(): void;
+  /** Builds that pipeline in the background. It must read the arguments and the range before it first awaits. */
+  protected async build(): Promise<void> {
+    await this.select().build();
+  }
   abstract valueChanged(index: number): void;
   protected globalSizeChanged(): void {}
   protected launched(): void {}
@@ -56,11 +61,13 @@ export abstract class KernelBase implements Kernel, ArgumentListener {
   }
 
   async prepare(range: Range | IndirectRange): Promise<void> {
-    await this.engine.faults.unlessLost(this.preview(range).build());
+    this.preview(range);
+    await this.engine.faults.unlessLost(this.build());
   }
 
   wgsl(range: Range | IndirectRange): string {
-    return this.preview(range).plan.code;
+    this.preview(range);
+    return this.select().plan.code;
   }
 
   /** Gives false for an empty range. */
@@ -87,10 +94,9 @@ export abstract class KernelBase implements Kernel, ArgumentListener {
     return true;
   }
 
-  private preview(range: Range | IndirectRange): Pipeline {
+  private preview(range: Range | IndirectRange): void {
     this.setRange(range);
     this.check();
-    return this.select();
   }
 
   private setRange(given: Range | IndirectRange): void {

@@ -6,6 +6,7 @@ import { describe, type OfflineProgram } from "./offline.js";
 
 export { BuildError, CLError, type CLErrorCode, type Diagnostic } from "./errors.js";
 export type { ArgumentDescription, KernelDescription, OfflineProgram, WgslSettings } from "./offline.js";
+export type { HostField, HostType } from "./program.js";
 
 export interface CompileSettings {
   /** As for `clBuildProgram`. */

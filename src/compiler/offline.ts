@@ -5,7 +5,7 @@ import { CLError, type Diagnostic } from "./errors.js";
 import { suggestion } from "./front/diagnostics.js";
 import { type ArgumentShape, CORE_TARGET, type LaunchShape } from "./launch.js";
 import { installAllParts } from "./parts/all.js";
-import type { CompiledProgram, KernelInfo } from "./program.js";
+import type { CompiledProgram, HostType, KernelInfo } from "./program.js";
 import { compileShader } from "./shader.js";
 
 export interface ArgumentDescription {
@@ -41,6 +41,8 @@ export interface OfflineProgram {
   readonly warnings: readonly Diagnostic[];
   /** The warnings as text. */
   readonly buildLog: string;
+  /** For each argument, the C layout of its value, or of what it points to unless that is `void` or incomplete. */
+  layouts(kernelName: string): (HostType | undefined)[];
   /** For `context.loadProgram`, on any device. */
   binary(): Uint8Array;
   /** The shader for a launch whose buffers are all distinct. It is for reading: its bindings may change. */
@@ -57,20 +59,21 @@ export function describe(program: CompiledProgram): OfflineProgram {
     kernels: program.kernels.map(describeKernel),
     warnings: program.warnings,
     buildLog: program.buildLog,
+    layouts: (kernelName) => kernelNamed(program, kernelName).args.map(({ layout }) => layout),
     binary: () => serializeProgram(program),
     wgsl(kernelName, settings = {}) {
-      const kernel = program.kernels.find(({ name }) => name === kernelName);
-      if (!kernel) {
-        const names = program.kernels.map(({ name }) => name);
-        throw new CLError(
-          "CL_INVALID_KERNEL_NAME",
-          `No kernel is named '${kernelName}'${suggestion(kernelName, names)}`,
-        );
-      }
+      const kernel = kernelNamed(program, kernelName);
       installAllParts();
       return compileShader(program, kernel, plainLaunch(kernel, settings), CORE_TARGET).code;
     },
   };
+}
+
+function kernelNamed({ kernels }: CompiledProgram, kernelName: string): KernelInfo {
+  const kernel = kernels.find(({ name }) => name === kernelName);
+  if (kernel) return kernel;
+  const names = kernels.map(({ name }) => name);
+  throw new CLError("CL_INVALID_KERNEL_NAME", `No kernel is named '${kernelName}'${suggestion(kernelName, names)}`);
 }
 
 function describeKernel({ name, args, requiredLocalSize }: KernelInfo): KernelDescription {

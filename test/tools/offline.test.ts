@@ -65,3 +65,8 @@ test("a required local size that no device allows is refused", () => {
   const program = compile("kernel __attribute__((reqd_work_group_size(8, 8, 0x80000000))) void k() {}");
   expect(() => program.wgsl("k")).toThrow("larger than any device allows");
 });
+
+test("gives the layout of each argument", () => {
+  const program = compile("kernel void k(global short2* pairs, global void* raw) {}");
+  expect(program.layouts("k")).toEqual([{ kind: "vector", scalar: "i16", lanes: 2, size: 4, align: 4 }, undefined]);
+});

@@ -2,7 +2,7 @@
 
 import { serializeProgram } from "../../compiler/binary/index.js";
 import { CLError } from "../../compiler/errors.js";
-import { compileProgram } from "../../compiler/front/compile.js";
+import { type CompileSettings, compileProgram } from "../../compiler/front/compile.js";
 import { loadPartsFor } from "../../compiler/parts/index.js";
 import type { CompiledProgram, HostType } from "../../compiler/program.js";
 import type { BuildSettings, Kernel, LoadSettings, Program, StructType } from "../api/program.js";
@@ -54,8 +54,12 @@ async function open(engine: Engine, compiled: CompiledProgram, settings: LoadSet
   return programOf(engine, { kernels: new Map(kernels), types, buildLog, binary: () => serializeProgram(compiled) });
 }
 
-export function buildProgram(engine: Engine, source: string, settings: BuildSettings | undefined): Promise<Program> {
-  const { options = "", headers, fileName } = settings ?? {};
+export function buildProgram(
+  engine: Engine,
+  source: string,
+  settings: (BuildSettings & Pick<CompileSettings, "readHeader">) | undefined,
+): Promise<Program> {
+  const { options = "", headers, fileName, readHeader } = settings ?? {};
   checkString(source, "buildProgram: the source");
   checkString(fileName ?? "", "buildProgram: the fileName");
   for (const [name, text] of Object.entries(headers ?? {})) checkString(text, `buildProgram: the header '${name}'`);
@@ -64,7 +68,7 @@ export function buildProgram(engine: Engine, source: string, settings: BuildSett
   }
   return open(
     engine,
-    compileProgram(source, { options, headers, fileName, subgroups: engine.target.subgroups }),
+    compileProgram(source, { options, headers, fileName, readHeader, subgroups: engine.target.subgroups }),
     settings,
   );
 }

@@ -1,11 +1,8 @@
 // Finds runs: loads, or stores, at constant distances from each other that could as well happen all at once.
 
-import type { Body, Instr, Load, Store, Value, Variable } from "../ir/nodes.js";
-import { accessBytes } from "../ir/types.js";
-import { accessedType, baseOf, bodiesOf, contains, hasEffect, isAccess, isCompound } from "../ir/walk.js";
-import type { LaunchShape } from "../launch.js";
-import { memoryOf } from "./layout.js";
-import { linearForms } from "./linear.js";
+import type { Body, Instr, Load, Store } from "../ir/nodes.js";
+import { accessedType, bodiesOf, contains, isAccess, isExit } from "../ir/walk.js";
+import { type Aliasing, type Footprint, mayShareMemory, synchronises } from "./aliasing.js";
 
 /** More open runs, or more accesses in one, than this are not worth searching. */
 const MOST_OPEN = 64;
@@ -22,8 +19,8 @@ export interface Piece {
 /** Accesses of one kind and family, in one list, that nothing in between depends on. No two overlap. */
 export interface Run {
   readonly op: "load" | "store";
-  readonly family: string;
-  readonly memory: Variable | number | undefined;
+  /** That of its first access. */
+  readonly footprint: Footprint;
   readonly pieces: Piece[];
   /** For a run of loads: the stores that may happen after its start. */
   readonly changed: Piece[];
@@ -31,29 +28,21 @@ export interface Run {
   readonly repeats: [Instr, Instr][];
 }
 
-/** The same for pointers that may overlap, and `undefined` for one that may point anywhere. */
-export function memoryBehind(pointer: Value, launch: LaunchShape): Variable | number | undefined {
-  const base = baseOf(pointer);
-  return base.op === "address" ? memoryOf(base.variable, launch) : undefined;
-}
-
 const overlaps = (piece: Piece, others: readonly Piece[]): boolean =>
   others.some((other) => piece.start < other.end && other.start < piece.end);
 
 /** Accesses may move past a branch or a loop that only computes. */
-function endsRuns(instr: Instr): boolean {
-  if (isAccess(instr)) return instr.args[0].type.space !== "private";
-  return hasEffect(instr) && instr.op !== "set" && !isCompound(instr);
-}
+const endsRuns = (instr: Instr): boolean =>
+  isAccess(instr) ? instr.args[0].type.space !== "private" : isExit(instr) || synchronises(instr);
+
+const isSameFamily = (a: Run, b: Run): boolean => a.footprint.family === b.footprint.family;
 
 /** Whether `run` may go on past `next`, a run of one piece. A run of loads takes note of a store. */
 function survives(run: Run, next: Run): boolean {
   if (run.pieces.length + run.changed.length >= MOST_OPEN) return false;
   const [piece] = next.pieces;
   const bothRead = run.op === "load" && next.op === "load";
-  if (run.family !== next.family) {
-    return bothRead || (run.memory !== undefined && next.memory !== undefined && run.memory !== next.memory);
-  }
+  if (!isSameFamily(run, next)) return bothRead || !mayShareMemory(run.footprint, next.footprint);
   if (run.op === "store") return !overlaps(piece, run.pieces);
   if (bothRead) return !overlaps(piece, run.changed);
   run.changed.push(piece);
@@ -61,22 +50,20 @@ function survives(run: Run, next: Run): boolean {
 }
 
 /** Each run's pieces are sorted by address. */
-export function findRuns(whole: Body, launch: LaunchShape): Run[] {
-  const formOf = linearForms();
+export function findRuns(whole: Body, aliasing: Aliasing): Run[] {
   const all: Run[] = [];
 
   function runOf(instr: Load | Store, order: number): Run {
-    const [pointer] = instr.args;
-    const { family, constant } = formOf(pointer);
-    const piece = { instr, order, start: constant, end: constant + accessBytes(accessedType(instr)) };
-    return { op: instr.op, family, memory: memoryBehind(pointer, launch), pieces: [piece], changed: [], repeats: [] };
+    const footprint = aliasing.footprintOf(instr);
+    const piece = { instr, order, start: footprint.start, end: footprint.end };
+    return { op: instr.op, footprint, pieces: [piece], changed: [], repeats: [] };
   }
 
   function extend(open: readonly Run[], next: Run): Run[] {
     const kept = open.slice(-MOST_OPEN).filter((run) => survives(run, next));
     const [piece] = next.pieces;
     if (accessedType(piece.instr).space) return kept;
-    const run = kept.find(({ op, family }) => op === next.op && family === next.family);
+    const run = kept.find((each) => each.op === next.op && isSameFamily(each, next));
     if (run) {
       const same = run.pieces.find(({ start, instr }) => start === piece.start && instr.type === piece.instr.type);
       if (same) run.repeats.push([piece.instr, same.instr]);
@@ -84,7 +71,7 @@ export function findRuns(whole: Body, launch: LaunchShape): Run[] {
       return kept;
     }
     // The stores of an open run may yet move past this load.
-    const waiting = kept.find(({ op, family }) => op === "store" && family === next.family);
+    const waiting = kept.find((each) => each.op === "store" && isSameFamily(each, next));
     next.changed.push(...(waiting?.pieces ?? []));
     all.push(next);
     return [...kept, next];

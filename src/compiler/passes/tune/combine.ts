@@ -1,6 +1,7 @@
 // Joins neighbouring loads, or neighbouring stores, into one access of up to 16 bytes.
 // Four byte stores then need no atomics, and four floats move as a vector. A repeated load is dropped.
 
+import { Aliasing } from "../../analysis/aliasing.js";
 import { alignmentOf, analyseCongruences, type Congruence } from "../../analysis/congruence.js";
 import { startAlignmentOf } from "../../analysis/layout.js";
 import { findRuns, isUnbroken, type Piece } from "../../analysis/runs.js";
@@ -25,7 +26,9 @@ interface Chunk {
 }
 
 export function combineAccesses(func: Func, launch: LaunchShape): Func {
-  const runs = findRuns(func.body, launch).filter(({ pieces, repeats }) => pieces.length + repeats.length > 1);
+  const runs = findRuns(func.body, new Aliasing(func.body, launch)).filter(
+    ({ pieces, repeats }) => pieces.length + repeats.length > 1,
+  );
   if (!runs.length) return func;
   const congruenceOf = analyseCongruences(func.body, (variable) => startAlignmentOf(variable, launch));
   const chunks = new Map<Instr, Chunk>();

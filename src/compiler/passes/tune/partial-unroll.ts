@@ -2,7 +2,7 @@
 // Drivers do this themselves only for a unit step and a constant bound.
 
 import { costOfBody } from "../../analysis/cost.js";
-import { type CountedLoop, countedLoop } from "../../analysis/counted-loop.js";
+import { analyseLoop, type CountedLoop } from "../../analysis/loops.js";
 import { FALSE, TRUE, u32 } from "../../ir/builder.js";
 import type { Func, Instr, Local, Loop, Value } from "../../ir/nodes.js";
 import { type Rewriter, rewrite } from "../../ir/rewrite.js";
@@ -27,7 +27,7 @@ export function unrollPartly(func: Func, { hot }: Target): Func {
     if (instr.op === "set") startsConstant.set(instr.local, args[0].op === "const");
     const factor = instr.op === "loop" ? factorFor(instr, hot) : 1;
     if (instr.op !== "loop" || factor < 2) return undefined;
-    const counted = countedLoop(instr);
+    const { counted } = analyseLoop(instr);
     if (!counted) return hot ? repeatBody(b, instr, Math.ceil(factor / 2)) : undefined;
     const { step, bound, local, leavesEarly } = counted;
     const driverWill = Math.abs(Number(constantOf(step))) === 1 && bound.op === "const" && startsConstant.get(local);

@@ -2,10 +2,11 @@
 // group memory, and after a barrier neighbouring invocations store neighbouring parts. A store that fills whole cache
 // lines is much cheaper than several that each touch a little of many.
 
+import { Aliasing, mayShareMemory, synchronises } from "../../analysis/aliasing.js";
 import { alignmentOf, analyseCongruences } from "../../analysis/congruence.js";
 import { costOfFunc } from "../../analysis/cost.js";
 import { startAlignmentOf } from "../../analysis/layout.js";
-import { findRuns, isUnbroken, memoryBehind, type Run } from "../../analysis/runs.js";
+import { findRuns, isUnbroken, type Run } from "../../analysis/runs.js";
 import { bytesFromBase } from "../../ir/bits.js";
 import { addressOf, type Builder, u32 } from "../../ir/builder.js";
 import type { Func, Instr, Value } from "../../ir/nodes.js";
@@ -84,16 +85,17 @@ function storeTogether(b: Builder, { run, bytes, unit }: Struct, structs: Value,
 
 function chooseStruct(func: Func, launch: LaunchShape): Struct | undefined {
   // An atomic operation may be telling other work-items that the stores are done.
-  const isObstacle = (instr: Instr): boolean =>
-    instr.op === "loop" || instr.op === "atomic" || ("volatile" in instr && instr.volatile === true);
+  const isObstacle = (instr: Instr): boolean => instr.op === "loop" || (synchronises(instr) && instr.op !== "texture");
   if (contains(func.body, isObstacle) || costOfFunc(func) > MOST_COST) return undefined;
-  for (const run of findRuns(func.body, launch)) {
+  const aliasing = new Aliasing(func.body, launch);
+  for (const run of findRuns(func.body, aliasing)) {
     const { pieces } = run;
     const [first] = pieces;
     const bytes = pieces[pieces.length - 1].end - first.start;
-    const isInBuffer = run.op === "store" && typeof run.memory === "number";
+    const base = baseOf(first.instr.args[0]);
+    const isInBuffer = run.op === "store" && base.op === "address" && base.type.space === "global";
     const isWords = isUnbroken(pieces) && pieces.every(({ start, end }) => (end - start) % 4 === 0);
-    if (!isInBuffer || !isWords || bytes < FEWEST_BYTES || bytes > MOST_BYTES || !comesLast(run, func, launch))
+    if (!isInBuffer || !isWords || bytes < FEWEST_BYTES || bytes > MOST_BYTES || !comesLast(run, func, aliasing))
       continue;
     const congruenceOf = analyseCongruences(func.body, (variable) => startAlignmentOf(variable, launch));
     const unit = Math.min(alignmentOf(congruenceOf(first.instr.args[0])), bytes & -bytes);
@@ -103,11 +105,11 @@ function chooseStruct(func: Func, launch: LaunchShape): Struct | undefined {
 }
 
 /** Whether nothing else touches the run's memory once it has begun, so that it can wait until the end. */
-function comesLast({ pieces, memory }: Run, func: Func, launch: LaunchShape): boolean {
+function comesLast({ pieces, footprint }: Run, func: Func, aliasing: Aliasing): boolean {
   let hasBegun = false;
   return !contains(func.body, (instr) => {
     const isPiece = pieces.some((piece) => piece.instr === instr);
     hasBegun ||= isPiece;
-    return hasBegun && !isPiece && isAccess(instr) && (memoryBehind(instr.args[0], launch) ?? memory) === memory;
+    return hasBegun && !isPiece && isAccess(instr) && mayShareMemory(aliasing.footprintOf(instr), footprint);
   });
 }

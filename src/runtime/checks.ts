@@ -1,7 +1,10 @@
 // Checks on the values that users pass, and the small helpers that go with them.
 
 import { CLError, type CLErrorCode } from "../compiler/errors.js";
+import { describe } from "../compiler/usage.js";
 import type { TypedArray, TypedArrayConstructor } from "./api/memory.js";
+
+export { describe };
 
 export const invalid = (message: string, options?: ErrorOptions): CLError =>
   new CLError("CL_INVALID_VALUE", message, options);
@@ -25,16 +28,6 @@ export const isList = (value: unknown): value is readonly unknown[] | TypedArray
 export const typeOfArray = (data: TypedArray): TypedArrayConstructor => globalThis[data[Symbol.toStringTag]];
 
 export const isFloatArray = (type: TypedArrayConstructor): boolean => type.name.startsWith("Float");
-
-/** Names a value in a message. */
-export function describe(value: unknown): string {
-  if (typeof value === "string") return JSON.stringify(value.length > 40 ? `${value.slice(0, 40)}...` : value);
-  if (typeof value === "function") return "a function";
-  if (typeof value !== "object" || value === null) return String(value);
-  if (Array.isArray(value)) return `an array of ${value.length}`;
-  if (isTypedArray(value)) return `a ${typeOfArray(value).name} of ${value.length}`;
-  return Symbol.toStringTag in value ? `a ${value[Symbol.toStringTag]}` : "an object";
-}
 
 export const isCount = (value: unknown): value is number => Number.isSafeInteger(value) && (value as number) >= 0;
 
@@ -65,6 +58,14 @@ export function checkChoice<T>(
 
 export function checkString(value: unknown, what: string): void {
   if (typeof value !== "string") throw invalid(`${what} must be a string, but is ${describe(value)}.`);
+}
+
+/** Checks a setting that may be left out. */
+export function checkOptional(value: unknown, type: "boolean" | "function", what: string): void {
+  // A number has always counted as a flag. A string such as "false" would mean its opposite.
+  const fits = typeof value === type || (type === "boolean" && typeof value === "number");
+  if (!fits && value !== undefined && value !== null)
+    throw invalid(`${what} must be a ${type}, but is ${describe(value)}.`);
 }
 
 export function checkObject<T>(value: T, what: string): T {

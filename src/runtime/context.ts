@@ -1,6 +1,7 @@
 // Opens a context, and makes the objects that belong to it.
 
 import type { CLError } from "../compiler/errors.js";
+import { checkAwaited, checkRecord, checkSettings, checkSurplus, demandAwait } from "../compiler/usage.js";
 import type { Context, ContextOptions, ContextStats, DeviceInfo } from "./api/context.js";
 import type {
   ArrayKind,
@@ -18,9 +19,10 @@ import type { BuildSettings, LoadSettings, Program, ProgramBinary, Signatures } 
 import type { CommandQueue } from "./api/queue.js";
 import { createBuffer, uploadBuffer, wrapBuffer } from "./buffers/buffer.js";
 import { createStrings } from "./buffers/strings.js";
-import { checkObject, checkString, describe, invalid } from "./checks.js";
+import { checkObject, checkOptional, checkString, describe, invalid } from "./checks.js";
 import { requestDevice, targetOf } from "./engine/device.js";
 import { Engine } from "./engine/engine.js";
+import * as forms from "./forms.js";
 import { SamplerObject } from "./images/sampler.js";
 import { createImage } from "./images/transfers.js";
 import { buildProgram, loadProgram } from "./kernels/program.js";
@@ -43,26 +45,45 @@ class ContextObject implements Context {
     return this.engine.faults.whenLost();
   }
 
-  buildProgram<S extends Signatures>(source: string, settings?: BuildSettings): Promise<Program<S>> {
-    return this.build(() => buildProgram(this.engine, source, settings));
+  buildProgram<S extends Signatures>(
+    source: string,
+    settings?: BuildSettings,
+    ...surplus: unknown[]
+  ): Promise<Program<S>> {
+    return this.build("buildProgram", () => {
+      checkSurplus(surplus, "buildProgram(source, { options, headers })");
+      const { headers, readHeader, specialize } = checkSettings(settings, "buildProgram: the settings", forms.BUILD);
+      checkRecord(headers ?? {}, "buildProgram: the headers", '{ "name.h": text }');
+      checkOptional(readHeader, "function", "buildProgram: readHeader");
+      checkOptional(specialize, "boolean", "buildProgram: specialize");
+      return buildProgram(this.engine, source, settings);
+    });
   }
 
   loadProgram<S extends Signatures>(binary: ProgramBinary<S>, settings?: LoadSettings): Promise<Program<S>> {
-    return this.build(() => loadProgram(this.engine, binary, settings));
+    return this.build("loadProgram", () => {
+      const { specialize } = checkSettings(settings, "loadProgram: the settings", forms.LOAD);
+      checkOptional(specialize, "boolean", "loadProgram: specialize");
+      return loadProgram(this.engine, binary, settings);
+    });
   }
 
   buildWgslProgram(source: string, settings?: Pick<BuildSettings, "fileName">): Promise<Program> {
-    return this.build(async () => {
+    return this.build("buildWgslProgram", async () => {
       checkString(source, "buildWgslProgram: the source");
+      const { fileName } = checkSettings(settings, "buildWgslProgram: the settings", forms.BUILD_WGSL);
       const { buildWgslProgram } = await import("./wgsl/program.js");
-      return buildWgslProgram(this.engine, source, settings?.fileName ?? "program.wgsl");
+      return buildWgslProgram(this.engine, source, fileName ?? "program.wgsl");
     });
   }
 
   /** The signatures are the caller's claim. Arguments are checked as they are set, whatever it says. */
-  private async build<S extends Signatures>(make: () => Promise<unknown>): Promise<Program<S>> {
-    this.engine.checkOpen();
-    return (await this.engine.faults.unlessLost(make())) as Program<S>;
+  private build<S extends Signatures>(call: string, make: () => Promise<unknown>): Promise<Program<S>> {
+    const start = async (): Promise<Program<S>> => {
+      this.engine.checkOpen();
+      return (await this.engine.faults.unlessLost(make())) as Program<S>;
+    };
+    return demandAwait(start(), call, ["createKernel", "kernelNames", "buildLog", "structType", "binary"]);
   }
 
   createBuffer<T extends TypedArray>(data: T, options?: BufferOptions): DeviceBuffer<ArrayKind<T>>;
@@ -75,7 +96,10 @@ class ContextObject implements Context {
     source: TypedArray | TypedArrayConstructor,
     second?: number | BufferOptions,
     third?: BufferOptions,
+    ...surplus: unknown[]
   ): DeviceBuffer {
+    const usage = "createBuffer(data, options) or createBuffer(type, length, options)";
+    checkSurplus(typeof source === "function" ? surplus : [third, ...surplus], usage);
     return typeof source === "function"
       ? createBuffer(this.engine, source, second as number, third)
       : uploadBuffer(this.engine, source, second as BufferOptions | undefined);
@@ -85,15 +109,19 @@ class ContextObject implements Context {
     gpuBuffer: GPUBuffer,
     type: TypedArrayConstructor<T>,
     options?: BufferOptions,
+    ...surplus: unknown[]
   ): DeviceBuffer<T> {
+    checkSurplus(surplus, "wrapBuffer(gpuBuffer, type, options), and subBuffer for a part");
     return wrapBuffer(this.engine, gpuBuffer, type, options);
   }
 
   createStrings(strings: readonly string[], settings?: { width?: number }): DeviceStrings {
-    return createStrings(this.engine, strings, settings?.width);
+    const { width } = checkSettings(settings, "createStrings: the settings", forms.STRINGS);
+    return createStrings(this.engine, strings, width);
   }
 
-  createImage(format: ImageFormat, data?: TypedArray | GPUCopyExternalImageSource): DeviceImage {
+  createImage(format: ImageFormat, data?: TypedArray | GPUCopyExternalImageSource, ...surplus: unknown[]): DeviceImage {
+    checkSurplus(surplus, "createImage(format, data), with tightly packed pixels");
     return createImage(this.engine, format, data);
   }
 
@@ -111,10 +139,30 @@ class ContextObject implements Context {
   }
 }
 
-export async function createContext(options: ContextOptions = {}): Promise<Context> {
-  const gpu = checkObject(options, "createContext: the options").gpu ?? globalThis.navigator?.gpu;
+function checkOptions(options: ContextOptions): void {
+  checkSettings(checkObject(options, "createContext: the options"), "createContext: the options", forms.CONTEXT);
+  const { gpu, device, profiling, maxSubmitMilliseconds = 1 } = options;
+  if (device && !device.queue) throw invalid(`createContext: the device is ${describe(device)}. Pass a GPUDevice.`);
+  if (gpu && !device && !checkAwaited(gpu, "createContext: gpu").requestAdapter) {
+    throw invalid(`createContext: gpu is ${describe(gpu)}. Pass a GPU, such as navigator.gpu.`);
+  }
+  if (typeof maxSubmitMilliseconds !== "number" || !(maxSubmitMilliseconds > 0)) {
+    throw invalid(`createContext: maxSubmitMilliseconds is ${describe(maxSubmitMilliseconds)}. Pass a number over 0.`);
+  }
+  checkOptional(profiling, "boolean", "createContext: profiling");
+  for (const name of ["onPrintf", "onError"] as const)
+    checkOptional(options[name], "function", `createContext: ${name}`);
+}
+
+async function openContext(options: ContextOptions): Promise<Context> {
+  checkOptions(options);
+  const gpu = options.gpu ?? globalThis.navigator?.gpu;
   const device = options.device ?? (await requestDevice(gpu, options.powerPreference));
-  if (!device.queue) throw invalid(`createContext: the device is ${describe(device)}. Pass a GPUDevice.`);
   const engine = new Engine(device, await targetOf(device, gpu), { ...options, gpu });
   return engine.faults.unlessLost(Promise.resolve(new ContextObject(engine)));
+}
+
+export function createContext(options: ContextOptions = {}): Promise<Context> {
+  const members = ["queue", "info", "buildProgram", "loadProgram", "createBuffer", "createImage"] as const;
+  return demandAwait(openContext(options), "createContext", members);
 }

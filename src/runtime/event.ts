@@ -20,7 +20,8 @@ export class QueueEvent implements CommandEvent {
     if (this.times) return this.times();
     throw new CLError(
       "CL_PROFILING_INFO_NOT_AVAILABLE",
-      "Only launches are timed, in a context made with { profiling: true } on a device where info.timestamps is true.",
+      "Only launches are timed, on a device where info.timestamps is true. Enqueue with { profile: true }, or make " +
+        "the context with { profiling: true }.",
     );
   }
 }

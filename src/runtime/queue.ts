@@ -1,15 +1,17 @@
 // The command queue.
 
 import { CLError } from "../compiler/errors.js";
+import { checkSettings, checkSurplus } from "../compiler/usage.js";
 import type { DeviceBuffer, DeviceImage, ImageRegion, MapSettings, Rect, Size, TypedArray } from "./api/memory.js";
 import type { IndirectRange, Range } from "./api/program.js";
-import type { CommandEvent, CommandQueue, LoopSettings, MappedRegion } from "./api/queue.js";
+import type { CommandEvent, CommandQueue, LaunchSettings, LoopSettings, MappedRegion } from "./api/queue.js";
 import { checkBuffer } from "./buffers/buffer.js";
 import * as rectangles from "./buffers/rectangles.js";
 import * as buffers from "./buffers/transfers.js";
-import { checkCount, checkObject, describe, invalid } from "./checks.js";
+import { checkCount, checkOptional, describe, invalid } from "./checks.js";
 import type { Engine } from "./engine/engine.js";
 import { QueueEvent } from "./event.js";
+import { LAUNCH, LOOP } from "./forms.js";
 import { displayImage } from "./images/display.js";
 import * as images from "./images/transfers.js";
 import { KernelBase } from "./kernels/kernel.js";
@@ -25,7 +27,12 @@ export class Queue implements CommandQueue {
     return this.engine.control.inLoop;
   }
 
-  enqueueKernel(kernel: unknown, range: Range | IndirectRange): CommandEvent {
+  enqueueKernel(
+    kernel: unknown,
+    range: Range | IndirectRange,
+    settings?: LaunchSettings,
+    ...surplus: unknown[]
+  ): CommandEvent {
     const { engine } = this;
     if (!(kernel instanceof KernelBase)) {
       throw new CLError(
@@ -37,93 +44,161 @@ export class Queue implements CommandQueue {
       const message = `Kernel '${kernel.name}' belongs to another context. Build its program in this one.`;
       throw new CLError("CL_INVALID_CONTEXT", message);
     }
-    const ran = kernel.launch(range);
-    if (!engine.profiler) return this.event;
-    return new QueueEvent(this, ran ? engine.profiler.last : async () => ({ start: 0n, end: 0n, milliseconds: 0 }));
+    const timed = settings === undefined && surplus.length === 0 ? engine.profiles : this.isTimed(settings, surplus);
+    const profiler = timed ? engine.profiler : undefined;
+    const ran = kernel.launch(range, profiler);
+    if (!profiler) return this.event;
+    return new QueueEvent(this, ran ? profiler.last : async () => ({ start: 0n, end: 0n, milliseconds: 0 }));
   }
 
   enqueueLoop(settings: LoopSettings, body: (iteration: number) => void): CommandEvent {
-    const { maxIterations, until } = checkObject(settings, "enqueueLoop: the settings");
+    const { maxIterations, until } = checkSettings(settings, "enqueueLoop: the settings", LOOP);
     const flag = checkBuffer(this.engine, until, "enqueueLoop: until");
     if (flag.type.BYTES_PER_ELEMENT !== 4 || flag.length === 0) {
       throw invalid(
         `enqueueLoop: until is a ${flag.type.name} buffer of ${flag.length}. Pass a Uint32Array buffer of 1 or more.`,
       );
     }
-    if (typeof body !== "function" || body.constructor.name === "AsyncFunction") {
-      throw invalid("enqueueLoop: the body must be a function that enqueues without awaiting.");
-    }
-    this.engine.control.loop(checkCount(maxIterations, "enqueueLoop: maxIterations"), flag, body);
+    const refuseBody = (): never => {
+      throw invalid("enqueueLoop: the body must be a function that enqueues without awaiting, and returns no promise.");
+    };
+    if (typeof body !== "function" || /^(Async|Generator)/.test(body.constructor.name)) refuseBody();
+    this.engine.control.loop(checkCount(maxIterations, "enqueueLoop: maxIterations"), flag, (iteration) => {
+      // What a promise goes on to enqueue would run after the loop, whatever `until` says. An event is harmless.
+      const result: unknown = body(iteration);
+      if (typeof (result as PromiseLike<void>)?.then === "function" && !(result instanceof QueueEvent)) refuseBody();
+    });
     return this.event;
   }
 
-  writeBuffer(buffer: DeviceBuffer, data: TypedArray, offset = 0): CommandEvent {
+  writeBuffer(buffer: DeviceBuffer, data: TypedArray, offset = 0, ...surplus: unknown[]): CommandEvent {
+    checkSurplus(surplus, "writeBuffer(buffer, data.subarray(start, end), offset)", [0, data?.length]);
     buffers.writeBuffer(this.engine, buffer, data, offset);
     return this.event;
   }
 
-  readBuffer<T extends TypedArray>(buffer: DeviceBuffer<T>, offset = 0, length?: number): Promise<T> {
-    return this.inOrder("readBuffer", () => buffers.readBuffer(this.engine, buffer, offset, length));
+  readBuffer<T extends TypedArray>(
+    buffer: DeviceBuffer<T>,
+    offset = 0,
+    length?: number,
+    ...surplus: unknown[]
+  ): Promise<T> {
+    return this.inOrder("readBuffer", async () => {
+      checkSurplus(surplus, "readBuffer(buffer, offset, length), which resolves with a new array");
+      return buffers.readBuffer(this.engine, buffer, offset, length);
+    });
   }
 
-  copyBuffer(source: DeviceBuffer, destination: DeviceBuffer): CommandEvent {
+  copyBuffer(source: DeviceBuffer, destination: DeviceBuffer, ...surplus: unknown[]): CommandEvent {
+    checkSurplus(surplus, "copyBuffer(source.subBuffer(offset, length), destination.subBuffer(offset, length))", [
+      0,
+      0,
+      source?.length,
+    ]);
     buffers.copyBuffer(this.engine, source, destination);
     return this.event;
   }
 
-  fillBuffer(buffer: DeviceBuffer, pattern: number | bigint | TypedArray): CommandEvent {
+  fillBuffer(buffer: DeviceBuffer, pattern: number | bigint | TypedArray, ...surplus: unknown[]): CommandEvent {
+    checkSurplus(surplus, "fillBuffer(buffer.subBuffer(offset, length), pattern)", [0, buffer?.length]);
     buffers.fillBuffer(this.engine, buffer, pattern);
     return this.event;
   }
 
-  writeBufferRect(buffer: DeviceBuffer, data: TypedArray, rect: Rect): CommandEvent {
+  writeBufferRect(buffer: DeviceBuffer, data: TypedArray, rect: Rect, ...surplus: unknown[]): CommandEvent {
+    checkSurplus(surplus, "writeBufferRect(buffer, data, { size, source, destination })");
     rectangles.writeBufferRect(this.engine, buffer, data, rect);
     return this.event;
   }
 
-  readBufferRect<T extends TypedArray>(buffer: DeviceBuffer<T>, rect: Rect, into?: T): Promise<T> {
-    return this.inOrder("readBufferRect", () => rectangles.readBufferRect(this.engine, buffer, rect, into));
+  readBufferRect<T extends TypedArray>(
+    buffer: DeviceBuffer<T>,
+    rect: Rect,
+    into?: T | (() => T),
+    ...surplus: unknown[]
+  ): Promise<T> {
+    return this.inOrder("readBufferRect", async () => {
+      checkSurplus(surplus, "readBufferRect(buffer, { size, source, destination }, into)");
+      return rectangles.readBufferRect(this.engine, buffer, rect, into);
+    });
   }
 
-  copyBufferRect(source: DeviceBuffer, destination: DeviceBuffer, rect: Rect): CommandEvent {
+  copyBufferRect(source: DeviceBuffer, destination: DeviceBuffer, rect: Rect, ...surplus: unknown[]): CommandEvent {
+    checkSurplus(surplus, "copyBufferRect(source, destination, { size, source, destination })");
     rectangles.copyBufferRect(this.engine, source, destination, rect);
     return this.event;
   }
 
-  mapBuffer<T extends TypedArray>(buffer: DeviceBuffer<T>, settings?: MapSettings): Promise<MappedRegion<T>> {
-    return this.inOrder("mapBuffer", () => buffers.mapBuffer(this.engine, buffer, settings ?? {}, this.event));
+  mapBuffer<T extends TypedArray>(
+    buffer: DeviceBuffer<T>,
+    settings?: MapSettings,
+    ...surplus: unknown[]
+  ): Promise<MappedRegion<T>> {
+    return this.inOrder("mapBuffer", async () => {
+      checkSurplus(surplus, "mapBuffer(buffer, { access, offset, length })");
+      return buffers.mapBuffer(this.engine, buffer, settings, this.event);
+    });
   }
 
-  writeImage(image: DeviceImage, data: TypedArray | GPUCopyExternalImageSource, region?: ImageRegion): CommandEvent {
+  writeImage(
+    image: DeviceImage,
+    data: TypedArray | GPUCopyExternalImageSource,
+    region?: ImageRegion,
+    ...surplus: unknown[]
+  ): CommandEvent {
+    checkSurplus(surplus, "writeImage(image, data, { origin, size })");
     images.writeImage(this.engine, image, data, region);
     return this.event;
   }
 
-  readImage(image: DeviceImage, region?: ImageRegion): Promise<TypedArray> {
-    return this.inOrder("readImage", () => images.readImage(this.engine, image, region));
+  readImage(image: DeviceImage, region?: ImageRegion, ...surplus: unknown[]): Promise<TypedArray> {
+    return this.inOrder("readImage", async () => {
+      checkSurplus(surplus, "readImage(image, { origin, size }), which resolves with a new array");
+      return images.readImage(this.engine, image, region);
+    });
   }
 
-  copyImage(source: DeviceImage, destination: DeviceImage, region?: ImageRegion & { to?: Size }): CommandEvent {
+  copyImage(
+    source: DeviceImage,
+    destination: DeviceImage,
+    region?: ImageRegion & { to?: Size },
+    ...surplus: unknown[]
+  ): CommandEvent {
+    checkSurplus(surplus, "copyImage(source, destination, { origin, size, to })");
     images.copyImage(this.engine, source, destination, region);
     return this.event;
   }
 
-  fillImage(image: DeviceImage, color: readonly number[], region?: ImageRegion): CommandEvent {
+  fillImage(image: DeviceImage, color: readonly number[], region?: ImageRegion, ...surplus: unknown[]): CommandEvent {
+    checkSurplus(surplus, "fillImage(image, [red, green, blue, alpha], { origin, size })");
     images.fillImage(this.engine, image, color, region);
     return this.event;
   }
 
-  copyImageToBuffer(source: DeviceImage, destination: DeviceBuffer, region?: ImageRegion): CommandEvent {
+  copyImageToBuffer(
+    source: DeviceImage,
+    destination: DeviceBuffer,
+    region?: ImageRegion,
+    ...surplus: unknown[]
+  ): CommandEvent {
+    checkSurplus(surplus, "copyImageToBuffer(image, buffer.subBuffer(offset, length), { origin, size })", [0]);
     images.copyImageToBuffer(this.engine, source, destination, region);
     return this.event;
   }
 
-  copyBufferToImage(source: DeviceBuffer, destination: DeviceImage, region?: ImageRegion): CommandEvent {
+  copyBufferToImage(
+    source: DeviceBuffer,
+    destination: DeviceImage,
+    region?: ImageRegion,
+    ...surplus: unknown[]
+  ): CommandEvent {
+    checkSurplus(surplus, "copyBufferToImage(buffer.subBuffer(offset, length), image, { origin, size })");
     images.copyBufferToImage(this.engine, source, destination, region);
     return this.event;
   }
 
-  displayImage(image: DeviceImage, canvas: HTMLCanvasElement | OffscreenCanvas): CommandEvent {
+  displayImage(image: DeviceImage, canvas: HTMLCanvasElement | OffscreenCanvas, ...surplus: unknown[]): CommandEvent {
+    checkSurplus(surplus, "displayImage(image, canvas), which covers the whole canvas");
     displayImage(this.engine, image, canvas);
     return this.event;
   }
@@ -150,6 +225,14 @@ export class Queue implements CommandQueue {
       engine.checkOpen();
       await engine.settle(() => Promise.all([engine.readback.checkDevice(), engine.drain()]));
     });
+  }
+
+  private isTimed(settings: LaunchSettings | undefined, surplus: readonly unknown[]): boolean {
+    const isSize = typeof settings === "number" || Array.isArray(settings);
+    checkSurplus(isSize ? [settings] : surplus, "enqueueKernel(kernel, { global, local, offset })");
+    const { profile } = checkSettings(settings, "enqueueKernel: the settings", LAUNCH);
+    checkOptional(profile, "boolean", "enqueueKernel: profile");
+    return profile ?? this.engine.profiles;
   }
 
   /** Starts a command that returns a promise, which settles after those of all earlier commands. WebGPU's need not. */

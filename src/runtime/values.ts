@@ -3,8 +3,10 @@
 import { readScalar, writeScalar } from "../compiler/ir/scalars.js";
 import { isFloat, isSigned, laneBits, laneBytes, type ScalarKind, typeOf } from "../compiler/ir/types.js";
 import type { HostType } from "../compiler/program.js";
+import { checkSettings } from "../compiler/usage.js";
 import type { HostValue, StructType } from "./api/program.js";
 import { bytesOf, describe, invalid, isList, isTypedArray } from "./checks.js";
+import { UNPACK } from "./forms.js";
 
 /** Throws the error for a value that does not fit. `path` leads to it from the outermost value. */
 export type Refuse = (path: string, problem: string) => never;
@@ -77,7 +79,7 @@ type RecordType = Extract<HostType, { kind: "struct" | "union" }>;
 
 function packFields(view: DataView, at: number, type: RecordType, value: unknown, path: string, refuse: Refuse): void {
   const names = (): string => type.fields.map(({ name }) => name).join(", ");
-  if (typeof value !== "object" || value === null || isList(value)) {
+  if (typeof value !== "object" || value === null || isList(value) || value instanceof Promise) {
     refuse(path, `is ${describe(value)}. Pass an object with ${names()}, or a Uint8Array of ${type.size} bytes.`);
   }
   let { fields } = type;
@@ -134,7 +136,7 @@ export function structTypeOf<T extends object>(name: string, type: HostType): St
       return bytesOf(view);
     },
     unpack(data, settings) {
-      const strings = settings?.strings ?? true;
+      const strings = checkSettings(settings, "unpack: the settings", UNPACK).strings ?? true;
       if (!isTypedArray(data) || data.byteLength % size !== 0) {
         refuse("the data to unpack", `is ${describe(data)}. Pass a typed array with a multiple of ${size} bytes.`);
       }

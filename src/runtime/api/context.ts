@@ -25,6 +25,8 @@ export interface ContextOptions {
   powerPreference?: GPUPowerPreference;
   /** Times every launch, for `CommandEvent.profile`. */
   profiling?: boolean;
+  /** About how long one submit may keep the GPU busy. The default is 100. Pass `Infinity` where no watchdog runs. */
+  maxSubmitMilliseconds?: number;
   /** Takes kernels' `printf` text in place of the console. All of it arrives before `finish()` resolves. */
   onPrintf?(text: string): void;
   /**

@@ -39,6 +39,8 @@ export interface BuildSettings extends LoadSettings {
   options?: string;
   /** The text of each file that `#include` may name. */
   headers?: Record<string, string>;
+  /** Asked for each path that `headers` lacks. It returns undefined if there is no such file. */
+  readHeader?(path: string): string | undefined;
   fileName?: string;
 }
 

@@ -6,7 +6,7 @@ import type { IndirectRange, Kernel, KernelSignature, Range } from "./program.js
 
 /** Awaiting it submits the queue and waits for the command. It costs nothing until then. */
 export interface CommandEvent extends PromiseLike<void> {
-  /** When a launch ran on the GPU. Needs a context made with `profiling`. */
+  /** When a launch ran on the GPU. Needs the launch's `profile` or the context's `profiling`. */
   profile(): Promise<LaunchTimes>;
 }
 
@@ -15,6 +15,11 @@ export interface LaunchTimes {
   readonly start: bigint;
   readonly end: bigint;
   readonly milliseconds: number;
+}
+
+export interface LaunchSettings {
+  /** Times this launch, for `CommandEvent.profile`. The default is the context's `profiling`. */
+  profile?: boolean;
 }
 
 export interface LoopSettings {
@@ -33,7 +38,11 @@ export interface CommandQueue {
   /** Whether the body of an `enqueueLoop` is running. */
   readonly insideLoop: boolean;
 
-  enqueueKernel<S extends KernelSignature>(kernel: Kernel<S>, range: Range | IndirectRange): CommandEvent;
+  enqueueKernel<S extends KernelSignature>(
+    kernel: Kernel<S>,
+    range: Range | IndirectRange,
+    settings?: LaunchSettings,
+  ): CommandEvent;
   /** Calls `body` to enqueue each iteration. The GPU skips every iteration that starts with `until[0] != 0`. */
   enqueueLoop(settings: LoopSettings, body: (iteration: number) => void): CommandEvent;
 
@@ -44,8 +53,11 @@ export interface CommandQueue {
   copyBuffer<T extends TypedArray>(source: DeviceBuffer<T>, destination: DeviceBuffer<T>): CommandEvent;
   fillBuffer<T extends TypedArray>(buffer: DeviceBuffer<T>, pattern: number | bigint | NoInfer<T>): CommandEvent;
   writeBufferRect<T extends TypedArray>(buffer: DeviceBuffer<T>, data: NoInfer<T>, rect: Rect): CommandEvent;
-  /** Resolves with `into`, or else with a new array just long enough for `rect.destination`. */
-  readBufferRect<T extends TypedArray>(buffer: DeviceBuffer<T>, rect: Rect, into?: NoInfer<T>): Promise<T>;
+  /**
+   * Resolves with `into`, or else with a new array just long enough for `rect.destination`. A function is called at
+   * once and again when the bytes arrive, for memory that may move meanwhile, such as a WebAssembly heap.
+   */
+  readBufferRect<T extends TypedArray>(buffer: DeviceBuffer<T>, rect: Rect, into?: NoInfer<T | (() => T)>): Promise<T>;
   copyBufferRect<T extends TypedArray>(source: DeviceBuffer<T>, destination: DeviceBuffer<T>, rect: Rect): CommandEvent;
   mapBuffer<T extends TypedArray>(buffer: DeviceBuffer<T>, settings?: MapSettings): Promise<MappedRegion<T>>;
 

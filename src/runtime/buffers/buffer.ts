@@ -1,12 +1,13 @@
 // Buffer handles: typed views of an allocation.
 
 import { CLError } from "../../compiler/errors.js";
+import { checkSettings, checkSurplus } from "../../compiler/usage.js";
 import type { BufferOptions, DeviceBuffer, TypedArray, TypedArrayConstructor } from "../api/memory.js";
 import {
   bytesOf,
   checkChoice,
   checkCount,
-  checkObject,
+  checkOptional,
   describe,
   invalid,
   isTypedArray,
@@ -14,6 +15,7 @@ import {
 } from "../checks.js";
 import { Allocation, Handle } from "../engine/allocation.js";
 import type { Engine } from "../engine/engine.js";
+import { BUFFER } from "../forms.js";
 
 export const ACCESSES = ["read-write", "read-only", "write-only"] as const;
 
@@ -42,12 +44,14 @@ export class BufferView<T extends TypedArray = TypedArray> extends Handle<Alloca
     return this.memory.buffer;
   }
 
-  subBuffer(offset: number, length: number): DeviceBuffer<T> {
+  subBuffer(offset: number, length: number, ...surplus: unknown[]): DeviceBuffer<T> {
+    checkSurplus(surplus, "subBuffer(offset, length), which keeps its parent's type and options");
     this.check(this.memory.core, "subBuffer: the buffer");
     return new BufferView(this.memory, this.type, this.locate("subBuffer", offset, length), length, this.flags);
   }
 
-  as<U extends TypedArray>(type: TypedArrayConstructor<U>): DeviceBuffer<U> {
+  as<U extends TypedArray>(type: TypedArrayConstructor<U>, ...surplus: unknown[]): DeviceBuffer<U> {
+    checkSurplus(surplus, "as(type).subBuffer(offset, length)", [0]);
     this.check(this.memory.core, "as: the buffer");
     const length = this.byteLength / checkType(type, "as").BYTES_PER_ELEMENT;
     if (!Number.isInteger(length)) {
@@ -88,12 +92,13 @@ function checkType<T extends TypedArray>(type: TypedArrayConstructor<T>, command
   throw invalid(`${command} needs a typed array class such as Float32Array, but was given ${describe(type)}.`);
 }
 
-function checkFlags(options: BufferOptions = {}): Flags {
+function checkFlags(options: BufferOptions | undefined): Flags {
   const {
     access = "read-write",
     hostAccess = "read-write",
     checkParameter,
-  } = checkObject(options, "A buffer's options");
+  } = checkSettings(options, "A buffer's options", BUFFER);
+  checkOptional(checkParameter, "function", "A buffer's checkParameter");
   return {
     checkParameter,
     access: checkChoice(access, ACCESSES, "A buffer's access"),

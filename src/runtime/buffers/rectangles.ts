@@ -2,10 +2,12 @@
 
 import type { Triple } from "../../compiler/program.js";
 import { roundUp } from "../../compiler/sizes.js";
-import type { DeviceBuffer, Placement, Rect, TypedArray } from "../api/memory.js";
-import { bytesOf, checkCount, checkObject, checkSize, invalid } from "../checks.js";
+import { checkSettings } from "../../compiler/usage.js";
+import type { DeviceBuffer, Rect, TypedArray } from "../api/memory.js";
+import { bytesOf, checkCount, checkSize, invalid } from "../checks.js";
 import { copyRows, type Layout, tightLayout, volumeOf } from "../engine/boxes.js";
 import type { Engine } from "../engine/engine.js";
+import { PLACEMENT, RECT } from "../forms.js";
 import { checkData, checkHostAccess, checkPair } from "./transfers.js";
 
 /** A rectangular transfer in bytes. */
@@ -18,7 +20,7 @@ class Box {
     private readonly rect: Rect,
     private readonly elementBytes: number,
   ) {
-    this.elements = checkSize(checkObject(rect, `${command}: the rectangle`).size, 1, `${command}: the size`);
+    this.elements = checkSize(checkSettings(rect, `${command}: the rectangle`, RECT).size, 1, `${command}: the size`);
     this.size = [this.elements[0] * elementBytes, this.elements[1], this.elements[2]];
   }
 
@@ -26,7 +28,7 @@ class Box {
   place(side: "source" | "destination", length: number, byteOffset = 0): Layout & { end: number } {
     const [width, height, depth] = this.elements;
     const what = `${this.command}: the ${side}`;
-    const { origin = 0, ...pitches }: Placement = this.rect[side] ?? {};
+    const { origin = 0, ...pitches } = checkSettings(this.rect[side], what, PLACEMENT);
     const [x, y, z] = checkSize(origin, 0, `${what}'s origin`);
     // As in OpenCL, a pitch of 0 asks for tight packing.
     const rowPitch = checkCount(pitches.rowPitch ?? 0, `${what}'s rowPitch`) || width;
@@ -62,8 +64,9 @@ export async function readBufferRect<T extends TypedArray>(
   engine: Engine,
   buffer: DeviceBuffer<T>,
   rect: Rect,
-  into?: T,
+  given?: T | (() => T),
 ): Promise<T> {
+  const into = typeof given === "function" ? given() : given;
   const view = checkHostAccess(engine, buffer, "readBufferRect", "read-only");
   if (into !== undefined) checkData("readBufferRect", into, view);
   const elementBytes = view.type.BYTES_PER_ELEMENT;
@@ -71,9 +74,10 @@ export async function readBufferRect<T extends TypedArray>(
   const from = box.place("source", view.length, view.byteOffset);
   const to = box.place("destination", into?.length ?? engine.info.limits.maxBufferBytes / elementBytes);
   const { size } = box;
-  const result = into ?? (new view.type(new ArrayBuffer(to.end * elementBytes)) as T);
+  const fixed = into ?? (new view.type(new ArrayBuffer(to.end * elementBytes)) as T);
   const byteLength = volumeOf(size);
   const take = (rows: Uint8Array): T => {
+    const result = typeof given === "function" ? given() : fixed;
     if (byteLength > 0) copyRows(rows, tightLayout(size), bytesOf(result), to, size);
     return result;
   };

@@ -2,10 +2,12 @@
 
 import { CLError } from "../../compiler/errors.js";
 import type { ScalarKind } from "../../compiler/ir/types.js";
+import { checkSettings } from "../../compiler/usage.js";
 import type { Access, DeviceBuffer, MapSettings, TypedArray, TypedArrayConstructor } from "../api/memory.js";
 import type { CommandEvent, MappedRegion } from "../api/queue.js";
 import { bytesOf, checkChoice, describe, invalid, isFloatArray, isTypedArray, typeOfArray } from "../checks.js";
 import type { Engine } from "../engine/engine.js";
+import { MAP } from "../forms.js";
 import { packScalar } from "../values.js";
 import { ACCESSES, type BufferView, checkBuffer } from "./buffer.js";
 
@@ -76,9 +78,10 @@ export async function readBuffer<T extends TypedArray>(
 export async function mapBuffer<T extends TypedArray>(
   engine: Engine,
   buffer: DeviceBuffer<T>,
-  settings: MapSettings,
+  given: MapSettings | undefined,
   event: CommandEvent,
 ): Promise<MappedRegion<T>> {
+  const settings = checkSettings(given, "mapBuffer: the settings", MAP);
   const { access = "read-write", offset = 0 } = settings;
   checkChoice(access, ACCESSES, "mapBuffer: the access");
   const view = checkHostAccess(engine, buffer, "mapBuffer", access);

@@ -19,9 +19,11 @@ export class Engine extends Core {
   readonly control: Control;
   readonly mover: Mover;
   readonly log: Log;
-  readonly profiler: Profiler | undefined;
+  /** Whether launches are timed unless they say otherwise. */
+  readonly profiles: boolean;
   /** The allocation behind each `GPUBuffer` that a user has seen. */
   readonly allocations = new WeakMap<GPUBuffer, Allocation>();
+  private madeProfiler: Profiler | undefined;
 
   constructor(
     device: GPUDevice,
@@ -34,7 +36,13 @@ export class Engine extends Core {
     this.control = new Control(this);
     this.mover = new Mover(this, this.control, this.readback);
     this.log = new Log(this, this.readback, options.onPrintf);
-    this.profiler = options.profiling && this.info.timestamps ? new Profiler(this, this.readback) : undefined;
+    this.profiles = !!options.profiling;
+  }
+
+  /** Made on first use, if the device can time launches. */
+  get profiler(): Profiler | undefined {
+    if (this.info.timestamps) this.madeProfiler ??= new Profiler(this, this.readback);
+    return this.madeProfiler;
   }
 
   /** Refuses what the GPU cannot skip. */

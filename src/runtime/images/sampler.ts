@@ -1,8 +1,10 @@
 // Samplers. They hold no GPU object: their bits become constants in the shader.
 
 import { SAMPLER_BITS } from "../../compiler/image-formats.js";
+import { checkSettings } from "../../compiler/usage.js";
 import type { Sampler, SamplerSettings } from "../api/memory.js";
-import { checkChoice, checkObject, invalid } from "../checks.js";
+import { checkChoice, invalid } from "../checks.js";
+import { SAMPLER } from "../forms.js";
 
 const namesOf = <T extends object>(table: T): (keyof T)[] => Object.keys(table) as (keyof T)[];
 
@@ -13,7 +15,7 @@ export class SamplerObject implements Sampler {
   readonly bits: number;
 
   constructor(settings: SamplerSettings) {
-    const { normalizedCoords, addressing, filter } = checkObject(settings, "createSampler: the settings");
+    const { normalizedCoords, addressing, filter } = checkSettings(settings, "createSampler: the settings", SAMPLER);
     this.normalizedCoords = checkChoice(normalizedCoords, [true, false], "createSampler: normalizedCoords");
     this.addressing = checkChoice(addressing, namesOf(SAMPLER_BITS.addressing), "createSampler: addressing");
     this.filter = checkChoice(filter, namesOf(SAMPLER_BITS.filter), "createSampler: filter");

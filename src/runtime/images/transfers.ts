@@ -2,6 +2,7 @@
 
 import { CLError } from "../../compiler/errors.js";
 import type { Triple } from "../../compiler/program.js";
+import { checkAwaited, checkSettings } from "../../compiler/usage.js";
 import type { DeviceBuffer, DeviceImage, ImageFormat, ImageRegion, Size, TypedArray } from "../api/memory.js";
 import { BufferView, checkBuffer } from "../buffers/buffer.js";
 import { bytesOf, checkObject, checkSize, describe, invalid, isTypedArray, typeOfArray } from "../checks.js";
@@ -10,6 +11,7 @@ import { copyRows, type Layout, tightLayout, volumeOf } from "../engine/boxes.js
 import type { Engine } from "../engine/engine.js";
 import type { Detour } from "../engine/mover.js";
 import { judgeUpload, uploadPixels } from "../engine/upload.js";
+import { COPY_REGION, IMAGE, REGION } from "../forms.js";
 import { arrayTypeOf, holdsChannels, pixelOf, takesPictures } from "./formats.js";
 import { checkImage, Image, paddedLayout } from "./image.js";
 
@@ -30,7 +32,11 @@ class Region {
     readonly command: string,
     region: ImageRegion = {},
   ) {
-    const { origin = 0, size } = checkObject(region, `${command}: the region`);
+    const { origin = 0, size } = checkSettings(
+      region,
+      `${command}: the region`,
+      command === "copyImage" ? COPY_REGION : REGION,
+    );
     const start = checkSize(origin, 0, `${command}: the origin`);
     this.origin = start;
     const rest = image.size.map((extent, axis) => Math.max(extent - start[axis], 0));
@@ -87,7 +93,7 @@ export function createImage(engine: Engine, format: ImageFormat, data: Pixels | 
   if (data instanceof BufferView || (format && Object.hasOwn(format, "buffer"))) {
     throw invalid("createImage: an image cannot share a buffer's memory. Fill it with copyBufferToImage.");
   }
-  const image = new Image(engine, format);
+  const image = new Image(engine, checkSettings(format, "createImage: the format", IMAGE));
   try {
     if (data !== undefined) upload(engine, new Region(image, "createImage"), data);
   } catch (error) {
@@ -126,7 +132,7 @@ function uploadPicture(
   { image, command, place, size, byteLength }: Region,
   source: GPUCopyExternalImageSource,
 ): void {
-  checkObject(source, `${command}: the data`);
+  checkObject(checkAwaited(source, `${command}: the data`), `${command}: the data`);
   if (!takesPictures(image.format) || image.kind === "image3d_t" || size[2] > 1) {
     const message = `${command}: a picture fills one 2D layer of type UNORM_INT8, HALF_FLOAT or FLOAT. Use such an image, or a typed array.`;
     throw new CLError("CL_IMAGE_FORMAT_MISMATCH", message);

@@ -1,11 +1,13 @@
 // What all kernels share: sticky arguments, and a launch that repeats the last one's work only where something changed.
 
 import type { ArgumentInfo } from "../../compiler/program.js";
+import { checkSurplus } from "../../compiler/usage.js";
 import type { KernelArgInfo } from "../api/memory.js";
 import type { IndirectRange, Kernel, Range } from "../api/program.js";
 import type { Engine } from "../engine/engine.js";
 import type { Detour } from "../engine/mover.js";
 import type { Pipeline } from "../engine/pipeline.js";
+import type { Profiler } from "../engine/profiler.js";
 import { type ArgumentListener, Arguments, GLOBAL_OFFSET, GLOBAL_SIZE } from "./arguments.js";
 import { type Grouping, LaunchRange } from "./range.js";
 
@@ -52,7 +54,9 @@ export abstract class KernelBase implements Kernel, ArgumentListener {
     this.boundAt = -1;
   }
 
-  setArg(indexOrName: number | string, value: unknown): void {
+  setArg(indexOrName: number | string, value: unknown, ...surplus: unknown[]): void {
+    if (surplus.length > 0)
+      checkSurplus(surplus, "setArg(indexOrName, value), with no size, and an array for a vector");
     this.values.set(indexOrName, value);
   }
 
@@ -60,7 +64,8 @@ export abstract class KernelBase implements Kernel, ArgumentListener {
     this.values.setAll(values);
   }
 
-  async prepare(range: Range | IndirectRange): Promise<void> {
+  async prepare(range: Range | IndirectRange, ...surplus: unknown[]): Promise<void> {
+    checkSurplus(surplus, "prepare({ global, local, offset })");
     this.preview(range);
     await this.engine.faults.unlessLost(this.build());
   }
@@ -71,12 +76,12 @@ export abstract class KernelBase implements Kernel, ArgumentListener {
   }
 
   /** Gives false for an empty range. */
-  launch(given: Range | IndirectRange): boolean {
+  launch(given: Range | IndirectRange, profiler: Profiler | undefined): boolean {
     const { engine, range, detours } = this;
     if (!range.is(given)) this.setRange(given);
     if (this.boundAt !== engine.epoch && !this.rebind()) return false;
 
-    const { batch, control, profiler } = engine;
+    const { batch, control } = engine;
     const { sizes, groups } = range;
     const pipeline = this.pipeline as Pipeline;
     const group = this.group as GPUBindGroup;

@@ -3,11 +3,13 @@
 import { CLError, type CLErrorCode } from "../../compiler/errors.js";
 import type { LaunchShape } from "../../compiler/launch.js";
 import type { Triple } from "../../compiler/program.js";
+import { checkAwaited, checkSettings } from "../../compiler/usage.js";
 import type { Size } from "../api/memory.js";
 import type { IndirectRange, Range } from "../api/program.js";
 import { BufferView } from "../buffers/buffer.js";
 import { describe, isCount, isList } from "../checks.js";
 import type { Engine } from "../engine/engine.js";
+import { RANGE } from "../forms.js";
 import { overrides } from "../testing.js";
 import { chooseLocalSize } from "./local-size.js";
 
@@ -73,7 +75,8 @@ export class LaunchRange {
 
   /** Whether `range` says what the last one did. */
   is(range: Range | IndirectRange): boolean {
-    if (!this.valid || !range) return false;
+    if (!this.valid || range?.global === undefined) return false;
+    this.checkKeys(range);
     const sameGlobal = this.sizes ? range.global === this.sizes : this.givenGlobal.is(range.global);
     return sameGlobal && this.givenLocal.is(range.local) && this.givenOffset.is(range.offset);
   }
@@ -128,7 +131,17 @@ export class LaunchRange {
     groups[2] = 1;
   }
 
+  private checkKeys(range: Range | IndirectRange): void {
+    // Every launch comes here, so the usual keys are passed without a call.
+    for (const key in range) {
+      if (key !== "global" && key !== "local" && key !== "offset") {
+        checkSettings(range, `Kernel '${this.kernel.name}': the range`, RANGE);
+      }
+    }
+  }
+
   private readSizes(range: Range | IndirectRange): void {
+    if (typeof range === "object" && !isList(range)) this.checkKeys(checkAwaited(range, "The range"));
     if (range?.global === undefined) {
       this.refuse("CL_INVALID_GLOBAL_WORK_SIZE", "the range has no global size. Pass one such as { global: 1024 }.");
     }

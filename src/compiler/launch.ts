@@ -1,43 +1,8 @@
 // The contract between the runtime and the launch stage: what a launch tells the compiler, and what it gets back.
 
 import type { LogRecord, ParamWord } from "./ir/host-words.js";
-import type { validateFunc } from "./ir/validate.js";
 import type { Triple } from "./program.js";
-
-/** What the device offers. Keep one object for each device: lowered functions are cached by its identity. */
-export interface Target {
-  /** Bytes of immediate data, or 0. */
-  readonly immediateBytes: number;
-  readonly subgroups: boolean;
-  /** Whether WGSL's `fma` rounds once. */
-  readonly fusedFma: boolean;
-  /** Whether `pack2x16float` and `unpack2x16float` are IEEE's conversions, to nearest even. */
-  readonly exactHalves: boolean;
-  /** Whether `min` and `max` give the other operand when one is NaN. */
-  readonly minIgnoresNan: boolean;
-  /** Whether WGSL's `exp2` keeps within about 2 ulp and has IEEE's special values. */
-  readonly closeExp2?: boolean;
-  /** A software adapter, where the time to build a pipeline matters more than its speed. */
-  readonly software: boolean;
-  readonly localMemoryBytes: number;
-  /** Treats every launch as `hot`. */
-  readonly hot?: boolean;
-  /** For tests of the slow paths: keep all memory as words, and predicate every barrier. */
-  readonly wordMemory?: boolean;
-  readonly forcePredication?: boolean;
-  /** For tests: checks the IR after every pass. It is passed in so that pages need not download it. */
-  readonly validate?: typeof validateFunc;
-}
-
-export const CORE_TARGET: Target = {
-  immediateBytes: 0,
-  subgroups: false,
-  fusedFma: false,
-  exactHalves: false,
-  minIgnoresNan: false,
-  software: false,
-  localMemoryBytes: 16384,
-};
+import type { Tuning } from "./target.js";
 
 export interface BufferShape {
   readonly kind: "buffer";
@@ -59,6 +24,8 @@ export interface ImageShape {
   readonly channelType: string;
   /** Writes go to a buffer in place of a storage texture. */
   readonly throughBuffer?: boolean;
+  /** For an image that is a buffer's memory: how that view is bound. */
+  readonly view?: BufferShape;
 }
 
 export type ArgumentShape =
@@ -76,6 +43,12 @@ export interface LaunchShape {
   readonly args: readonly ArgumentShape[];
   readonly workDim: number;
   readonly localSize: Triple;
+  /**
+   * The dispatch runs a box of the launch's groups, from the one in the `firstGroup` words, and this is the local size
+   * that was enqueued. A box at the far edge of a non-uniform launch has a smaller `localSize`. Rules out `folded`,
+   * `indirect` and `coarsenable`.
+   */
+  readonly enqueuedLocalSize?: Triple;
   /** Specialises the shader for this global size. */
   readonly globalSize?: Triple;
   readonly hasOffset?: boolean;
@@ -94,9 +67,13 @@ export interface LaunchShape {
   readonly coarsenable?: boolean;
   /** The kernel runs often, so larger code that takes longer to build is worth it. */
   readonly hot?: boolean;
+  /** Departures from the device's tuning. */
+  readonly tuning?: Partial<Tuning>;
 }
 
 export const groupSizeOf = ({ localSize: [x, y, z] }: LaunchShape): number => x * y * z;
+
+export const LOCK_WORDS = 2 ** 18;
 
 /** An entry of bind group 0. Its binding number is its index in `bindings`. */
 export type Binding =
@@ -111,6 +88,10 @@ export type Binding =
   // A writable storage buffer. Word 0 counts the words asked for, and records follow from word 1. A record that
   // does not fit is counted and not written, and neither is any later one.
   | { readonly kind: "log" }
+  // The program's own variables, in one storage buffer that all its kernels share. It starts as `words`.
+  | { readonly kind: "globals"; readonly words: Uint32Array; readonly writable: boolean }
+  // A writable storage buffer of `LOCK_WORDS` words. They start as 0, and every launch leaves them so.
+  | { readonly kind: "locks" }
   | { readonly kind: "texture"; readonly argument: number; readonly wgslType: string };
 
 export interface Shader {

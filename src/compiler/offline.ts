@@ -3,10 +3,11 @@
 import { serializeProgram } from "./binary/index.js";
 import { CLError, type Diagnostic } from "./errors.js";
 import { suggestion } from "./front/diagnostics.js";
-import { type ArgumentShape, CORE_TARGET, type LaunchShape } from "./launch.js";
+import type { ArgumentShape, LaunchShape } from "./launch.js";
 import { installAllParts } from "./parts/all.js";
 import type { CompiledProgram, HostType, KernelInfo } from "./program.js";
 import { compileShader } from "./shader.js";
+import { CORE_TARGET } from "./target.js";
 
 export interface ArgumentDescription {
   readonly name: string;

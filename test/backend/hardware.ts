@@ -1,9 +1,9 @@
 // Importing this turns on the optimisations that only hardware gets, on whatever device there is.
 
-import { validateFunc } from "../../src/compiler/ir/validate.js";
+import { GPU_TUNING } from "../../src/compiler/target.js";
 import { overrides } from "../../src/runtime/testing.js";
 
-overrides.target = { software: false, hot: true, validate: validateFunc };
+overrides.target = { tuning: GPU_TUNING, hot: true, testing: { validate: true } };
 overrides.everyLaunchIsLarge = true;
 
 export const filled = (Type, length, at) => Type.from({ length }, (_, index) => at(index));

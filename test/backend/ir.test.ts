@@ -5,8 +5,8 @@ import { Builder, constant, parameter, TRUE, u32 } from "../../src/compiler/ir/b
 import { printFunc } from "../../src/compiler/ir/print.js";
 import { F32, U32, VOID } from "../../src/compiler/ir/types.js";
 import { validateFunc } from "../../src/compiler/ir/validate.js";
-import { CORE_TARGET } from "../../src/compiler/launch.js";
 import { optimise } from "../../src/compiler/passes/optimise/index.js";
+import { CORE_TARGET } from "../../src/compiler/target.js";
 import { linkedKernel } from "./support.js";
 
 describe("the validator refuses", () => {

@@ -2,21 +2,15 @@
 
 import { compileProgram } from "../../src/compiler/front/compile.js";
 import type { Func } from "../../src/compiler/ir/nodes.js";
-import { validateFunc } from "../../src/compiler/ir/validate.js";
-import {
-  type ArgumentShape,
-  CORE_TARGET,
-  type LaunchShape,
-  type Shader,
-  type Target,
-} from "../../src/compiler/launch.js";
+import type { ArgumentShape, LaunchShape, Shader } from "../../src/compiler/launch.js";
 import { installAllParts } from "../../src/compiler/parts/all.js";
 import { Linker } from "../../src/compiler/passes/specialise/link.js";
 import { compileShader } from "../../src/compiler/shader.js";
+import { CORE_TARGET, type TargetChanges, withChanges } from "../../src/compiler/target.js";
 
 installAllParts();
 
-export function shaderFor(source: string, launch: Partial<LaunchShape> = {}, target: Partial<Target> = {}): Shader {
+export function shaderFor(source: string, launch: Partial<LaunchShape> = {}, target: TargetChanges = {}): Shader {
   const program = compileProgram(source, { fileName: "test.cl" });
   const [kernel] = program.kernels;
   const args = kernel.args.map(({ kind }, binding): ArgumentShape => {
@@ -24,7 +18,7 @@ export function shaderFor(source: string, launch: Partial<LaunchShape> = {}, tar
     return kind === "local" ? { kind, bytes: 256 } : { kind: "value" };
   });
   const shape = { args, workDim: 1, localSize: [64, 1, 1] as const, ...launch };
-  return compileShader(program, kernel, shape, { ...CORE_TARGET, validate: validateFunc, ...target });
+  return compileShader(program, kernel, shape, withChanges(CORE_TARGET, { testing: { validate: true }, ...target }));
 }
 
 /** The first kernel's IR, with its calls and built-ins linked. */

@@ -154,7 +154,9 @@ describe("memory", () => {
   test("a hot kernel keeps a small stack in group memory, if there is room", () => {
     const source = `kernel void k(global int* x) { int stack[16]; stack[x[0]] = 1; stack[x[1]] = 2; x[2] = stack[x[3]]; }`;
     expect(wgsl(source, { hot: true })).toContain("var<workgroup> stack: array<i32, 1024>");
-    expect(wgsl(source, { hot: true }, { localMemoryBytes: 4096 })).toContain("var stack: array<i32, 16>");
+    expect(wgsl(source, { hot: true }, { capabilities: { localMemoryBytes: 4096 } })).toContain(
+      "var stack: array<i32, 16>",
+    );
   });
 });
 

@@ -7,10 +7,10 @@ import { deserializeProgram } from "../../src/compiler/binary/read.js";
 import { unseal } from "../../src/compiler/binary/stored.js";
 import { crc32 } from "../../src/compiler/binary/stream.js";
 import { compileProgram } from "../../src/compiler/front/compile.js";
-import { CORE_TARGET } from "../../src/compiler/launch.js";
 import { describe as offline } from "../../src/compiler/offline.js";
 import { installAllParts } from "../../src/compiler/parts/all.js";
 import { compileShader } from "../../src/compiler/shader.js";
+import { CORE_TARGET } from "../../src/compiler/target.js";
 import { parseCase } from "../cases/case.js";
 
 const CASES = import.meta.glob("../cases/{pointers,types,control,barriers}/*.cl", {

@@ -12,8 +12,8 @@ import { Builder, parameter } from "../../src/compiler/ir/builder.js";
 import { VOID } from "../../src/compiler/ir/types.js";
 import { validateFunc } from "../../src/compiler/ir/validate.js";
 import { bodiesOf } from "../../src/compiler/ir/walk.js";
-import { CORE_TARGET } from "../../src/compiler/launch.js";
 import { installAllParts } from "../../src/compiler/parts/all.js";
+import { CORE_TARGET, QUICK_BUILD_TUNING, withChanges } from "../../src/compiler/target.js";
 
 installAllParts();
 
@@ -67,14 +67,14 @@ function* everyCall() {
 }
 
 test.each([
-  ["software", { software: true }, {}],
+  ["software", { tuning: QUICK_BUILD_TUNING }, {}],
   [
     "hardware with relaxed math",
-    { fusedFma: true, exactHalves: true, minIgnoresNan: true },
+    { capabilities: { fusedFma: true, exactHalves: true, minIgnoresNan: true } },
     { fastMath: true, exactDivideSqrt: true },
   ],
 ])("every overload links for %s", (_, target, options) => {
-  const link = linker({ target: { ...CORE_TARGET, ...target }, options, costOf: costOfFunc });
+  const link = linker({ target: withChanges(CORE_TARGET, target), options, costOf: costOfFunc });
   const faults = new Set();
   for (const [fn, args] of everyCall()) {
     const { params, result, signature } = resolveBuiltin(fn, args, { subgroups: true, library: false });

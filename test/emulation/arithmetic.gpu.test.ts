@@ -1,6 +1,7 @@
 // Emulated `double` and `long` arithmetic, bit for bit against the host's hardware and BigInt.
 
 import { beforeAll, describe, expect, test } from "vitest";
+import { GPU_TUNING, QUICK_BUILD_TUNING } from "../../src/compiler/target.js";
 import { type Context, createContext } from "../../src/index.js";
 import { overrides } from "../../src/runtime/testing.js";
 import { DOUBLE } from "../accuracy/formats.js";
@@ -53,8 +54,8 @@ describe("double, on a million random and edge operands", () => {
 
   beforeAll(async () => {
     // Real GPUs have quick paths that software adapters lack. Both kinds of code run here on either.
-    for (const software of [true, false]) {
-      overrides.target = { software };
+    for (const tuning of [QUICK_BUILD_TUNING, GPU_TUNING]) {
+      overrides.target = { tuning };
       contexts.push(await createContext());
     }
     overrides.target = undefined;

@@ -1,8 +1,7 @@
 // Runs a generated program through the library, on a target and a buffer layout that its seed chooses.
 
 import { setTimeout } from "node:timers/promises";
-import { validateFunc } from "../../src/compiler/ir/validate.js";
-import type { Target } from "../../src/compiler/launch.js";
+import { GPU_TUNING, QUICK_BUILD_TUNING, type TargetChanges } from "../../src/compiler/target.js";
 import { BuildError, type Context, createContext } from "../../src/index.js";
 import { overrides } from "../../src/runtime/testing.js";
 import { valueArgument } from "../cases/case.js";
@@ -23,7 +22,7 @@ export type Reply = { readonly results: Results } | { readonly error: string };
 
 interface Mode {
   readonly name: string;
-  readonly target: Partial<Target>;
+  readonly target: TargetChanges;
   /** Treats every launch as large, so that it is coarsened. */
   readonly large?: boolean;
   /** Launches it until the runtime has specialised it. */
@@ -33,12 +32,12 @@ interface Mode {
 
 const MODES: readonly Mode[] = [
   { name: "default", target: {} },
-  { name: "specialised", target: { software: false }, large: true, warmed: true },
-  { name: "word memory, predicated", target: { wordMemory: true, forcePredication: true } },
-  { name: "hardware", target: { software: false }, large: true },
-  { name: "software, no immediates", target: { software: true, immediateBytes: 0 } },
-  { name: "hot", target: { software: false, hot: true }, large: true },
-  { name: "predicated", target: { forcePredication: true } },
+  { name: "specialised", target: { tuning: GPU_TUNING }, large: true, warmed: true },
+  { name: "word memory, predicated", target: { testing: { wordMemory: true, forcePredication: true } } },
+  { name: "hardware", target: { tuning: GPU_TUNING }, large: true },
+  { name: "software, no immediates", target: { tuning: QUICK_BUILD_TUNING, capabilities: { immediateBytes: 0 } } },
+  { name: "hot", target: { tuning: GPU_TUNING, hot: true }, large: true },
+  { name: "predicated", target: { testing: { forcePredication: true } } },
   { name: "bounds checked", target: {}, options: "-cleat-check-bounds" },
 ];
 const OPTIMISING_MODES = MODES.filter(({ large }) => large);
@@ -57,7 +56,7 @@ const builds: Promise<unknown>[] = [];
 
 async function open(mode: Mode): Promise<Context> {
   Object.assign(overrides, {
-    target: { ...mode.target, validate: validateFunc },
+    target: { ...mode.target, testing: { ...mode.target.testing, validate: true } },
     specialise: mode.warmed ?? false,
     everyLaunchIsLarge: mode.large,
   });

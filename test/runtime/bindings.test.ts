@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
 import { ResourceType, WgslReflect } from "wgsl_reflect/wgsl_reflect.module.js";
 import { compileProgram } from "../../src/compiler/front/compile.js";
-import { type ArgumentShape, type Binding, CORE_TARGET } from "../../src/compiler/launch.js";
+import type { ArgumentShape, Binding } from "../../src/compiler/launch.js";
 import { installAllParts } from "../../src/compiler/parts/all.js";
 import { compileShader } from "../../src/compiler/shader.js";
+import { CORE_TARGET } from "../../src/compiler/target.js";
 
 installAllParts();
 

@@ -75,7 +75,7 @@ describe("batching", () => {
 
   test.each([
     ["immediates", {}],
-    ["uniform slots", { immediateBytes: 0 }],
+    ["uniform slots", { capabilities: { immediateBytes: 0 } }],
   ])("each launch captures its scalars, in %s", async (_, target) => {
     overrides.target = target;
     const own = await createContext();

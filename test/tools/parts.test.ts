@@ -30,7 +30,7 @@ async function freshCompiler() {
   const { compileProgram } = await import("../../src/compiler/front/compile.js");
   const { loadPartsFor } = await import("../../src/compiler/parts/index.js");
   const { compileShader } = await import("../../src/compiler/shader.js");
-  const { CORE_TARGET } = await import("../../src/compiler/launch.js");
+  const { CORE_TARGET } = await import("../../src/compiler/target.js");
   const { typeOf } = await import("../../src/compiler/ir/types.js");
   const { overloadFor } = await import("../../src/compiler/builtins/library.js");
   return {

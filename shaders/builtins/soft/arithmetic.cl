@@ -6,7 +6,7 @@
 
 // Within 2^448 of one, so that no product, quotient or fused sum overflows or is subnormal.
 #define __F64_IS_ORDINARY(x) ((__HIGH(x) << 1) - (575u << 21) < 896u << 21)
-#define __F64_ARE_ORDINARY(a, b) (!__is_software() && __F64_IS_ORDINARY(a) & __F64_IS_ORDINARY(b))
+#define __F64_ARE_ORDINARY(a, b) (__has_quick_paths() && __F64_IS_ORDINARY(a) & __F64_IS_ORDINARY(b))
 
 // The 53-bit significand of a normal number, and its exponent.
 __attribute__((always_inline)) ulong __f64_normal(ulong x, int* exponent) {
@@ -24,7 +24,7 @@ ulong __f64_add(ulong a, ulong b) {
   int exponent, smallExponent;
   ulong sum = __f64_fields(large, &exponent) << 10, addend = __f64_fields(small, &smallExponent) << 10;
   sum += __negate_if(__shift_sticky(addend, exponent - smallExponent), subtract);
-  if (!__is_software() && __HIGH(sum) != 0 & exponent >= 32 & exponent < 0x7fe) {
+  if (__has_quick_paths() && __HIGH(sum) != 0 & exponent >= 32 & exponent < 0x7fe) {
     uint count = __word_zeros(__HIGH(sum));
     return __f64_normal_result(__shift_up(sum, count), exponent - count + 1, large);
   }
@@ -83,7 +83,7 @@ ulong __f64_mul(ulong a, ulong b) {
   if (__F64_ARE_ORDINARY(a, b)) return __f64_multiply(a, b, true);
   // Data is often full of zeros, and one item that takes the general form makes all its neighbours wait.
   bool zero = __F64_SIZE(a) == 0 & __F64_IS_FINITE(b) | __F64_SIZE(b) == 0 & __F64_IS_FINITE(a);
-  if (!__is_software() && zero) return (a ^ b) & __F64_SIGN;
+  if (__has_quick_paths() && zero) return (a ^ b) & __F64_SIGN;
   return __f64_multiply(a, b, false);
 }
 
@@ -104,6 +104,6 @@ __attribute__((always_inline)) ulong __f64_divide(ulong a, ulong b, bool ordinar
 
 ulong __f64_div(ulong a, ulong b) {
   if (__F64_ARE_ORDINARY(a, b)) return __f64_divide(a, b, true);
-  if (!__is_software() && __F64_SIZE(a) == 0 & __F64_IS_ORDINARY(b)) return a ^ b & __F64_SIGN;
+  if (__has_quick_paths() && __F64_SIZE(a) == 0 & __F64_IS_ORDINARY(b)) return a ^ b & __F64_SIGN;
   return __f64_divide(a, b, false);
 }

@@ -5,8 +5,9 @@ import { refusal } from "../errors.js";
 import type { Atomic, Body, Load, Storage, Store, Variable } from "../ir/nodes.js";
 import { accessBytes, laneBytes, type Type, typeOf, U32 } from "../ir/types.js";
 import { accessedType, isAccess, walk } from "../ir/walk.js";
-import type { BufferShape, LaunchShape, Target } from "../launch.js";
+import type { BufferShape, LaunchShape } from "../launch.js";
 import { addTo, entry } from "../maps.js";
+import type { Target } from "../target.js";
 import { alignmentOf, analyseCongruences, type Congruence } from "./congruence.js";
 import type { PointsTo } from "./points-to.js";
 
@@ -26,8 +27,13 @@ export interface Layout {
 export function bufferShapeOf({ argument }: Variable, launch: LaunchShape | undefined): BufferShape | undefined {
   const shape = argument === undefined ? undefined : launch?.args[argument];
   if (shape?.kind !== "image") return shape?.kind === "buffer" ? shape : undefined;
-  return { kind: "buffer", binding: -1 - (argument as number), atStart: true, alignment: 16, granule: 16 };
+  return (
+    shape.view ?? { kind: "buffer", binding: -1 - (argument as number), atStart: true, alignment: 16, granule: 16 }
+  );
 }
+
+/** Whether it is the block that holds the program's own variables. */
+export const isGlobals = (variable: Variable | null): boolean => variable?.space === "global" && !!variable.bytes;
 
 /** The same for variables that may overlap. */
 export const memoryOf = (variable: Variable, launch: LaunchShape | undefined): Variable | number =>
@@ -84,7 +90,10 @@ export function chooseLayout(body: Body, rootsOf: PointsTo, launch: LaunchShape 
     const needsAtomics = (access: Access): boolean =>
       access.op === "atomic" || !!access.volatile || (access.op === "store" && !coversWhole(access, 4));
     const atomic = space !== "private" && writable && all.some(needsAtomics);
-    let element = target.wordMemory || bytes ? U32 : elementFor(all, atomic ? 4 : (shape?.granule ?? 16));
+    let element =
+      target.testing.wordMemory || (space === "constant" && bytes)
+        ? U32
+        : elementFor(all, atomic ? 4 : (shape?.granule ?? 16));
     if (atomic && element.kind === "f32") element = U32;
     if (shape) {
       const sharing = [...variables].filter((other) => keyOf(other) === shape.binding);
@@ -98,10 +107,11 @@ export function chooseLayout(body: Body, rootsOf: PointsTo, launch: LaunchShape 
         `'${name}' takes ${size} bytes of private memory, over the limit of ${MOST_PRIVATE_BYTES}; keep it in a __global buffer`,
       );
     }
-    if (space !== "constant")
+    if (!bytes)
       return { name, kind: space === "local" ? "workgroup" : "function", element, length, atomic, writable: true };
-    const words = new Uint32Array(length);
-    new Uint8Array(words.buffer).set(bytes ?? []);
+    const words = new Uint32Array((length * accessBytes(element)) / 4);
+    new Uint8Array(words.buffer).set(bytes);
+    if (space === "global") return { name, kind: "buffer", element, length, atomic, writable, words };
     return { name, kind: "table", element: U32, length, atomic: false, writable: false, words };
   }
 

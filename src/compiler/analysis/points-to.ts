@@ -1,6 +1,7 @@
 // Which variables each pointer may point into. `null` among them means that it may point nowhere.
 
 import type { Body, Instr, Local, Value, Variable } from "../ir/nodes.js";
+import type { Type } from "../ir/types.js";
 import { baseOf, walk } from "../ir/walk.js";
 import { entry } from "../maps.js";
 
@@ -8,6 +9,13 @@ export type Roots = ReadonlySet<Variable | null>;
 export type PointsTo = (pointer: Value | Local) => Roots;
 
 const NOWHERE: Roots = new Set([null]);
+
+/** A `const` table at program scope is `global` to the source, and `constant` here. */
+export const mayBeIn = (type: Type) => (root: Variable | null) =>
+  !root ||
+  root.space === type.space ||
+  type.space === "generic" ||
+  (type.space === "global" && root?.space === "constant");
 
 export function analysePointers(body: Body): PointsTo {
   const sets = new Map<Value | Local | Variable, Set<Variable | null>>();
@@ -32,10 +40,12 @@ export function analysePointers(body: Body): PointsTo {
 
   const tables = new Set<Variable>();
   walk(body, (instr) => {
-    for (const arg of instr.args) if (arg.op === "address" && arg.variable.pointers) tables.add(arg.variable);
+    for (const arg of instr.args) if (arg.op === "address" && arg.variable.bytes) tables.add(arg.variable);
     if (instr.op !== "offset" && (instr.type.space || instr.args.some((arg) => arg.type.space))) flows.push(instr);
   });
   for (const table of tables) {
+    // Another launch may have kept a pointer to one of the program's variables in another.
+    if (table.space === "global") escaped.add(table);
     for (const { target } of table.pointers ?? []) {
       escaped.add(target);
       tables.add(target);
@@ -50,11 +60,9 @@ export function analysePointers(body: Body): PointsTo {
       else if (op === "select") for (const arg of args.slice(1)) flow(rootsOf(arg), rootsOf(instr));
       else if (op === "store" && args[1].type.space) flow(rootsOf(args[1]), escaped);
       else if (op === "bitcast" && args[0].type.space) flow(rootsOf(args[0]), type.space ? rootsOf(instr) : escaped);
+      else if (op === "convert") flow([null, ...rootsOf(args[0])].filter(mayBeIn(type)), rootsOf(instr));
       else if ((op === "load" || op === "bitcast") && type.space) {
-        flow(
-          [...escaped].filter((root) => !root || root.space === type.space),
-          rootsOf(instr),
-        );
+        flow([...escaped].filter(mayBeIn(type)), rootsOf(instr));
       }
     }
   }

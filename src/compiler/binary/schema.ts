@@ -44,7 +44,7 @@ const REVISION = 3;
 export const IR_OF_FORMAT_1 = 996265264;
 
 /** The front end makes `builtin` calls, and only linking turns them into these. */
-type LinkedOp = "atomic" | "intrinsic" | "workItem" | "subgroupQuery" | "barrier" | "image";
+type LinkedOp = "atomic" | "intrinsic" | "workItem" | "subgroupQuery" | "barrier" | "collective" | "image";
 
 export interface StoredProgram {
   /** Every function, with callees first. */
@@ -61,7 +61,7 @@ const flag = oneOf(false, true);
 const name = shared(text);
 const size = checked(count, (value) => value < 2 ** 32, "a size");
 const align = checked(size, (value) => value > 0 && (value & (value - 1)) === 0, "an alignment");
-const space = oneOf("private", "local", "constant", "global");
+const space = oneOf("private", "local", "constant", "global", "generic");
 const at = optional(record<Position>({ file: name, line: count, column: count }));
 const type: Codec<Type> = mapped(
   name,
@@ -84,7 +84,7 @@ const pointer = record<{ readonly offset: number; readonly target: Variable }>({
 });
 const variable: Codec<Variable> = linked(
   checked(
-    record<Omit<Variable, "argument">>({
+    record<Omit<Variable, "argument" | "shared">>({
       name,
       space,
       size,
@@ -134,7 +134,14 @@ const instr: Codec<Instr> = shared(
 
 const param = checked(instr, (value) => value.op === "param", "a parameter") as Codec<Instr> & Codec<Param>;
 const func: Codec<Func> = shared(
-  record<Omit<Func, "library">>({ name, params: list<Param>(param), result: type, body, inline: optional(flag), at }),
+  record<Omit<Func, "library" | "procedure" | "subGroupSize">>({
+    name,
+    params: list<Param>(param),
+    result: type,
+    body,
+    inline: optional(flag),
+    at,
+  }),
 );
 
 /** Callees must come before their callers, or writing would recurse as deep as the calls do. */

@@ -7,14 +7,11 @@ import { I32, laneBytes, laneOf, type Type, withKind } from "../ir/types.js";
 import { overloadFor } from "./library.js";
 import type { Site } from "./site.js";
 
-/** The most instructions to spend on repeating a function for each lane, before a loop is better. */
-const UNROLLED_COST = { hardware: 1000, software: 100 };
 const WRITES_INTEGER = /^(frexp|lgamma_r|remquo)$/;
 
 /** The vector of what `laneAt` gives, where that costs about one call to `func`. */
 function perLane({ b, target, costOf }: Site, func: Func, like: Type, laneAt: (lane: Value | number) => Value): Value {
-  const budget = target.software ? UNROLLED_COST.software : UNROLLED_COST.hardware;
-  const asLoop = like.lanes > 1 && (like.lanes - 1) * costOf(func) > budget;
+  const asLoop = like.lanes > 1 && (like.lanes - 1) * costOf(func) > target.tuning.repeatedLanesCost;
   return vectorOf(b, withKind(like, func.result.kind), laneAt, asLoop ? {} : undefined);
 }
 

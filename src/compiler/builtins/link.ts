@@ -22,10 +22,10 @@ const TYPE_MARK = /l+$|\d+$|l+(?=abs)/;
 /** What only the library may call. */
 const PRIMITIVES: Expanders = {
   __fence: ({ b, type }, x) => (type.kind === "f32" ? b.fence(x) : x),
-  __is_software: ({ target }) => constant(BOOL, Number(target.software)),
-  __has_fused_fma: ({ target }) => constant(BOOL, Number(target.fusedFma)),
-  __has_exact_halves: ({ target }) => constant(BOOL, Number(target.exactHalves)),
-  __has_close_exp2: ({ target }) => constant(BOOL, Number(target.closeExp2 ?? false)),
+  __has_quick_paths: ({ target }) => constant(BOOL, Number(target.tuning.quickDoublePaths)),
+  __has_fused_fma: ({ target }) => constant(BOOL, Number(target.capabilities.fusedFma)),
+  __has_exact_halves: ({ target }) => constant(BOOL, Number(target.capabilities.exactHalves)),
+  __has_close_exp2: ({ target }) => constant(BOOL, Number(target.capabilities.closeExp2)),
   __pack_half({ b, type, call }, x) {
     const packed = b.intrinsic("pack2x16float", [b.construct([x, constant(F32, 0)])], U32);
     // A driver may otherwise cancel this against a later unpacking, and the rounding with it.

@@ -33,7 +33,7 @@ export function hardwareForm({ name, type, options }: Site): Expander | undefine
 export const expandTenBit: Expander = (site, ...args) => {
   const fn = site.name.slice("half_".length);
   if (fn === "divide") return site.b.binary("div", args[0], args[1]);
-  const onHardware = /recip|sqrt/.test(fn) || (fn.startsWith("exp") && site.target.closeExp2);
+  const onHardware = /recip|sqrt/.test(fn) || (fn.startsWith("exp") && site.target.capabilities.closeExp2);
   return site.call(onHardware ? `native_${fn}` : fn, args);
 };
 
@@ -84,7 +84,8 @@ export const MATH: Expanders = {
   sqrt: (site, x) => (site.options.exactDivideSqrt ? undefined : forFloat("sqrt")(site, x)),
   // An emulated `double` is cheaper to round once than twice.
   mad: ({ b, type, call }, ...args) => (type.kind === "f64" ? call("fma", args) : wgsl(b, "fma", ...args)),
-  fma: ({ b, type, target }, ...args) => (type.kind === "f32" && target.fusedFma ? wgsl(b, "fma", ...args) : undefined),
+  fma: ({ b, type, target }, ...args) =>
+    type.kind === "f32" && target.capabilities.fusedFma ? wgsl(b, "fma", ...args) : undefined,
   pow: smallPower,
   pown: smallPower,
   mix: ({ b, call }, x, y, share) => call("mad", [b.binary("sub", y, x), share, x]),

@@ -36,7 +36,7 @@ function acrossLanes(op: "and" | "or", { b, type, name }: Site, x: Value): Value
 
 /** Whether WGSL's `min` and `max` serve. OpenCL's ignore a NaN operand. */
 const hardwareOrders = ({ type, target }: Site): boolean =>
-  isFloat(type) ? type.kind === "f32" && target.minIgnoresNan : laneBytes(type) <= 4;
+  isFloat(type) ? type.kind === "f32" && target.capabilities.minIgnoresNan : laneBytes(type) <= 4;
 
 function onHardware({ b, type }: Site, fn: string, ...args: Value[]): Value {
   return isFloat(type) ? wgsl(b, fn, ...args) : wgslOnIntegers(b, fn, ...args);

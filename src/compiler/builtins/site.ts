@@ -4,8 +4,8 @@ import type { Position } from "../errors.js";
 import type { Builder } from "../ir/builder.js";
 import type { Func, Scalar, Value } from "../ir/nodes.js";
 import { integerKind, isSigned, laneBits, laneBytes, type Type, withKind } from "../ir/types.js";
-import type { Target } from "../launch.js";
 import type { CodeOptions } from "../program.js";
+import type { Target } from "../target.js";
 
 export interface LinkSettings {
   readonly target: Target;

@@ -2,6 +2,7 @@
 
 import type { Position } from "../errors.js";
 import { fold } from "./fold.js";
+import { foldPointerCast } from "./fold-pointers.js";
 import type { ParamWord } from "./host-words.js";
 import type {
   AtomicOp,
@@ -59,7 +60,7 @@ export class Builder {
 
   /** Every instruction passes through here. Gives the value to use for it, which folding may have replaced. */
   emit(instr: Instr): Value {
-    return fold(this, instr) ?? this.append(instr);
+    return foldPointerCast(this, instr) ?? fold(this, instr) ?? this.append(instr);
   }
 
   /** Adds an instruction as it is. */

@@ -11,7 +11,7 @@ export type ParamWord =
   | { readonly kind: "bufferOffset" | "bufferSize"; readonly index: number }
   // The size of an image written through a buffer. Layers count as the dimension after the last.
   | { readonly kind: "imageSize"; readonly index: number; readonly dimension: number }
-  | { readonly kind: "globalSize" | "globalOffset"; readonly dimension: number }
+  | { readonly kind: "globalSize" | "globalOffset" | "firstGroup"; readonly dimension: number }
   // Added to the index in `records` to make a record's first word, so that shaders can share a log.
   | { readonly kind: "logTag" }
   | { readonly kind: "zero" };

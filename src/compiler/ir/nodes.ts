@@ -21,12 +21,14 @@ export interface Variable {
   readonly space: AddressSpace;
   readonly size: number;
   readonly align: number;
-  /** Only in `constant`: the contents, `size` bytes. */
+  /** The contents of a `constant` object, or what the program's `globals` start as. `size` bytes. */
   readonly bytes?: Uint8Array;
   /** Pointers within `bytes`. The four bytes at `offset` hold a byte offset into `target`. */
   readonly pointers?: readonly { readonly offset: number; readonly target: Variable }[];
   /** Launch stage: the kernel argument that points to this object. A buffer's `size` is not known and is 0. */
   readonly argument?: number;
+  /** Launch stage: several functions name this `private` object, so none of them sees all its accesses. */
+  readonly shared?: boolean;
   readonly at?: Position;
 }
 
@@ -45,6 +47,10 @@ export interface Func {
   readonly inline?: boolean;
   /** Launch stage: part of the built-in library, which places its own fences. */
   readonly library?: boolean;
+  /** Launch stage: it touches memory that is not its own, or asks about its work-item. Any other callee is pure. */
+  readonly procedure?: boolean;
+  /** Launch stage: the sub-group size that a kernel asks the device for. */
+  readonly subGroupSize?: number;
   readonly at?: Position;
 }
 
@@ -60,21 +66,30 @@ export type CompareOp = "eq" | "ne" | "lt" | "le" | "gt" | "ge";
 /** `not` is logical on `bool` and bitwise on integers. */
 export type UnaryOp = "neg" | "not";
 export type AtomicOp = "add" | "sub" | "min" | "max" | "and" | "or" | "xor" | "exchange" | "compareExchange";
+export type Combiner = "add" | "mul" | "min" | "max" | "and" | "or" | "xor";
 export type WorkItemQuery =
-  "globalId" | "localId" | "groupId" | "globalSize" | "localSize" | "numGroups" | "globalOffset" | "workDim";
+  | "globalId"
+  | "localId"
+  | "groupId"
+  | "globalSize"
+  | "localSize"
+  | "enqueuedLocalSize"
+  | "numGroups"
+  | "globalOffset"
+  | "workDim";
 
 /** Launch stage: a WGSL array that holds one or more variables. */
 export interface Storage {
   readonly name: string;
-  readonly kind: "buffer" | "log" | "workgroup" | "function" | "table";
+  readonly kind: "buffer" | "log" | "locks" | "workgroup" | "function" | "table";
   readonly element: Type;
   /** In elements; 0 where only the host knows. */
   readonly length: number;
   readonly atomic: boolean;
   readonly writable: boolean;
-  /** For a `buffer`: the kernel arguments that point into it. */
+  /** For a `buffer`: the kernel arguments that point into it. The program's `globals` have none. */
   readonly arguments?: readonly number[];
-  /** For a `table`: the contents. */
+  /** For a `table`, the contents, and for the program's `globals`, what they start as. */
   readonly words?: Uint32Array;
 }
 
@@ -109,6 +124,17 @@ export type Atomic = Node<"atomic", { fn: AtomicOp; at?: Position }>;
 type Call = Node<"call", { callee: Func; at?: Position }>;
 /** `signature` spells the chosen overload's parameter types, in a form that only `builtins/` reads. */
 export type BuiltinCall = Node<"builtin", { fn: string; signature: string; at?: Position }>;
+export type Collective = Node<
+  "collective",
+  {
+    fn: "shuffle" | "ballot" | "reduce" | "inclusive" | "exclusive";
+    scope: "subGroup" | "workGroup";
+    combiner?: Combiner;
+    partial?: boolean;
+    cluster?: number;
+    at?: Position;
+  }
+>;
 export type If = Node<"if", { whenTrue: Body; whenFalse: Body }>;
 export type Block = Node<"block", { label: Label; body: Body }>;
 /** `unroll` is the pragma's count: 1 forbids unrolling, and 0 asks for all of it. */
@@ -129,9 +155,10 @@ export type Instr =
   | Node<UnaryOp>
   // [condition, whenTrue, whenFalse]. The condition is one `bool`, or one for each lane.
   | Node<"select">
-  // C's cast, lane by lane. `bool` gives 0 or 1; to get a `bool`, compare.
+  // C's cast, lane by lane. `bool` gives 0 or 1; to get a `bool`, compare. From a `generic` pointer, it gives the
+  // same pointer if that points into the new space, and otherwise null.
   | Node<"convert">
-  // The same bits as another type of the same `accessBytes`. Also pointer to `u32` and back.
+  // The same bits as another type of the same `accessBytes`. Also pointer to `u32` and back, and to any other pointer.
   | Node<"bitcast">
   // One scalar for each lane.
   | Node<"construct">
@@ -145,7 +172,7 @@ export type Instr =
   // [pointer] and [pointer, value], of any type but `bool` and `image`.
   | Load
   | Store
-  // [pointer, operand] or [pointer, expected, replacement], on `i32` or `u32`. Gives the old value.
+  // [pointer, operand] or [pointer, expected, replacement], on a scalar. Gives the old value.
   | Atomic
   | Call
   // A call to an OpenCL built-in. Linking replaces it.
@@ -157,8 +184,10 @@ export type Instr =
   // A `u32` for the dimension 0, 1 or 2.
   | Node<"workItem", { query: WorkItemQuery; dimension: number }>
   | Node<"subgroupQuery", { query: "size" | "localId" | "id" }>
-  // `global` also orders global memory and images.
-  | Node<"barrier", { global: boolean; at?: Position }>
+  // [value], or [value, lane] for a shuffle. If it is `partial`, only some of the sub-group may get here.
+  | Collective
+  // `global` also orders global memory and images. With `ordersOnly` it is a `mem_fence`, which waits for nobody.
+  | Node<"barrier", { global: boolean; ordersOnly?: boolean; at?: Position }>
   // The arguments keep their types, with no promotion. Gives the `i32` 0, or -1 when the log is full.
   | Node<"printf", { format: string; at?: Position }>
   // An operation on the image in the first argument, which `passes/specialise/images.ts` replaces.

@@ -25,6 +25,8 @@ export function printFunc(func: Func): string {
   function details(instr: Instr): (string | number)[] {
     const parts: (string | number)[] = [];
     if ("fn" in instr) parts.push(instr.fn);
+    if (instr.op === "collective") parts.push(instr.scope, ...(instr.combiner ? [instr.combiner] : []));
+    if (instr.op === "barrier") parts.push(...(["global", "ordersOnly"] as const).filter((flag) => instr[flag]));
     if ("local" in instr) parts.push(nameOf(instr.local, instr.local.name));
     if ("storage" in instr) parts.push(nameOf(instr.storage, instr.storage.name));
     if ("callee" in instr) parts.push(instr.callee.name);

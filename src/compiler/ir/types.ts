@@ -3,7 +3,8 @@
 export type IntegerKind = "i8" | "u8" | "i16" | "u16" | "i32" | "u32" | "i64" | "u64";
 type FloatKind = "f16" | "f32" | "f64";
 export type ScalarKind = "bool" | IntegerKind | FloatKind;
-export type AddressSpace = "private" | "local" | "constant" | "global";
+/** A `generic` pointer may point into any of the others. No variable is `generic`. */
+export type AddressSpace = "private" | "local" | "constant" | "global" | "generic";
 export type Kind = ScalarKind | "pointer" | "image" | "void";
 
 /** Types are interned, so `===` compares them. Samplers and events are `u32`. */
@@ -47,7 +48,7 @@ for (const kind of Object.keys(BYTES) as Kind[]) {
     types[lanes] = intern({ name: lanes > 1 ? `${kind}x${lanes}` : kind, kind, lanes });
   byLanes.set(kind, types);
 }
-for (const space of ["private", "local", "constant", "global"] as const) {
+for (const space of ["private", "local", "constant", "global", "generic"] as const) {
   intern({ name: `${space}*`, kind: "pointer", lanes: 1, space });
 }
 

@@ -80,6 +80,7 @@ function wellTyped(instr: Instr, result: Type, looseCalls: boolean): boolean {
     case "select":
       return takes(BOOL, type, type) || takes(withKind(type, "bool"), type, type);
     case "convert":
+      if (type.space) return takes(first) && first.space === "generic";
       return takes(first) && first.lanes === type.lanes && isNumber(type) && (isNumber(first) || first.kind === "bool");
     case "bitcast":
       return takes(first) && isStorable(first) && isStorable(type) && accessBytes(first) === accessBytes(type);
@@ -101,7 +102,10 @@ function wellTyped(instr: Instr, result: Type, looseCalls: boolean): boolean {
       return takes(first, second) && isPointer && isStorable(second) && instr.align >= 1;
     case "atomic":
       return (
-        isPointer && isWord(type) && (instr.fn === "compareExchange" ? takes(first, type, type) : takes(first, type))
+        isPointer &&
+        isNumber(type) &&
+        type.lanes === 1 &&
+        (instr.fn === "compareExchange" ? takes(first, type, type) : takes(first, type))
       );
     case "call": {
       const { params, result: returned } = instr.callee;

@@ -72,14 +72,29 @@ export function assignedLocals(body: Body): Set<Local> {
 }
 
 const EFFECTS = new Set<Instr["op"]>([
-  ...(["set", "store", "atomic", "builtin", "barrier", "printf", "write", "update", "uniformRead"] as const),
+  ...([
+    "set",
+    "store",
+    "atomic",
+    "builtin",
+    "barrier",
+    "collective",
+    "printf",
+    "write",
+    "update",
+    "uniformRead",
+  ] as const),
   ...(["if", "block", "loop", "switch", "break", "return"] as const),
 ]);
 
 export const isCollective = (instr: Instr): boolean => instr.op === "intrinsic" && /^(subgroup|quad)/.test(instr.fn);
 
-/** Whether an instruction must run even if its value goes unused. Once linked, the calls that remain are pure. */
-export const hasEffect = (instr: Instr): boolean => instr.type.kind === "void" || EFFECTS.has(instr.op);
+/** Such a call may read and write any memory that other functions can reach, and may wait at barriers. */
+export const isProcedureCall = (instr: Instr): boolean => instr.op === "call" && !!instr.callee.procedure;
+
+/** Whether an instruction must run even if its value goes unused. It holds once calls are linked. */
+export const hasEffect = (instr: Instr): boolean =>
+  instr.type.kind === "void" || EFFECTS.has(instr.op) || isProcedureCall(instr);
 
 /** Whether a value depends on its arguments alone, so that it may be moved or shared. */
 export function isPure(instr: Instr): boolean {

@@ -3,8 +3,9 @@
 import type { Func } from "../ir/nodes.js";
 import { VOID } from "../ir/types.js";
 import { isCollective, walk } from "../ir/walk.js";
-import type { Shader, Target } from "../launch.js";
+import type { Shader } from "../launch.js";
 import type { Triple } from "../program.js";
+import type { Target } from "../target.js";
 import { typeName } from "./literals.js";
 import { Namer } from "./names.js";
 import { Resources } from "./resources.js";
@@ -24,12 +25,13 @@ export function printModule(
   /** By the function that calls name. */
   const functions = new Map([[kernel, kernel]]);
   const namer = new Namer();
-  let usesSubgroups = false;
+  const sizeAttribute = kernel.subGroupSize ? ` @subgroup_size(${kernel.subGroupSize})` : "";
+  let usesSubgroups = !!kernel.subGroupSize;
   for (const func of functions.values()) {
     walk(func.body, (instr) => {
       if (instr.op === "call") functions.set(instr.callee, lowered(instr.callee));
       if (instr.op === "intrinsic") namer.reserve(instr.fn);
-      usesSubgroups ||= isCollective(instr) || (instr.op === "input" && instr.builtin.startsWith("subgroup"));
+      usesSubgroups ||= isCollective(instr) || (instr.op === "input" && instr.builtin.includes("subgroup"));
     });
   }
   namer.reserve("min");
@@ -43,12 +45,13 @@ export function printModule(
   const texts = [...functions].map(([called, func]) => {
     const { params, lines } = printFunction(func, resources, namer.forFunction());
     const result = func.result === VOID ? "" : ` -> ${typeName(func.result)}`;
-    const attributes = func === kernel ? `@compute @workgroup_size(${localSize.join(", ")})\n` : "";
+    const attributes = func === kernel ? `@compute @workgroup_size(${localSize.join(", ")})${sizeAttribute}\n` : "";
     const head = `fn ${resources.functionName(called)}(${(func === kernel ? resources.inputs : params).join(", ")})${result}`;
     return [`${attributes}${head} {`, ...lines, "}"].join("\n");
   });
 
   const { directives, declarations } = resources.finish(target);
+  if (kernel.subGroupSize) directives.push("enable subgroup_size_control;");
   if (usesSubgroups) directives.push("enable subgroups;", "diagnostic(off, subgroup_uniformity);");
   const parts = [directives.join("\n"), declarations.join("\n"), ...texts, ...resources.helpers];
   const { bindings, params, records, workgroupBytes } = resources;

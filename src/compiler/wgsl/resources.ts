@@ -3,8 +3,9 @@
 import type { LogRecord, ParamWord } from "../ir/host-words.js";
 import type { Func, Storage, Texture } from "../ir/nodes.js";
 import { accessBytes, laneOf, type Type } from "../ir/types.js";
-import type { Binding, Target } from "../launch.js";
+import type { Binding } from "../launch.js";
 import { entry } from "../maps.js";
+import type { Target } from "../target.js";
 import { typeName } from "./literals.js";
 import type { Namer } from "./names.js";
 
@@ -19,6 +20,11 @@ const INPUT_NAMES: Record<string, string> = {
 
 export function arrayType({ element, atomic, length }: Storage): string {
   return `array<${atomic ? `atomic<${typeName(element)}>` : typeName(element)}${length ? `, ${length}` : ""}>`;
+}
+
+function bindingFor({ kind, writable, words, arguments: sharing = [] }: Storage): Binding {
+  if (kind === "log" || kind === "locks") return { kind };
+  return words ? { kind: "globals", words, writable } : { kind: "buffer", arguments: sharing, writable };
 }
 
 export class Resources {
@@ -73,9 +79,7 @@ export class Resources {
         this.declarations.push(`var<workgroup> ${chosen}: ${type};`);
         this.workgroupBytes += 16 * Math.ceil((storage.length * accessBytes(storage.element)) / 16);
       } else {
-        const { writable, arguments: shared } = storage;
-        const binding: Binding = shared ? { kind: "buffer", arguments: shared, writable } : { kind: "log" };
-        this.bind(binding, `var<storage, ${writable ? "read_write" : "read"}> ${chosen}: ${type}`);
+        this.bind(bindingFor(storage), `var<storage, ${storage.writable ? "read_write" : "read"}> ${chosen}: ${type}`);
       }
     });
     return { name, start: 0 };
@@ -168,7 +172,7 @@ export class Resources {
     if (this.params.length) {
       const [type, name] = [this.names.get("Params"), this.names.get("params")];
       this.declarations.unshift(`struct ${type} {\n${this.fields.join("")}}\n`);
-      if (4 * this.params.length <= target.immediateBytes) {
+      if (4 * this.params.length <= target.capabilities.immediateBytes) {
         directives.push("requires immediate_address_space;");
         this.declarations.push(`var<immediate> ${name}: ${type};`);
       } else this.bind({ kind: "params" }, `var<uniform> ${name}: ${type}`);

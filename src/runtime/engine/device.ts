@@ -2,7 +2,14 @@
 
 import { CLError } from "../../compiler/errors.js";
 import { offeredExtensions } from "../../compiler/front/extensions.js";
-import type { Target } from "../../compiler/launch.js";
+import {
+  GPU_TUNING,
+  NO_QUIRKS,
+  QUICK_BUILD_TUNING,
+  SWIFTSHADER_QUIRKS,
+  type Target,
+  withChanges,
+} from "../../compiler/target.js";
 import type { DeviceInfo } from "../api/context.js";
 import { checkChoice } from "../checks.js";
 import { overrides } from "../testing.js";
@@ -55,7 +62,7 @@ const targets = new WeakMap<GPUDevice, Target>();
 export async function targetOf(device: GPUDevice, gpu: GPU | undefined): Promise<Target> {
   const target = targets.get(device) ?? (await examine(device, gpu));
   targets.set(device, target);
-  return overrides.target ? { ...target, ...overrides.target } : target;
+  return overrides.target ? withChanges(target, overrides.target) : target;
 }
 
 async function examine(device: GPUDevice, gpu: GPU | undefined): Promise<Target> {
@@ -64,14 +71,29 @@ async function examine(device: GPUDevice, gpu: GPU | undefined): Promise<Target>
   if (/llvmpipe/i.test(name)) {
     console.warn("cleat: Mesa's lavapipe ends loops after 65,535 iterations with no error. Use a GPU or SwiftShader.");
   }
+  const speaks = (feature: string): boolean => gpu?.wgslLanguageFeatures?.has(feature) ?? false;
+  const software = isSoftware(adapterInfo);
   return {
-    immediateBytes: gpu?.wgslLanguageFeatures.has("immediate_address_space") ? limits.maxImmediateSize : 0,
-    subgroups: features.has("subgroups"),
-    ...(await probeArithmetic(device)),
-    software: adapterInfo.isFallbackAdapter || /swiftshader|llvmpipe/i.test(name),
-    localMemoryBytes: limits.maxComputeWorkgroupStorageSize,
+    capabilities: {
+      immediateBytes: speaks("immediate_address_space") ? limits.maxImmediateSize : 0,
+      localMemoryBytes: limits.maxComputeWorkgroupStorageSize,
+      subgroups: features.has("subgroups"),
+      subGroupSizes: features.has("subgroups") ? subGroupSizesOf(adapterInfo) : [],
+      choosesSubGroupSize: features.has("subgroup-size-control"),
+      subGroupId: speaks("subgroup_id"),
+      lockstepWidth: adapterInfo.vendor === "nvidia" ? 32 : 0,
+      packedDot: speaks("packed_4x8_integer_dot_product"),
+      ...(await probeArithmetic(device)),
+    },
+    // A browser may hide a software adapter's name.
+    quirks: software ? SWIFTSHADER_QUIRKS : NO_QUIRKS,
+    tuning: software ? QUICK_BUILD_TUNING : GPU_TUNING,
+    testing: {},
   };
 }
+
+const isSoftware = (info: GPUAdapterInfo): boolean =>
+  info.isFallbackAdapter || /swiftshader|llvmpipe/i.test(nameOf(info));
 
 export const isCompatibilityMode = ({ features }: GPUDevice): boolean => !features.has("core-features-and-limits");
 
@@ -91,9 +113,9 @@ export function describeDevice(device: GPUDevice, target: Target): DeviceInfo {
   return {
     name: nameOf(adapterInfo),
     vendor: adapterInfo.vendor,
-    software: target.software,
-    extensions: [...offeredExtensions(target.subgroups)],
-    emulated: ["double", "half", "long", ...(target.fusedFma ? [] : ["fma"])],
+    software: isSoftware(adapterInfo),
+    extensions: [...offeredExtensions(target.capabilities.subgroups)],
+    emulated: ["double", "half", "long", ...(target.capabilities.fusedFma ? [] : ["fma"])],
     timestamps: features.has("timestamp-query"),
     limits: {
       maxWorkGroupSize: limits.maxComputeInvocationsPerWorkgroup,
@@ -102,13 +124,13 @@ export function describeDevice(device: GPUDevice, target: Target): DeviceInfo {
         limits.maxComputeWorkgroupSizeY,
         limits.maxComputeWorkgroupSizeZ,
       ],
-      localMemoryBytes: target.localMemoryBytes,
+      localMemoryBytes: target.capabilities.localMemoryBytes,
       maxBufferBytes: maxBufferBytes - (maxBufferBytes % 4),
       printfBufferBytes: LOG_BYTES,
       maxImage2DSize: limits.maxTextureDimension2D,
       maxImage3DSize: limits.maxTextureDimension3D,
       maxImageLayers: limits.maxTextureArrayLayers,
-      subGroupSizes: target.subgroups ? subGroupSizesOf(adapterInfo) : [],
+      subGroupSizes: target.capabilities.subgroups ? subGroupSizesOf(adapterInfo) : [],
       maxReadImages: Math.min(limits.maxSampledTexturesPerShaderStage, samplers),
     },
   };

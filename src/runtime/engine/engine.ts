@@ -1,7 +1,7 @@
 // The state that all of a context's objects share: the core, and the services that are built on it in this order.
 
 import { CLError } from "../../compiler/errors.js";
-import type { Target } from "../../compiler/launch.js";
+import type { Target } from "../../compiler/target.js";
 import type { ContextOptions } from "../api/context.js";
 import { overrides } from "../testing.js";
 import type { Allocation } from "./allocation.js";
@@ -31,7 +31,7 @@ export class Engine extends Core {
     options: ContextOptions,
   ) {
     super(device, describeDevice(device, target), options);
-    this.specialises = overrides.specialise ?? !this.info.software;
+    this.specialises = overrides.specialise ?? target.tuning.hotShaders;
     this.readback = new Readback(this);
     this.control = new Control(this);
     this.mover = new Mover(this, this.control, this.readback);

@@ -3,7 +3,7 @@
 import source from "../../../shaders/runtime/probe.wgsl?raw";
 import { CLError } from "../../compiler/errors.js";
 import { halfFromBits, halfToBits } from "../../compiler/ir/scalars.js";
-import type { Target } from "../../compiler/launch.js";
+import type { Capabilities } from "../../compiler/target.js";
 
 const ROW_LENGTH = 4;
 /** Ties both ways, a value just past a tie, denormals, overflow and a zero's sign. */
@@ -57,7 +57,7 @@ async function run(device: GPUDevice, operands: Float32Array<ArrayBuffer>): Prom
 
 export async function probeArithmetic(
   device: GPUDevice,
-): Promise<Pick<Target, "fusedFma" | "exactHalves" | "minIgnoresNan" | "closeExp2">> {
+): Promise<Pick<Capabilities, "fusedFma" | "exactHalves" | "minIgnoresNan" | "closeExp2">> {
   const rows = [...ROWS.map((row) => [...row, 0]), ...EXP2_OPERANDS.map((x) => [x, 0, 0, 1])];
   const results = await run(device, Float32Array.from(rows.flat()));
   const result = (row: number, column: number): number => results[ROW_LENGTH * row + column];

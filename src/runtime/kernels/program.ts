@@ -68,7 +68,7 @@ export function buildProgram(
   }
   return open(
     engine,
-    compileProgram(source, { options, headers, fileName, readHeader, subgroups: engine.target.subgroups }),
+    compileProgram(source, { options, headers, fileName, readHeader, subgroups: engine.target.capabilities.subgroups }),
     settings,
   );
 }

@@ -29,10 +29,12 @@ function slotOf(binding: Binding): Slot {
     case "range":
       return UNIFORM_SLOT;
     case "buffer":
+    case "globals":
       return binding.writable ? WRITE_SLOT : READ_SLOT;
     case "tables":
       return READ_SLOT;
     case "log":
+    case "locks":
       return WRITE_SLOT;
     case "texture":
       return textureSlot(binding.wgslType);

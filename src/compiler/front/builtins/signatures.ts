@@ -29,7 +29,7 @@ interface ResolvedBuiltin extends Overload {
 export type Resolution = ResolvedBuiltin | { readonly error: string };
 
 export const CONVERSION_NAME = /^convert_([a-z]+\d*)(_sat)?(_rt[ezpn])?$/;
-const PRIMITIVE_NAME = /^__(wgsl_\w+|fence|is_software|has_(fused_fma|exact_halves|close_exp2)|(un)?pack_half)$/;
+const PRIMITIVE_NAME = /^__(wgsl_\w+|fence|has_(quick_paths|fused_fma|exact_halves|close_exp2)|(un)?pack_half)$/;
 const SUBGROUP_NAME = /sub_group/;
 /** Functions whose result depends on the width of their type, which their first argument therefore decides. */
 const WIDTH_SENSITIVE_NAME = /^(rotate|(add|sub|mad)_sat|m(ul|ad)_hi|upsample)$/;

@@ -109,9 +109,8 @@ class SoftFloats extends Retyper {
     }
   }
 
-  /** SwiftShader rounds twice when it converts a word of 2^31 or more to a float. */
   private roundsTwice(from: Type, to: Type): boolean {
-    return this.linker.settings.target.software && from.kind === "u32" && to.kind === "f32";
+    return this.linker.settings.target.quirks.roundsWordsTwice && from.kind === "u32" && to.kind === "f32";
   }
 
   private library(name: string, ...args: Value[]): Value {
@@ -120,7 +119,7 @@ class SoftFloats extends Retyper {
 
   /** A software adapter takes long over each call site, so there the lanes of a vector share one. */
   private byLane(type: Type, args: readonly Value[], apply: (...lanes: Value[]) => Value, costly = true): Value {
-    const loops = costly && this.linker.settings.target.software && type.lanes > 2;
+    const loops = costly && this.linker.settings.target.tuning.loopsOverSoftLanes && type.lanes > 2;
     const laneAt = (lane: Value | number): Value => apply(...args.map((arg) => this.extract(arg, lane)));
     return vectorOf(this, type, laneAt, loops ? { unroll: 1 } : undefined);
   }

@@ -1,6 +1,6 @@
 // Places every array in one 32-bit address space, for pointers whose variable is only known at run time.
 
-import { bufferShapeOf, type Layout } from "../../analysis/layout.js";
+import { bufferShapeOf, isGlobals, type Layout } from "../../analysis/layout.js";
 import { type Builder, u32 } from "../../ir/builder.js";
 import type { Storage, Value, Variable } from "../../ir/nodes.js";
 import { accessBytes } from "../../ir/types.js";
@@ -23,7 +23,8 @@ export interface Extent {
 
 /**
  * Emits every extent at the start of a function; those that go unused are swept away. Sizes known now come first,
- * so that their addresses are constants. Then come the buffers in `addressed`, which must not wrap around.
+ * so that their addresses are constants, and the program's own variables first of all, so that they have the same
+ * address in every shader. Then come the buffers in `addressed`, which must not wrap around.
  */
 export function placeVariables(
   b: Builder,
@@ -32,10 +33,15 @@ export function placeVariables(
   addressed: ReadonlySet<Variable>,
 ): Map<Variable, Extent> {
   const rank = (variable: Variable): number => (!bufferShapeOf(variable, launch) ? 0 : addressed.has(variable) ? 1 : 2);
+  const lasting = new Set(layout.variables.filter(isGlobals));
+  for (const { pointers = [] } of lasting) for (const { target } of pointers) lasting.add(target);
   const arrays = new Map<Storage, { base: Value; arrayBytes: Value }>();
   const extents = new Map<Variable, Extent>();
   let next: Value = u32(GAP);
-  for (const variable of layout.variables.toSorted((first, second) => rank(first) - rank(second))) {
+  for (const variable of new Set([
+    ...lasting,
+    ...layout.variables.toSorted((first, second) => rank(first) - rank(second)),
+  ])) {
     const storage = layout.storageOf(variable);
     const array = entry(arrays, storage, () => {
       const length = storage.length ? u32(storage.length) : b.length(storage);

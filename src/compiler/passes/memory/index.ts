@@ -20,7 +20,7 @@ export function lowerMemory(func: Func, settings: MemorySettings): LoweredMemory
     return { func, writtenArguments: [], addressedArguments: [] };
   }
   const rootsOf = analysePointers(func.body);
-  refuseForeignPointers(func.body);
+  refuseForeignPointers(func.body, rootsOf);
   const layout = chooseLayout(func.body, rootsOf, settings.launch, settings.target);
   const written = new Set<Variable>();
   const addressed = new Set<Variable>();

@@ -1,17 +1,18 @@
 // A pointer that always points into the same variable becomes an offset into it. Any other becomes an address, on
 // which an access branches.
 
-import type { Access, Layout } from "../../analysis/layout.js";
-import { onlyRoot, type PointsTo } from "../../analysis/points-to.js";
-import { u32 } from "../../ir/builder.js";
+import { type Access, bufferShapeOf, type Layout } from "../../analysis/layout.js";
+import { mayBeIn, onlyRoot, type PointsTo } from "../../analysis/points-to.js";
+import { TRUE, u32 } from "../../ir/builder.js";
 import { isCompare } from "../../ir/fold.js";
 import type { LogRecord } from "../../ir/host-words.js";
 import type { CompareOp, Instr, InstrOf, Local, Storage, Value, Variable } from "../../ir/nodes.js";
 import { Rewriter } from "../../ir/rewrite.js";
-import { accessBytes, I32, type ScalarKind, U32 } from "../../ir/types.js";
+import { accessBytes, I32, type ScalarKind, type Type, U32 } from "../../ir/types.js";
 import { accessedType, isAccess } from "../../ir/walk.js";
-import type { LaunchShape, Target } from "../../launch.js";
+import type { LaunchShape } from "../../launch.js";
 import { addTo, entry } from "../../maps.js";
+import type { Target } from "../../target.js";
 import { atomicOn, loadFrom, storeTo } from "./access.js";
 import { type Extent, fixedAddress } from "./address-space.js";
 import { appendRecord } from "./log.js";
@@ -68,7 +69,19 @@ export class PointerLowering extends Rewriter {
     if (instr.op === "get") return this.get(this.localFor(instr.local));
     if (instr.op === "select") return this.select(args[0], this.heldAs(instr, second), this.heldAs(instr, third));
     if (instr.op === "load") return this.access(instr, args) as Value;
+    if (instr.op === "convert") return this.select(this.isInSpace(first, instr.type), this.addressOf(first), 0);
     return first.type.space ? this.heldAs(instr, first) : this.bitcast(args[0], U32);
+  }
+
+  private isInSpace(pointer: Value, type: Type): Value {
+    const roots = [...this.rootsOf(pointer)];
+    const inSpace = roots.filter(mayBeIn(type));
+    if (inSpace.length === roots.length) return TRUE;
+    const address = this.addressOf(pointer);
+    const extents = inSpace.flatMap((root) => (root ? [this.extentOf(root)] : []));
+    return this.any(
+      extents.map(({ base, arrayBytes }) => this.compare("le", this.binary("sub", address, base), arrayBytes)),
+    );
   }
 
   private localFor(old: Local): Local {
@@ -122,9 +135,9 @@ export class PointerLowering extends Rewriter {
     const type = accessed.space ? U32 : accessed;
     const operands = instr.args.slice(1).map((old, index) => (old.type.space ? this.addressOf(old) : args[index + 1]));
     const known = this.layout.congruenceOf(instr);
-    const { hot, subgroups, software } = this.settings.target;
+    const { hot, capabilities, tuning } = this.settings.target;
     const perform = (storage: Storage, offset: Offset): Value | undefined => {
-      const place = { storage, offset, known, together: hot && subgroups && !software };
+      const place = { storage, offset, known, together: hot && capabilities.subgroups && tuning.joinsNarrowStores };
       if (instr.op === "load") return loadFrom(this, place, type);
       if (instr.op === "atomic") return atomicOn(this, place, instr.fn, operands);
       storeTo(this, place, operands[0], instr.align);
@@ -178,8 +191,8 @@ export class PointerLowering extends Rewriter {
 
   private isGuarded(variable: Variable): boolean {
     const { checkBounds, launch } = this.settings;
-    const shape = variable.argument === undefined ? undefined : launch?.args[variable.argument];
-    return shape?.kind !== "image" && (checkBounds || (shape?.kind === "buffer" && !!shape.packed));
+    const isImage = variable.argument !== undefined && launch?.args[variable.argument].kind === "image";
+    return !isImage && (checkBounds || !!bufferShapeOf(variable, launch)?.packed);
   }
 
   private fits(variable: Variable, offset: Value, size: number): Value {
@@ -198,7 +211,9 @@ export class PointerLowering extends Rewriter {
       format: instr.format,
       args: instr.args.map(({ type }) => ({ scalar: type.kind as ScalarKind | "pointer", lanes: type.lanes })),
       strings: [...roots].flatMap((root) =>
-        root?.bytes ? [{ address: fixedAddress(this.extentOf(root)), bytes: root.bytes }] : [],
+        root?.bytes && root.space === "constant"
+          ? [{ address: fixedAddress(this.extentOf(root)), bytes: root.bytes }]
+          : [],
       ),
     };
     const values = instr.args.map((old, index) => {

@@ -25,7 +25,7 @@ export function promote(func: Func): Func | undefined {
       const arg = instr.args[index];
       if (arg.type.space !== "private" || instr.op === "offset") continue;
       const base = baseOf(arg);
-      if (base.op !== "address") continue;
+      if (base.op !== "address" || base.variable.shared) continue;
       const offset = index === 0 && (instr.op === "load" || instr.op === "store") ? fixedPlace(arg)?.offset : undefined;
       const type = accessedType(instr);
       if (offset === undefined || offset < 0 || offset + accessBytes(type) > base.variable.size) {

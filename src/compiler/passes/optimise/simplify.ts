@@ -17,11 +17,12 @@ import {
   isConstant,
   isExit,
   isFree,
+  isProcedureCall,
   isPure,
   sameValue,
   withBodies,
 } from "../../ir/walk.js";
-import type { Target } from "../../launch.js";
+import type { Target } from "../../target.js";
 import { withoutBreaks } from "./tail-breaks.js";
 import { exitWhenSkipped } from "./threading.js";
 import { unrollLimit } from "./unroll-policy.js";
@@ -67,7 +68,7 @@ class Simplifier extends Rewriter {
     } else if (isPure(instr) || (instr.op === "load" && !instr.volatile)) {
       const equal = this.findOrRemember(instr);
       if (equal) return equal;
-    } else if (isAccess(instr) || instr.op === "barrier") this.memoryVersion++;
+    } else if (isAccess(instr) || instr.op === "barrier" || isProcedureCall(instr)) this.memoryVersion++;
     return super.append(instr);
   }
 
@@ -155,11 +156,11 @@ class Simplifier extends Rewriter {
 
   /** Whether running both branches costs less than choosing one. */
   private isCheap(body: Body): boolean {
-    let budget = this.target.software ? 40 : 14;
+    let budget = this.target.tuning.speculatedCost;
     return body.every((instr) => {
       budget -= costOf(instr);
       if (instr.op === "set" || instr.op === "get") return instr.local.type.kind !== "image";
-      if (instr.op === "call" && !this.target.software) return false;
+      if (instr.op === "call" && !this.target.tuning.speculatesCalls) return false;
       return budget >= 0 && isPure(instr) && instr.op !== "read" && instr.op !== "image" && instr.op !== "texture";
     });
   }

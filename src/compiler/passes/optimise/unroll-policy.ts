@@ -3,7 +3,7 @@
 import { costOfBody } from "../../analysis/cost.js";
 import type { Local, Loop, Value } from "../../ir/nodes.js";
 import { contains, isNarrow, isPure } from "../../ir/walk.js";
-import type { Target } from "../../launch.js";
+import type { Target } from "../../target.js";
 
 /** The most trips for which to unroll `loop` whole. `start` holds what is known of the locals that it changes. */
 export function unrollLimit(loop: Loop, start: ReadonlyMap<Local, Value>, target: Target): number {
@@ -12,7 +12,7 @@ export function unrollLimit(loop: Loop, start: ReadonlyMap<Local, Value>, target
   // The last trip only tests the condition.
   const tripsWithin = (budget: number, most: number): number => Math.min(Math.floor(budget / cost), most) + 1;
   const freesMemory = countsThroughPrivateMemory(loop, start);
-  if (target.software) return tripsWithin(freesMemory ? 400 : 100, 16);
+  if (!target.tuning.unrollsFreely) return tripsWithin(freesMemory ? 400 : 100, 16);
   // Constant indices let a private array live in registers, which is worth a great deal of code.
   if (loop.unroll !== undefined || freesMemory) return target.hot ? tripsWithin(12_000, 128) : tripsWithin(500, 16);
   // Narrow loads at constant distances share their words, and a kernel with no loop can join its narrow stores.

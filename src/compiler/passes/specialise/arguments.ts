@@ -34,16 +34,19 @@ class Binder extends Rewriter {
 function fixedAnswer({ query, dimension }: InstrOf<"workItem">, launch: LaunchShape): number | undefined {
   const unused = dimension >= launch.workDim;
   const localSize = launch.localSize[dimension];
+  const enqueued = launch.enqueuedLocalSize?.[dimension] ?? localSize;
   const globalSize = unused ? 1 : launch.globalSize?.[dimension];
   switch (query) {
     case "workDim":
       return launch.workDim;
     case "localSize":
       return localSize;
+    case "enqueuedLocalSize":
+      return enqueued;
     case "globalSize":
       return globalSize;
     case "numGroups":
-      return globalSize && Math.ceil(globalSize / localSize);
+      return globalSize && Math.ceil(globalSize / enqueued);
     case "globalOffset":
       return unused || !launch.hasOffset ? 0 : undefined;
     case "localId":

@@ -10,9 +10,10 @@ import type { Func, InstrOf, Texture, Value } from "../../ir/nodes.js";
 import { rewrite } from "../../ir/rewrite.js";
 import { I32, type Type, typeOf, U32, VOID } from "../../ir/types.js";
 import { contains } from "../../ir/walk.js";
-import type { ImageShape, LaunchShape, Target } from "../../launch.js";
+import type { ImageShape, LaunchShape } from "../../launch.js";
 import { entry } from "../../maps.js";
 import type { ArgumentInfo, KernelInfo } from "../../program.js";
+import type { Target } from "../../target.js";
 
 /** The least power of two that overflows a `half`. */
 const PAST_HALF = 65536;
@@ -80,7 +81,7 @@ class BoundImage {
     const { sampled, stored } = this.format;
     if (sampled !== "f32") return this.toIntegers(b, texel);
     // WGSL leaves overflow to the device, and SwiftShader makes NaN of anything larger than this.
-    if (stored !== "f16" || !this.target.software) return texel;
+    if (stored !== "f16" || !this.target.quirks.halfOverflowIsNan) return texel;
     return b.select(isNan(b, texel), texel, clamped(b, texel, -PAST_HALF, PAST_HALF));
   }
 

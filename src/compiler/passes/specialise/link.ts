@@ -9,10 +9,10 @@ import type { Body, Func, Instr, Value } from "../../ir/nodes.js";
 import { rewrite, VisitorRewriter } from "../../ir/rewrite.js";
 import { isWide, type Type } from "../../ir/types.js";
 import { contains, hasEffect, isCollective, isCompound, isConstant, isExit, walk } from "../../ir/walk.js";
-import type { Target } from "../../launch.js";
 import { LIMITS } from "../../limits.js";
 import { entry } from "../../maps.js";
 import type { CodeOptions } from "../../program.js";
+import type { Target } from "../../target.js";
 import { optimise } from "../optimise/index.js";
 import { inlineCall } from "./inline.js";
 

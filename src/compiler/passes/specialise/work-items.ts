@@ -51,7 +51,8 @@ const triple = (b: Builder, builtin: string): Value[] => b.lanes(b.input(builtin
 
 /** Computes every answer. Those that go unused are swept away. */
 function prologue(b: Builder, launch: LaunchShape, { items, testsRange }: Grouping): Answers[] {
-  const { localSize, workDim } = launch;
+  const { workDim, enqueuedLocalSize: boxed } = launch;
+  const localSize = boxed ?? launch.localSize;
   if (launch.gated) leaveIf(b, b.compare("ne", b.extract(b.input("range", typeOf("u32", 4)), 3), 0));
   const asked = askedSizes(b, launch);
   const groups = asked.map((size, dimension) => {
@@ -62,10 +63,17 @@ function prologue(b: Builder, launch: LaunchShape, { items, testsRange }: Groupi
   const firstItemOf = (group: Value, dimension: number): Value => b.binary("mul", group, localSize[dimension]);
   const sizes = launch.indirect && !launch.ragged ? groups.map(firstItemOf) : asked;
   const localIds = triple(b, "local_invocation_id");
-  const groupIds = launch.folded ? unfoldGroups(b, groups, workDim) : triple(b, "workgroup_id");
-  const ids = launch.folded
-    ? groupIds.map((group, dimension) => b.binary("add", firstItemOf(group, dimension), localIds[dimension]))
-    : triple(b, "global_invocation_id");
+  const firstGroup = (dimension: number): Value =>
+    boxed && dimension < workDim
+      ? b.paramWord({ kind: "firstGroup", dimension }, `first_group_${AXES[dimension]}`)
+      : u32(0);
+  const groupIds = launch.folded
+    ? unfoldGroups(b, groups, workDim)
+    : triple(b, "workgroup_id").map((id, dimension) => b.binary("add", id, firstGroup(dimension)));
+  const ids =
+    launch.folded || boxed
+      ? groupIds.map((group, dimension) => b.binary("add", firstItemOf(group, dimension), localIds[dimension]))
+      : triple(b, "global_invocation_id");
   for (let dimension = 0; launch.ragged && !testsRange && dimension < workDim; dimension++) {
     leaveIf(b, b.compare("ge", ids[dimension], sizes[dimension]));
   }
@@ -78,8 +86,9 @@ function prologue(b: Builder, launch: LaunchShape, { items, testsRange }: Groupi
       localId: localIds[dimension],
       groupId: groupIds[dimension],
       globalSize: sizes[dimension],
-      localSize: u32(localSize[dimension]),
-      numGroups: launch.indirect ? groups[dimension] : b.binary("div", sizes[dimension], localSize[dimension]),
+      localSize: u32(launch.localSize[dimension]),
+      enqueuedLocalSize: u32(localSize[dimension]),
+      numGroups: launch.indirect || boxed ? groups[dimension] : b.binary("div", sizes[dimension], localSize[dimension]),
       globalOffset,
     };
   });

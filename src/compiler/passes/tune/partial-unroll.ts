@@ -8,7 +8,7 @@ import type { Func, Instr, Local, Loop, Value } from "../../ir/nodes.js";
 import { type Rewriter, rewrite } from "../../ir/rewrite.js";
 import { U32 } from "../../ir/types.js";
 import { constantOf, contains, isCollective } from "../../ir/walk.js";
-import type { Target } from "../../launch.js";
+import type { Target } from "../../target.js";
 
 /** The costs of a trip that is worth running eight at a time, four at a time, and four with its branches skipped. */
 const SHORT_TRIP = 40;

@@ -8,8 +8,9 @@ import type { Func, Instr, Storage, Value } from "../../ir/nodes.js";
 import { rewrite } from "../../ir/rewrite.js";
 import { accessBytes, U32 } from "../../ir/types.js";
 import { walk } from "../../ir/walk.js";
-import { groupSizeOf, type LaunchShape, type Target } from "../../launch.js";
+import { groupSizeOf, type LaunchShape } from "../../launch.js";
 import { addTo } from "../../maps.js";
+import type { Target } from "../../target.js";
 
 const MOST_REGISTERS = 16;
 const CONSTANT_ACCESSES_PER_OTHER = 4;
@@ -27,7 +28,7 @@ export function placePrivateArrays(func: Func, launch: LaunchShape, target: Targ
   });
   const items = groupSizeOf(launch);
   const arrays = [...accesses.keys()].sort((a, b) => bytesOf(a) - bytesOf(b));
-  let room = Math.min(target.localMemoryBytes - SPARE_BYTES, items * MOST_BYTES_PER_ITEM);
+  let room = Math.min(target.capabilities.localMemoryBytes - SPARE_BYTES, items * MOST_BYTES_PER_ITEM);
   for (const array of arrays) if (array.kind === "workgroup") room -= bytesOf(array) + 16;
 
   const inRegisters = new Set<Storage>();

@@ -13,7 +13,8 @@ import type { Func, Instr, Value } from "../../ir/nodes.js";
 import { VisitorRewriter } from "../../ir/rewrite.js";
 import { typeOf, U32, VOID } from "../../ir/types.js";
 import { baseOf, contains, isAccess } from "../../ir/walk.js";
-import { groupSizeOf, type LaunchShape, type Target } from "../../launch.js";
+import { groupSizeOf, type LaunchShape } from "../../launch.js";
+import type { Target } from "../../target.js";
 import { isPastRange } from "../specialise/work-items.js";
 
 const FEWEST_BYTES = 20;
@@ -35,7 +36,7 @@ export function stageStores(func: Func, launch: LaunchShape, target: Target): Fu
   const struct = chooseStruct(func, launch);
   const items = groupSizeOf(launch);
   // Each array is rounded up to 16 bytes.
-  if (!struct || items * (struct.bytes + 4) + 32 > target.localMemoryBytes) return undefined;
+  if (!struct || items * (struct.bytes + 4) + 32 > target.capabilities.localMemoryBytes) return undefined;
   const { run, bytes, unit } = struct;
   const [first] = run.pieces;
   const structs = addressOf({ name: "staged", space: "local", size: items * bytes, align: 16 });

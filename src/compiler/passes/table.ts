@@ -1,0 +1,178 @@
+// The passes of the launch stage, in order. A comment says why a row stands where it does.
+
+import type { Instr } from "../ir/nodes.js";
+import { contains, isNarrow } from "../ir/walk.js";
+import { lowerImages } from "../parts/installed.js";
+import { AFTER_LINKING, BEFORE_TUNING } from "./groups/rows.js";
+import { widenBarriers } from "./legalise/barriers.js";
+import { shortenBreaks } from "./legalise/breaks.js";
+import { widenDivisions } from "./legalise/division.js";
+import { lowerFences } from "./legalise/fences.js";
+import { fenceHazards } from "./legalise/hazards.js";
+import { lowerLongIntegers } from "./legalise/long-integers.js";
+import { lowerNarrowIntegers } from "./legalise/narrow-integers.js";
+import { predicate } from "./legalise/predicate.js";
+import { lowerSoftFloats } from "./legalise/soft-floats.js";
+import { splitVectors } from "./legalise/split-vectors.js";
+import { lowerMemory } from "./memory/index.js";
+import { optimise } from "./optimise/index.js";
+import { sweep } from "./optimise/sweep.js";
+import type { Pass, Settings } from "./pass.js";
+import { bindArguments } from "./specialise/arguments.js";
+import { lowerWorkItems } from "./specialise/work-items.js";
+import { TUNE, TUNE_ARRAYS, TUNE_WORDS } from "./tune/rows.js";
+import { easeSoftwareBuild } from "./tune/software.js";
+
+const gainsWhenHot = (instr: Instr): boolean =>
+  instr.op === "loop" || instr.op === "call" || instr.type.space === "private" || isNarrow(instr);
+
+const keepsIeee = ({ options }: Settings): boolean => !options.unsafeMath;
+
+/** Makes the kernel particular to its launch. */
+const SPECIALISE: readonly Pass[] = [
+  { name: "link", scope: "program", leaves: ["no built-ins"], run: (func, { linker }) => linker.link(func) },
+  ...AFTER_LINKING,
+  {
+    name: "bind-arguments",
+    scope: "program",
+    needs: ["no built-ins"],
+    run: (func, { kernel, launch }) => bindArguments(func, kernel, launch),
+  },
+  {
+    name: "optimise",
+    scope: "program",
+    needs: ["no built-ins"],
+    run(func, { target, findings }) {
+      const optimised = optimise(func, target);
+      findings.improvable = contains(optimised.body, gainsWhenHot);
+      return optimised;
+    },
+  },
+  // Optimising has told which argument each image and sampler is.
+  {
+    name: "images",
+    scope: "program",
+    needs: ["no built-ins"],
+    leaves: ["no images"],
+    thenOptimise: true,
+    applies: ({ kernel }) => kernel.args.some(({ kind }) => kind === "image"),
+    run(func, { kernel, launch, target, findings }) {
+      findings.improvable = true;
+      return lowerImages(func, kernel, launch, target);
+    },
+  },
+  // Both look at the user's own arithmetic, before emulation adds more. The library guards itself.
+  {
+    name: "hazards",
+    scope: "functions",
+    needs: ["no built-ins"],
+    applies: keepsIeee,
+    run: (func) => (func.library ? func : fenceHazards(func)),
+  },
+  {
+    name: "division",
+    scope: "functions",
+    needs: ["no built-ins"],
+    applies: keepsIeee,
+    run: (func) => (func.library ? func : widenDivisions(func)),
+  },
+];
+
+/** Turns pointers into WGSL's arrays. Every access is known by now, so each array's type can be chosen. */
+const LOWER_MEMORY: readonly Pass[] = [
+  {
+    name: "memory",
+    scope: "program",
+    needs: ["no built-ins", "no images"],
+    leaves: ["no pointers"],
+    run(start, { target, launch, options, findings }) {
+      const { func, ...usage } = lowerMemory(start, { target, launch, checkBounds: options.checkBounds });
+      findings.usage = usage;
+      return func;
+    },
+  },
+  {
+    name: "own-memory",
+    scope: "pure functions",
+    leaves: ["no pointers"],
+    run: (func, { target }) => lowerMemory(func, { target, checkBounds: false }).func,
+  },
+  // After `memory`, whose reports of stray accesses ask for the global id.
+  {
+    name: "work-items",
+    scope: "program",
+    needs: ["no pointers"],
+    leaves: ["no work-item queries"],
+    run: (func, { launch, findings }) => lowerWorkItems({ ...func, params: [] }, launch, findings.grouping),
+  },
+  {
+    name: "barriers",
+    scope: "program",
+    needs: ["no pointers"],
+    applies: ({ kernel }) => kernel.usesGroups,
+    run: widenBarriers,
+  },
+  ...TUNE_ARRAYS,
+];
+
+/** Leaves only what WGSL can express. Each type is lowered to types that a later row lowers. */
+const LEGALISE: readonly Pass[] = [
+  {
+    name: "soft-floats",
+    scope: "functions",
+    needs: ["no pointers"],
+    leaves: ["no soft floats"],
+    run: (func, { linker }) => lowerSoftFloats(func, linker),
+  },
+  {
+    name: "split-vectors",
+    scope: "functions",
+    needs: ["no soft floats"],
+    leaves: ["no wide vectors"],
+    run: splitVectors,
+  },
+  {
+    name: "long-integers",
+    scope: "functions",
+    needs: ["no soft floats", "no wide vectors"],
+    leaves: ["no long integers"],
+    run: lowerLongIntegers,
+  },
+  {
+    name: "narrow-integers",
+    scope: "functions",
+    needs: ["no long integers"],
+    leaves: ["no narrow integers"],
+    run: lowerNarrowIntegers,
+  },
+  { name: "fences", scope: "functions", needs: ["no soft floats"], leaves: ["no fences"], run: lowerFences },
+  // Constant and unused halves of emulated values fold away here.
+  {
+    name: "optimise-words",
+    scope: "functions",
+    needs: ["no long integers", "no narrow integers"],
+    run: (func, { target }) => optimise(func, target),
+  },
+  ...TUNE_WORDS,
+  // Its proof of uniformity must match WGSL's, so nothing after it may move code.
+  {
+    name: "predicate",
+    scope: "functions",
+    needs: ["no pointers", "no work-item queries"],
+    run(func, { target }) {
+      const predicated = predicate(func, target.testing.forcePredication && !func.library);
+      return predicated === func ? func : sweep(predicated);
+    },
+  },
+  {
+    name: "ease-build",
+    scope: "functions",
+    needs: ["no long integers", "no narrow integers"],
+    applies: ({ target }) => target.quirks.slowElseAndShift,
+    run: easeSoftwareBuild,
+  },
+  // Last, since any pass before it may make a break that leaves several constructs.
+  { name: "breaks", scope: "functions", needs: ["no pointers"], run: shortenBreaks },
+];
+
+export const PASSES: readonly Pass[] = [...SPECIALISE, ...BEFORE_TUNING, ...TUNE, ...LOWER_MEMORY, ...LEGALISE];

@@ -3,6 +3,7 @@
 
 import { resolve } from "node:path";
 import { defineConfig, type UserConfig } from "vite";
+import { precompiledLibrary } from "./scripts/build/library/plugin.ts";
 
 const PAGE_ENTRIES = {
   index: "src/index.ts",
@@ -26,6 +27,7 @@ const library = (minify: boolean): UserConfig["build"] => ({
   reportCompressedSize: false,
   lib: { entry: minify ? PAGE_ENTRIES : { ...PAGE_ENTRIES, ...NODE_ENTRIES }, formats: ["es"] },
   rolldownOptions: {
+    checks: { pluginTimings: false },
     external: [/^wgsl_reflect/, "webgpu", "vite", /^node:/],
     output: {
       minify,
@@ -36,6 +38,8 @@ const library = (minify: boolean): UserConfig["build"] => ({
 
 export default defineConfig(({ mode }) => ({
   base: "./",
+  plugins: [precompiledLibrary()],
+  worker: { plugins: () => [precompiledLibrary()] },
   resolve: {
     alias: { "cleat/algorithms": source("algorithms"), "cleat/compiler": source("compiler"), cleat: source("index") },
   },

@@ -2,6 +2,7 @@
 
 import { playwright } from "@vitest/browser-playwright";
 import { defineConfig } from "vitest/config";
+import { precompiledLibrary } from "./scripts/build/library/plugin.ts";
 import { launchOptions } from "./test/support/chromium.ts";
 
 const ALL = "test/**/*.test.ts";
@@ -11,6 +12,7 @@ const END_TO_END = "test/**/*.e2e.test.ts";
 const LAST = { testTimeout: 180_000, sequence: { groupOrder: 2 } };
 
 export default defineConfig({
+  plugins: [precompiledLibrary()],
   test: {
     testTimeout: 60_000,
     hookTimeout: 60_000,

@@ -17,9 +17,8 @@ const bundled = ["fast-check"];
 
 await build({
   root,
-  configFile: false,
+  configFile: `${root}/scripts/build/script.config.ts`,
   logLevel: "error",
-  resolve: { tsconfigPaths: true },
   ssr: { noExternal: true, external: Object.keys(devDependencies).filter((name) => !bundled.includes(name)) },
   build: {
     ssr: entry,

@@ -93,7 +93,7 @@ function describeKernel({ name, args, requiredLocalSize }: KernelInfo): KernelDe
 
 const isCount = (value: number): boolean => Number.isSafeInteger(value) && value > 0;
 
-function plainLaunch(kernel: KernelInfo, settings: WgslSettings): LaunchShape {
+export function plainLaunch(kernel: KernelInfo, settings: WgslSettings): LaunchShape {
   const local = [settings.local ?? kernel.requiredLocalSize ?? 64].flat();
   const [x, y = 1, z = 1] = local;
   if (local.length > 3 || ![x, y, z].every(isCount)) {

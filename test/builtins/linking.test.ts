@@ -1,8 +1,8 @@
 // Every overload that the type checker accepts must link into valid IR, down through the library.
 
 import { expect, test } from "vitest";
+import { indexDefinitions } from "../../scripts/build/library/definitions.js";
 import { costOfFunc } from "../../src/compiler/analysis/cost.js";
-import { indexDefinitions } from "../../src/compiler/builtins/definitions.js";
 import { expandBuiltin } from "../../src/compiler/builtins/link.js";
 import { catalog } from "../../src/compiler/front/builtins/catalog.js";
 import { instantiate } from "../../src/compiler/front/builtins/overloads.js";

@@ -1,10 +1,14 @@
 // The parts that are loaded for a program are enough for it, and no more than it needs.
 
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { builtinNames } from "../../src/compiler/front/builtins/signatures.js";
 import { compileProgram } from "../../src/compiler/front/compile.js";
-import { addTo } from "../../src/compiler/maps.js";
-import { partsFor } from "../../src/compiler/parts/index.js";
+import { plainLaunch } from "../../src/compiler/offline.js";
+import { loadPartsFor } from "../../src/compiler/parts/load.js";
+import { loadedCode, loadedLibrary } from "../../src/compiler/parts/loaded.js";
+import { needsOf } from "../../src/compiler/parts/needs.js";
+import { compileShader } from "../../src/compiler/shader.js";
+import { CORE_TARGET, withChanges } from "../../src/compiler/target.js";
 
 const call = (name: string, args: string, type: string) =>
   `kernel void k(global ${type}* x, global int* n, global uchar* out) {
@@ -22,56 +26,36 @@ function builds(source: string) {
   }
 }
 
-const partsOf = (source: string) => [...partsFor(compileProgram(source))];
-
-/** A compiler with no part installed yet. */
-async function freshCompiler() {
-  vi.resetModules();
-  const { compileProgram } = await import("../../src/compiler/front/compile.js");
-  const { loadPartsFor } = await import("../../src/compiler/parts/index.js");
-  const { compileShader } = await import("../../src/compiler/shader.js");
-  const { CORE_TARGET } = await import("../../src/compiler/target.js");
-  const { typeOf } = await import("../../src/compiler/ir/types.js");
-  const { overloadFor } = await import("../../src/compiler/builtins/library.js");
-  return {
-    loadedMath: () => ["f32", "f64"].filter((kind) => overloadFor("tgamma", typeOf(kind))),
-    async compile(source: string, options = "") {
-      const program = compileProgram(source, { options });
-      await loadPartsFor(program);
-      const args = program.kernels[0].args.map(({ kind }, binding) =>
-        kind === "image"
-          ? { kind, order: "RGBA", channelType: "FLOAT" }
-          : { kind, binding, atStart: true, alignment: 16, granule: 16 },
-      );
-      return compileShader(program, program.kernels[0], { args, workDim: 1, localSize: [1, 1, 1] }, CORE_TARGET).code;
-    },
-  };
+/** Compiles with no part but those that are loaded for this source, and gives their names. */
+async function partsOf(source: string, options = "") {
+  for (const loaded of [loadedCode, loadedLibrary]) for (const part in loaded) delete loaded[part];
+  // What is linked for one target is kept, and would cover for a missing part.
+  const target = withChanges(CORE_TARGET, {});
+  const program = compileProgram(source, { options });
+  await loadPartsFor(needsOf(program), target, program.options);
+  const [kernel] = program.kernels;
+  expect(compileShader(program, kernel, plainLaunch(kernel, {}), target).code, source).toContain("@compute");
+  return Object.keys({ ...loadedCode, ...loadedLibrary });
 }
 
-/** Sources that need the same parts share a compiler, so no other part can cover for a missing one. */
-async function expectEachToLink(sources: string[], options = "") {
-  const byParts = new Map<string, string[]>();
-  for (const source of sources) addTo(byParts, partsOf(source).sort().join(), source);
+/** Gives those of the two largest families of math functions that any of the sources loads. */
+async function mathOfEach(sources: string[], options = "") {
   const loaded = new Set<string>();
-  for (const group of byParts.values()) {
-    const { compile, loadedMath } = await freshCompiler();
-    for (const source of group) expect(await compile(source, options), source).toContain("@compute");
-    for (const kind of loadedMath()) loaded.add(kind);
-  }
-  return [...loaded];
+  for (const source of sources) for (const part of await partsOf(source, options)) loaded.add(part);
+  return ["rare-float", "double"].filter((part) => loaded.has(part));
 }
 
 test.each([
-  ["half", ["f32"], ""],
-  ["float", ["f32"], ""],
-  ["float", ["f32"], "-cl-fast-relaxed-math"],
-  ["double2", ["f64"], ""],
-  ["long", ["f32"], ""],
+  ["half", ["rare-float"], ""],
+  ["float", ["rare-float"], ""],
+  ["float", ["rare-float"], "-cl-fast-relaxed-math"],
+  ["double2", ["double"], ""],
+  ["long", ["rare-float"], ""],
 ])("every built-in on %s links with the math of %j alone %s", async (type, expected, options) => {
   const names = builtinNames().filter((name) => !/^(as|convert)_|^v(load|store)|image|group|^atom|^get_/.test(name));
   const sources = names.flatMap((name) => ARGUMENTS.map((args) => call(name, args, type)).find(builds) ?? []);
   expect(sources.length).toBeGreaterThan(15);
-  expect(await expectEachToLink(sources, options)).toEqual(expected);
+  expect(await mathOfEach(sources, options)).toEqual(expected);
 });
 
 test("every cast, conversion and quotient links", async () => {
@@ -84,21 +68,20 @@ test("every cast, conversion and quotient links", async () => {
         .map((value) => `kernel void k(global ${from}* x, global ${to}* y) { *y = ${value}; }`),
     ),
   );
-  expect(await expectEachToLink(sources.filter(builds))).toEqual([]);
+  expect(await mathOfEach(sources.filter(builds))).toEqual([]);
 });
 
 test.each([
-  ["float4", "mad(floor(*x), sqrt(x[1]), normalize(mix(x[2], x[3], length(x[4]))))", []],
-  ["float", "convert_int_rte(smoothstep(x[0], x[1], rsqrt(x[2])))", []],
+  ["float4", "mad(floor(*x), sqrt(x[1]), mix(x[2], x[3], dot(x[4], x[5])))", []],
+  ["float", "convert_int_rte(smoothstep(x[0], x[1], rsqrt(x[2])))", ["common"]],
   ["float", "half_sin(*x)", ["float"]],
-  ["double", "fmod(floor(*x), ldexp(x[1], 3))", ["exact_double"]],
-])("for %s, %s loads only %j", (type, expression, parts) => {
-  expect(partsOf(`kernel void k(global ${type}* x) { *x = ${expression}; }`)).toEqual(parts);
+  ["float", "sin(*x) + cos(x[1]) + exp(x[2]) + log(x[3]) + pow(x[4], x[5])", ["float"]],
+])("for %s, %s loads only %j", async (type, expression, parts) => {
+  expect(await partsOf(`kernel void k(global ${type}* x) { *x = ${expression}; }`)).toEqual(parts);
 });
 
 test("operators, conversions, atomics and copies load no math", async () => {
-  const { compile, loadedMath } = await freshCompiler();
-  await compile(`kernel void k(global double* d, global float* f, global half* h, global long* n) {
+  const source = `kernel void k(global double* d, global float* f, global half* h, global long* n) {
     local float tile[4];
     event_t copied = async_work_group_copy(tile, f, 4, 0);
     wait_group_events(1, &copied);
@@ -107,15 +90,17 @@ test("operators, conversions, atomics and copies load no math", async () => {
     n[1] = rotate(mul_hi(n[0], n[1]), mad_sat(n[2], n[3], clz(n[4])));
     vstore_half_rtn(d[4], 1, h);
     vstore2(convert_float2(vload2(0, d)), 1, f);
-  }`);
-  expect(loadedMath()).toEqual([]);
+  }`;
+  expect(await mathOfEach([source])).toEqual([]);
 });
 
 test.each([
   ["kernel void k(global float* x) { *x /= x[1]; }", "-cl-fp32-correctly-rounded-divide-sqrt"],
   ["kernel void k(global double* x) { *x = convert_long_rte(*x) + convert_float_rtp(x[1]); }", ""],
   ["kernel void k(global uint* x) { x[0] = as_uint(nan(x[1])); }", ""],
+  ["kernel void k(global double* x) { *x = pow(*x, 0.5) + pown(x[1], 3); }", ""],
+  ["kernel void k(read_only image2d_t unused) {}", ""],
   ["kernel void k(write_only image2d_t image) { write_imagef(image, (int2)(0), (float4)(1)); }", ""],
 ])("%s links with its parts", async (source, options) => {
-  expect(await (await freshCompiler()).compile(source, options)).toContain("@compute");
+  expect(await partsOf(source, options)).not.toEqual([]);
 });

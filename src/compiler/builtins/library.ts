@@ -1,64 +1,67 @@
-// Holds the OpenCL C under shaders/builtins/, and compiles each definition when a kernel first needs it.
+// The built-in library: the OpenCL C under shaders/builtins/, compiled to IR when the package is built.
 
-import { Library } from "../front/library.js";
-import { numericOf } from "../front/types.js";
+import table from "virtual:library/table";
+import { decode } from "../binary/codec.js";
+import { FUNCS } from "../binary/schema.js";
 import type { Func } from "../ir/nodes.js";
-import { laneOf, type Type } from "../ir/types.js";
-import { entry } from "../maps.js";
-import { indexDefinitions } from "./definitions.js";
+import { laneOf, type Type, typeOf } from "../ir/types.js";
+import { walk } from "../ir/walk.js";
+import { addTo, entry } from "../maps.js";
+import { loadedLibrary, MissingPart } from "../parts/loaded.js";
+import { functionKey } from "../parts/table.js";
 
-/** The files that any program may need. The modules under ../parts/ add the rest. */
-const CORE_FILES = import.meta.glob<string>(["../../../shaders/builtins/{,soft/}*.cl", "!**/images.cl"], {
-  query: "?raw",
-  import: "default",
-  eager: true,
-});
-
-const unindexed = Object.values(CORE_FILES);
-const index = new Map<string, string[]>();
-const overloads = new Map<string, Func>();
-let compiler: Library | undefined;
-
-export function addToLibrary(files: readonly string[]): void {
-  unindexed.push(...files);
+interface Place {
+  readonly key: string;
+  readonly part: string;
+  readonly index: number;
 }
 
-function definitionsOf(name: string): readonly string[] {
-  if (unindexed.length > 0) indexDefinitions(unindexed.splice(0), index);
-  return index.get(name) ?? [];
+const placesByName = new Map<string, Place[]>();
+for (const [part, { functions }] of Object.entries(table)) {
+  for (const [index, key] of functions.entries()) addTo(placesByName, key.split("(")[0], { key, part, index });
 }
 
-function library(): Library {
-  // Only the library's own names are in its scope. A call to a built-in is linked later, to one overload.
-  compiler ??= new Library((name) => (name.startsWith("_") ? definitionsOf(name) : []));
-  return compiler;
+const decodedParts = new Map<string, readonly Func[]>();
+const resolved = new WeakSet<Func>();
+
+function functionAt(part: string, index: number): Func {
+  const encoded = loadedLibrary[part];
+  if (encoded === undefined) throw new MissingPart(part);
+  const bytes = (): Uint8Array => Uint8Array.from(atob(encoded), (byte) => byte.charCodeAt(0));
+  const func = entry(decodedParts, part, () => decode(FUNCS, bytes()))[index];
+  resolveCalls(func);
+  return func;
 }
+
+/** Puts the real callee in place of each reference to another part. Nothing else has seen the function yet. */
+function resolveCalls(func: Func): void {
+  if (resolved.has(func)) return;
+  walk(func.body, (instr) => {
+    if (instr.op !== "call") return;
+    const [part, index] = instr.callee.name.split("#");
+    if (index) Object.assign(instr, { callee: functionAt(part, Number(index)) });
+    else resolveCalls(instr.callee);
+  });
+  resolved.add(func);
+}
+
+export const functionsOfPart = (part: string): Func[] => table[part].functions.map((_, i) => functionAt(part, i));
 
 /** The library's only function of this name. */
 export function libraryFunction(name: string): Func {
-  const found = library().overloads(name);
+  const found = placesByName.get(name) ?? [];
   if (found.length !== 1) throw new Error(`The library has ${found.length} functions named ${name}`);
-  return found[0].func();
+  return functionAt(found[0].part, found[0].index);
 }
 
-const definitionFor = (name: string, firstParameter: string): string | undefined =>
-  definitionsOf(name).find((text) => text.includes(`${name}(${firstParameter} `));
+const placeOf = (name: string, firstParameter: Type): Place | undefined =>
+  placesByName.get(name)?.find(({ key }) => key === functionKey(name, firstParameter));
 
-/**
- * The definition of a built-in for this type of first argument. In order, that is one written for the type, for its
- * lanes, for any `lanetype`, or for any `gentype`. Only the first and the last take whole vectors.
- */
+/** The definition of a built-in for this type of first argument, or else for one lane of it. */
 export function overloadFor(name: string, type: Type): Func | undefined {
-  const [whole, lane] = [type, laneOf(type)].map(numericOf);
-  const choices = Object.entries({ [whole.name]: whole, [lane.name]: lane, lanetype: lane, gentype: whole });
-  for (const [parameter, gentype] of choices) {
-    const text = definitionFor(name, parameter);
-    if (!text) continue;
-    const typedefs = new Map(Object.entries({ gentype, lanetype: lane }));
-    return entry(overloads, `${name} ${gentype.name}`, () => library().compile(text, typedefs));
-  }
-  return undefined;
+  const place = placeOf(name, type) ?? placeOf(name, laneOf(type));
+  return place && functionAt(place.part, place.index);
 }
 
 /** Templates do not count: they serve `half` through `float`. */
-export const hasHalfOverload = (name: string): boolean => definitionFor(name, "half") !== undefined;
+export const hasHalfOverload = (name: string): boolean => placeOf(name, typeOf("f16")) !== undefined;

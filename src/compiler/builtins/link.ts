@@ -3,6 +3,7 @@
 import { type Builder, constant } from "../ir/builder.js";
 import type { BuiltinCall, Value } from "../ir/nodes.js";
 import { BOOL, F32, type Type, typeOf, U32, withKind } from "../ir/types.js";
+import { partExpander } from "../parts/loaded.js";
 import { expandConvert, expandReinterpret } from "./conversions.js";
 import { GROUPS } from "./groups.js";
 import { INTEGERS } from "./integers.js";
@@ -34,7 +35,7 @@ const PRIMITIVES: Expanders = {
   __unpack_half: ({ b }, x) => b.extract(b.intrinsic("unpack2x16float", [b.convert(x, U32)], typeOf("f32", 2)), 0),
 };
 
-const BY_NAME: Record<string, Expander> = { ...GROUPS, ...INTEGERS, ...RELATIONAL, ...MEMORY, ...PRIMITIVES };
+const BY_NAME: Expanders = { ...GROUPS, ...INTEGERS, ...RELATIONAL, ...MEMORY, ...PRIMITIVES };
 const BY_PREFIX: readonly [RegExp, Expander][] = [
   [/^as_/, expandReinterpret],
   [/^convert_/, expandConvert],
@@ -45,11 +46,6 @@ const BY_PREFIX: readonly [RegExp, Expander][] = [
   [/^__wgsl_/, ({ b, name }, ...args) => wgsl(b, name.slice(WGSL_PREFIX.length), ...args)],
 ];
 
-/** For the built-ins of a part that is loaded on demand. */
-export function addExpanders(expanders: Expanders): void {
-  Object.assign(BY_NAME, expanders);
-}
-
 function throughFloat({ b, name, type, call }: Site, args: readonly Value[]): Value {
   const widened = (narrow: Type): Type => (narrow.kind === "f16" ? withKind(narrow, "f32") : narrow);
   const floats = args.map((arg) => b.convert(arg, widened(arg.type)));
@@ -58,7 +54,7 @@ function throughFloat({ b, name, type, call }: Site, args: readonly Value[]): Va
 
 function expand(site: Site, args: readonly Value[]): Value {
   const { name } = site;
-  const expander = BY_NAME[name] ?? BY_PREFIX.find(([prefix]) => prefix.test(name))?.[1];
+  const expander = partExpander(name) ?? BY_NAME[name] ?? BY_PREFIX.find(([prefix]) => prefix.test(name))?.[1];
   if (expander) return expander(site, ...args) ?? expandFromLibrary(site, args);
   if (args[0].type.kind === "f16" && !hasHalfOverload(name)) return throughFloat(site, args);
   return (

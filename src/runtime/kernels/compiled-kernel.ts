@@ -2,11 +2,9 @@
 
 import type { Binding } from "../../compiler/launch.js";
 import { BufferView } from "../buffers/buffer.js";
-import type { Allocation } from "../engine/allocation.js";
-import type { Pipeline, Resource } from "../engine/pipeline.js";
-import type { Image } from "../images/image.js";
-import { writeDetour } from "../images/transfers.js";
+import type { Pipeline } from "../engine/pipeline.js";
 import { LOG_TAG } from "./arguments.js";
+import { Binder, type OwnedMemory } from "./bindings.js";
 import { KernelBase } from "./kernel.js";
 import { type Packing, packSmallest } from "./packing.js";
 import { Signature } from "./signature.js";
@@ -18,16 +16,19 @@ const ADDRESS_SPACE_BYTES = 2 ** 32 - 2 ** 24;
 export class CompiledKernel extends KernelBase {
   private readonly signature: Signature;
   private readonly specialiser: Specialiser | undefined;
+  private readonly binder: Binder;
   private variant: Variant | undefined;
   private packing: Packing | undefined;
 
   constructor(
     private readonly family: Variants,
+    programMemory: OwnedMemory,
     specialises: boolean,
   ) {
     const { engine, kernel } = family;
     super(engine, kernel, kernel.args);
     this.signature = new Signature(this.values, this.range, engine.device.limits.maxStorageTexturesPerShaderStage);
+    this.binder = new Binder(engine, this.values.settings, this.detours, programMemory);
     this.specialiser = specialises ? new Specialiser(family, this.values) : undefined;
   }
 
@@ -68,7 +69,9 @@ export class CompiledKernel extends KernelBase {
     const { bound, resources, shader } = variant;
     const shared = this.packing && this.engine.mover.scratch(this.packing.byteLength);
     if (this.packing && shared) this.detours.push(this.packing.detourThrough(shared));
-    for (let i = 0; i < bound.length; i++) resources[i] = this.resourceFor(bound[i], variant, shared);
+    for (let i = 0; i < bound.length; i++) {
+      resources[i] = shared && this.isPacked(bound[i]) ? shared : this.binder.resourceFor(bound[i]);
+    }
     this.group = variant.pipeline.bindGroup(resources);
     this.logs = shader.records.length > 0;
     this.gated = variant.readsRange;
@@ -81,26 +84,10 @@ export class CompiledKernel extends KernelBase {
     return family.find(signature.codes) ?? family.add(signature.codes, signature.shape());
   }
 
-  private resourceFor(binding: Binding, variant: Variant, shared: Allocation | undefined): Resource {
-    const { engine } = this;
-    const { settings } = this.values;
-    switch (binding.kind) {
-      case "buffer": {
-        const index = binding.arguments[0];
-        const setting = settings[index] as BufferView | Image;
-        if (setting instanceof BufferView) return shared && this.signature.isPacked(index) ? shared : setting.memory;
-        this.detours.push(writeDetour(setting));
-        return setting.memory.shadow();
-      }
-      case "texture":
-        return (settings[binding.argument] as Image).memory;
-      case "tables":
-        return variant.tables(binding.words);
-      case "log":
-        return engine.log.memory;
-      default:
-        return engine.control.state;
-    }
+  private isPacked(binding: Binding): boolean {
+    if (binding.kind !== "buffer") return false;
+    const [index] = binding.arguments;
+    return this.values.settings[index] instanceof BufferView && this.signature.isPacked(index);
   }
 
   private checkAccess({ shader, bound }: Variant): void {

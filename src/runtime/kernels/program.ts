@@ -2,13 +2,15 @@
 
 import { serializeProgram } from "../../compiler/binary/index.js";
 import { CLError } from "../../compiler/errors.js";
-import { type CompileSettings, compileProgram } from "../../compiler/front/compile.js";
-import { loadPartsFor } from "../../compiler/parts/index.js";
+import { compileProgram } from "../../compiler/front/compile.js";
+import { loadPartsFor } from "../../compiler/parts/load.js";
+import { needsOf } from "../../compiler/parts/needs.js";
 import type { CompiledProgram, HostType } from "../../compiler/program.js";
 import type { BuildSettings, Kernel, LoadSettings, Program, StructType } from "../api/program.js";
 import { checkString, describe, invalid } from "../checks.js";
 import type { Engine } from "../engine/engine.js";
 import { structTypeOf } from "../values.js";
+import { OwnedMemory } from "./bindings.js";
 import { CompiledKernel } from "./compiled-kernel.js";
 import { Variants } from "./variants.js";
 
@@ -44,21 +46,18 @@ export function programOf(engine: Engine, { kernels, types, buildLog, binary }: 
 }
 
 async function open(engine: Engine, compiled: CompiledProgram, settings: LoadSettings | undefined): Promise<Program> {
-  await loadPartsFor(compiled);
+  await loadPartsFor(needsOf(compiled), engine.target, compiled.options);
   const specialises = engine.specialises && settings?.specialize !== false;
+  const memory = new OwnedMemory(engine);
   const kernels = compiled.kernels.map((kernel): [string, () => Kernel] => {
     const family = new Variants(engine, compiled, kernel);
-    return [kernel.name, () => new CompiledKernel(family, specialises)];
+    return [kernel.name, () => new CompiledKernel(family, memory, specialises)];
   });
   const { types, buildLog } = compiled;
   return programOf(engine, { kernels: new Map(kernels), types, buildLog, binary: () => serializeProgram(compiled) });
 }
 
-export function buildProgram(
-  engine: Engine,
-  source: string,
-  settings: (BuildSettings & Pick<CompileSettings, "readHeader">) | undefined,
-): Promise<Program> {
+export function buildProgram(engine: Engine, source: string, settings: BuildSettings | undefined): Promise<Program> {
   const { options = "", headers, fileName, readHeader } = settings ?? {};
   checkString(source, "buildProgram: the source");
   checkString(fileName ?? "", "buildProgram: the fileName");

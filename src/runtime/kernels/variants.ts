@@ -4,42 +4,14 @@ import { CLError } from "../../compiler/errors.js";
 import type { Binding, LaunchShape, Shader } from "../../compiler/launch.js";
 import type { CompiledProgram, KernelInfo } from "../../compiler/program.js";
 import { compileShader } from "../../compiler/shader.js";
-import { bytesOf } from "../checks.js";
-import { Allocation } from "../engine/allocation.js";
 import type { Engine } from "../engine/engine.js";
-import {
-  compilerFault,
-  Pipeline,
-  READ_SLOT,
-  type Resource,
-  type Slot,
-  UNIFORM_SLOT,
-  WRITE_SLOT,
-} from "../engine/pipeline.js";
+import { compilerFault, Pipeline, READ_SLOT, type Slot, WRITE_SLOT } from "../engine/pipeline.js";
+import type { Resource } from "../engine/resource.js";
 import { MOST_STAGED_BYTES } from "../engine/staging.js";
-import { textureSlot } from "../images/formats.js";
 import { wordIndex, wordStarts } from "./arguments.js";
+import { slotOf } from "./bindings.js";
 
 const MOST_VARIANTS = 64;
-
-function slotOf(binding: Binding): Slot {
-  switch (binding.kind) {
-    case "params":
-      return "params";
-    case "range":
-      return UNIFORM_SLOT;
-    case "buffer":
-    case "globals":
-      return binding.writable ? WRITE_SLOT : READ_SLOT;
-    case "tables":
-      return READ_SLOT;
-    case "log":
-    case "locks":
-      return WRITE_SLOT;
-    case "texture":
-      return textureSlot(binding.wgslType);
-  }
-}
 
 /** A variant with some inputs as constants. */
 export interface Specialisation {
@@ -51,8 +23,6 @@ export interface Specialisation {
   /** Absent until it is built, and for good if that fails. */
   variant?: Variant;
 }
-
-const unusedTables = new FinalizationRegistry<Allocation>((tables) => tables.free());
 
 export class Variant {
   readonly shader: Shader;
@@ -66,7 +36,6 @@ export class Variant {
   readonly specialisations: Specialisation[] = [];
   private readonly slots: readonly Slot[];
   private built: Pipeline | undefined;
-  private uploadedTables: Allocation | undefined;
 
   constructor(
     private readonly family: Variants,
@@ -102,14 +71,6 @@ export class Variant {
     const paramSources = params.map((word) => wordIndex(word, starts));
     this.built = new Pipeline(engine, { name: kernel.name, code, entryPoint, slots: this.slots, paramSources });
     return this.built;
-  }
-
-  tables(words: Uint32Array): Allocation {
-    if (!this.uploadedTables?.live) {
-      this.uploadedTables = new Allocation(this.family.engine, words.byteLength, bytesOf(words));
-      unusedTables.register(this, this.uploadedTables);
-    }
-    return this.uploadedTables;
   }
 }
 

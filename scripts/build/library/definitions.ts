@@ -1,6 +1,6 @@
 // Cuts the library's OpenCL C into top-level definitions and finds each one's name, without parsing any of it.
 
-import { addTo } from "../maps.js";
+import { addTo } from "../../../src/compiler/maps.js";
 
 const COMMENT = /\/\/.*|\/\*[\s\S]*?\*\//g;
 const ATTRIBUTE = /__attribute__\s*\(\(.*?\)\)+/g;

@@ -1,5 +1,0 @@
-// The functions of cl_khr_subgroups.
-
-export { SUBGROUPS as expanders } from "../builtins/subgroups.js";
-
-export const files = {};

@@ -20,3 +20,12 @@ export function entry<Key, Item>(
   }
   return item;
 }
+
+/** Gives each thing a number of its own, for keys that are made of several things. */
+export class Numbering<Thing> {
+  private readonly numbers = new Map<Thing, number>();
+
+  of(thing: Thing): number {
+    return entry(this.numbers, thing, () => this.numbers.size);
+  }
+}

@@ -42,6 +42,8 @@ export interface Tuning {
   readonly skippedPasses: readonly string[];
   /** Whether a kernel that runs often gets a hot shader. */
   readonly hotShaders: boolean;
+  /** How many instructions the copies of one function may add to a shader, before it stays a function. */
+  readonly inlinedGrowth: { readonly first: number; readonly hot: number };
   /** Whether to unroll whole loops for speed, and not just where that costs next to nothing. */
   readonly unrollsFreely: boolean;
   /** The most that two branches may cost if both are run and a select chooses, and whether they may hold calls. */
@@ -61,6 +63,8 @@ export interface Tuning {
 export interface Testing {
   /** Keeps all memory as words. */
   readonly wordMemory?: boolean;
+  /** Inlines only what must be. */
+  readonly keepCalls?: boolean;
   /** Predicates all control flow. */
   readonly forcePredication?: boolean;
   /** Checks the IR around every pass. */
@@ -93,6 +97,7 @@ export const SWIFTSHADER_QUIRKS: Quirks = { roundsWordsTwice: true, halfOverflow
 export const GPU_TUNING: Tuning = {
   skippedPasses: [],
   hotShaders: true,
+  inlinedGrowth: { first: 1500, hot: 10_000 },
   unrollsFreely: true,
   speculatedCost: 14,
   speculatesCalls: false,
@@ -106,6 +111,7 @@ export const GPU_TUNING: Tuning = {
 export const QUICK_BUILD_TUNING: Tuning = {
   skippedPasses: ["widen-locals", "partial-unroll", "private-arrays", "delay-stores"],
   hotShaders: false,
+  inlinedGrowth: { first: 1500, hot: 1500 },
   unrollsFreely: false,
   speculatedCost: 40,
   speculatesCalls: true,

@@ -139,7 +139,9 @@ export class Aliasing {
   private memoriesBehind(base: Value): Memory[] | undefined {
     if (base.op === "address") return [memoryOf(base.variable, this.launch)];
     this.pointers ??= analysePointers(this.body);
-    const roots = [...this.pointers(base)].filter((root) => root !== null);
-    return roots.length ? roots.map((root) => memoryOf(root, this.launch)) : undefined;
+    const roots = [...this.pointers(base)];
+    // Such a pointer may have come from another function.
+    if (!roots.length || !roots.every((root) => root !== null)) return undefined;
+    return roots.map((root) => memoryOf(root, this.launch));
   }
 }

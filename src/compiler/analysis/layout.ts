@@ -2,7 +2,7 @@
 // else scalars of the one type used, else words, and atomic words where items share a word or use atomics.
 
 import { refusal } from "../errors.js";
-import type { Atomic, Body, Load, Storage, Store, Variable } from "../ir/nodes.js";
+import type { Atomic, Func, Instr, Load, Storage, Store, Value, Variable } from "../ir/nodes.js";
 import { accessBytes, laneBytes, type Type, typeOf, U32 } from "../ir/types.js";
 import { accessedType, isAccess, walk } from "../ir/walk.js";
 import type { BufferShape, LaunchShape } from "../launch.js";
@@ -42,27 +42,44 @@ export const memoryOf = (variable: Variable, launch: LaunchShape | undefined): V
 export const startAlignmentOf = (variable: Variable, launch: LaunchShape | undefined): number =>
   bufferShapeOf(variable, launch)?.alignment ?? 16;
 
-export function chooseLayout(body: Body, rootsOf: PointsTo, launch: LaunchShape | undefined, target: Target): Layout {
+export function chooseLayout(
+  funcs: readonly Func[],
+  rootsOf: PointsTo,
+  launch: LaunchShape | undefined,
+  target: Target,
+): Layout {
   const shapeOf = (variable: Variable): BufferShape | undefined => bufferShapeOf(variable, launch);
   const keyOf = (variable: Variable): Variable | number => memoryOf(variable, launch);
   const startAlignment = (variable: Variable): number => startAlignmentOf(variable, launch);
-  const proven = analyseCongruences(body, startAlignment);
 
   const variables = new Set<Variable>();
   const accesses = new Map<Variable | number, Access[]>();
   const congruences = new Map<Access, Congruence>();
-  walk(body, (instr) => {
-    for (const arg of instr.args) if (arg.op === "address") variables.add(arg.variable);
+  /** The functions that name or access each variable. */
+  const users = new Map<Variable, Set<Func>>();
+  function survey(instr: Instr, func: Func, proven: (value: Value) => Congruence): void {
+    for (const arg of instr.args) {
+      if (arg.op !== "address") continue;
+      variables.add(arg.variable);
+      entry(users, arg.variable, () => new Set()).add(func);
+    }
     if (!isAccess(instr)) return;
     const roots = [...rootsOf(instr.args[0])].filter((root) => root !== null);
-    for (const root of roots) addTo(accesses, keyOf(root), instr);
+    for (const root of roots) {
+      addTo(accesses, keyOf(root), instr);
+      entry(users, root, () => new Set()).add(func);
+    }
     const known = proven(instr.args[0]);
     // Casts that break the rules of alignment work on CPUs, so they work here. Only where nothing can be proved,
     // behind a pointer with several roots, is the source's promise believed, and then only up to a word.
     const promised = instr.op === "atomic" ? 4 : Math.min(instr.align, 4, ...roots.map(startAlignment));
     const believed = (instr.op === "atomic" || roots.length > 1) && known.modulus < promised && known.remainder === 0;
     congruences.set(instr, believed ? { modulus: promised, remainder: 0 } : known);
-  });
+  }
+  for (const func of funcs) {
+    const proven = analyseCongruences(func.body, startAlignment);
+    walk(func.body, (instr) => survey(instr, func, proven));
+  }
   for (const variable of variables) for (const pointer of variable.pointers ?? []) variables.add(pointer.target);
 
   const congruenceOf = (access: Access): Congruence => congruences.get(access) as Congruence;
@@ -107,8 +124,16 @@ export function chooseLayout(body: Body, rootsOf: PointsTo, launch: LaunchShape 
         `'${name}' takes ${size} bytes of private memory, over the limit of ${MOST_PRIVATE_BYTES}; keep it in a __global buffer`,
       );
     }
+    const isShared = variable.shared || (users.get(variable) as Set<Func>)?.size > 1;
     if (!bytes)
-      return { name, kind: space === "local" ? "workgroup" : "function", element, length, atomic, writable: true };
+      return {
+        name,
+        kind: space === "local" ? "workgroup" : isShared ? "private" : "function",
+        element,
+        length,
+        atomic,
+        writable: true,
+      };
     const words = new Uint32Array((length * accessBytes(element)) / 4);
     new Uint8Array(words.buffer).set(bytes);
     if (space === "global") return { name, kind: "buffer", element, length, atomic, writable, words };

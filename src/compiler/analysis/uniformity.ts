@@ -2,7 +2,7 @@
 // It is never cleverer than WGSL's own analysis, which has the last word on where a barrier may stand.
 
 import type { Body, Instr, Label, Local, Value } from "../ir/nodes.js";
-import { bodiesOf, isCollective, isCompound, isExit, isPlainExit } from "../ir/walk.js";
+import { bodiesOf, isCollective, isCompound, isExit, isPlainExit, isProcedureCall, walk } from "../ir/walk.js";
 import { entry } from "../maps.js";
 
 /** Every work-item gets here together. */
@@ -25,7 +25,7 @@ function isSource(instr: Instr): boolean {
   if (instr.op === "input") return !UNIFORM_INPUTS.has(instr.builtin);
   if (instr.op === "read") return instr.storage.writable;
   if (instr.op === "length") return instr.storage.writable;
-  return instr.op === "update" || instr.op === "texture" || isCollective(instr);
+  return instr.op === "update" || isProcedureCall(instr) || instr.op === "texture" || isCollective(instr);
 }
 
 /** A work-item that returns a value cannot run along, as a later `return` would replace its result. */
@@ -94,6 +94,9 @@ export function analyseUniformity(body: Body, open: ReadonlySet<Instr>, forced: 
     }
   }
 
+  walk(body, ({ args }) => {
+    for (const arg of args) if (arg.op === "param" && arg.varies) varying.add(arg);
+  });
   while (changed) {
     changed = false;
     visit(body, UNIFORM, true);

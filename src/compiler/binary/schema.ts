@@ -106,7 +106,7 @@ const plain = <const Op extends string>(...ops: Op[]): Record<Op, Record<never, 
   Object.fromEntries(ops.map((op) => [op, {}])) as Record<Op, Record<never, never>>;
 
 const instr: Codec<Instr> = shared(
-  union<Exclude<Instr, LaunchInstr | { op: LinkedOp }>, "op", "type" | "args" | "name">(
+  union<Exclude<Instr, LaunchInstr | Param | { op: LinkedOp }> | Omit<Param, "varies">, "op", "type" | "args" | "name">(
     "op",
     { type, args: body, name: optional(name) },
     {

@@ -78,10 +78,10 @@ export type WorkItemQuery =
   | "globalOffset"
   | "workDim";
 
-/** Launch stage: a WGSL array that holds one or more variables. */
+/** Launch stage: a WGSL array that holds one or more variables. A `private` one is shared between functions. */
 export interface Storage {
   readonly name: string;
-  readonly kind: "buffer" | "log" | "locks" | "workgroup" | "function" | "table";
+  readonly kind: "buffer" | "log" | "locks" | "workgroup" | "function" | "private" | "table";
   readonly element: Type;
   /** In elements; 0 where only the host knows. */
   readonly length: number;
@@ -117,7 +117,8 @@ interface Access {
 }
 
 export type Const = Node<"const", { value: Scalar }>;
-export type Param = Node<"param", { index: number }>;
+/** Launch stage: with `varies`, it may differ between the work-items of a group. That matters only to barriers. */
+export type Param = Node<"param", { index: number; varies?: boolean }>;
 export type Load = Node<"load", Access>;
 export type Store = Node<"store", Access>;
 export type Atomic = Node<"atomic", { fn: AtomicOp; at?: Position }>;
@@ -209,6 +210,8 @@ export type Instr =
 export type LaunchInstr =
   // A word that the host supplies.
   | Node<"paramWord", { word: ParamWord; label: string }>
+  // [pointer]: how many `unit`s of bytes it is from the start of its only root, as a `u32`.
+  | Node<"position", { unit: number }>
   // One of WGSL's `@builtin` inputs.
   | Node<"input", { builtin: string }>
   // [index], [index, element] and [index, ...operands].

@@ -38,6 +38,7 @@ export function printFunc(func: Func): string {
     if ("builtin" in instr) parts.push(instr.builtin);
     if ("format" in instr) parts.push(JSON.stringify(instr.format));
     if ("stride" in instr) parts.push(`stride=${instr.stride}`);
+    if ("unit" in instr) parts.push(`unit=${instr.unit}`);
     if ("align" in instr) parts.push(`align=${instr.align}`);
     return parts;
   }

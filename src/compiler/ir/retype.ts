@@ -1,7 +1,6 @@
 // A rewriter that replaces some types by others throughout a function.
 
 import { entry } from "../maps.js";
-import { parameter } from "./builder.js";
 import type { Const, Func, Instr, Local, Value } from "./nodes.js";
 import { Rewriter } from "./rewrite.js";
 import type { Type } from "./types.js";
@@ -33,7 +32,7 @@ export abstract class Retyper extends Rewriter {
       return { ...func, result: this.typeFor(func.result) };
     }
     const params = func.params.map((old) => {
-      const param = parameter(old.index, this.typeFor(old.type), old.name ?? "");
+      const param = { ...old, type: this.typeFor(old.type) };
       this.replace(old, param);
       return param;
     });

@@ -60,6 +60,12 @@ export function contains(body: Body, test: (instr: Instr) => boolean): boolean {
   return false;
 }
 
+export function sizeOfBody(body: Body): number {
+  let size = 0;
+  walk(body, () => size++);
+  return size;
+}
+
 export const breaksFrom = (body: Body, label: Label): boolean =>
   contains(body, (instr) => instr.op === "break" && instr.target === label);
 
@@ -137,14 +143,23 @@ export function baseOf(pointer: Value): Value {
   return base;
 }
 
+/** The pointer that this one was cast from, or else itself. */
+export const uncast = (pointer: Value): Value =>
+  pointer.op === "bitcast" && pointer.type.space && pointer.args[0].type.space ? pointer.args[0] : pointer;
+
+/** How many bytes a pointer is from its base, if that is constant. */
+export function fixedOffset(pointer: Value): number | undefined {
+  let offset = 0;
+  for (let step = pointer; step.op === "offset"; step = step.args[0]) {
+    const index = step.args[1];
+    if (index.op !== "const") return undefined;
+    offset += (Number(index.value) | 0) * step.stride;
+  }
+  return offset;
+}
+
 /** Where a pointer points, if that is a fixed place in one variable. */
 export function fixedPlace(pointer: Value): { variable: Variable; offset: number } | undefined {
-  let offset = 0;
-  let base = pointer;
-  for (; base.op === "offset"; base = base.args[0]) {
-    const index = base.args[1];
-    if (index.op !== "const") return undefined;
-    offset += (Number(index.value) | 0) * base.stride;
-  }
-  return base.op === "address" ? { variable: base.variable, offset } : undefined;
+  const [base, offset] = [baseOf(pointer), fixedOffset(pointer)];
+  return base.op === "address" && offset !== undefined ? { variable: base.variable, offset } : undefined;
 }

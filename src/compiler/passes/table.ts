@@ -1,8 +1,14 @@
 // The passes of the launch stage, in order. A comment says why a row stands where it does.
 
 import type { Instr } from "../ir/nodes.js";
+import { callsProcedure } from "../ir/procedures.js";
 import { contains, isNarrow } from "../ir/walk.js";
-import { lowerImages } from "../parts/installed.js";
+import { codePart } from "../parts/loaded.js";
+import { settleBarrierCalls, widenAllBarriers } from "./calls/barrier-calls.js";
+import { cloneByRoots } from "./calls/clone-by-roots.js";
+import { inlineLockstepCalls } from "./calls/lockstep-calls.js";
+import { promoteArguments } from "./calls/promote-arguments.js";
+import { shareInputs } from "./calls/share-inputs.js";
 import { AFTER_LINKING, BEFORE_TUNING } from "./groups/rows.js";
 import { widenBarriers } from "./legalise/barriers.js";
 import { shortenBreaks } from "./legalise/breaks.js";
@@ -58,8 +64,17 @@ const SPECIALISE: readonly Pass[] = [
     applies: ({ kernel }) => kernel.args.some(({ kind }) => kind === "image"),
     run(func, { kernel, launch, target, findings }) {
       findings.improvable = true;
-      return lowerImages(func, kernel, launch, target);
+      return codePart("images").lowerImages(func, kernel, launch, target);
     },
+  },
+  // Optimising has shown which variables the arguments of calls point into, and the first of these shows more.
+  { name: "lockstep-calls", scope: "program", needs: ["no built-ins"], thenOptimise: true, run: inlineLockstepCalls },
+  { name: "promote-arguments", scope: "program", needs: ["no images"], run: promoteArguments },
+  {
+    name: "clone-by-roots",
+    scope: "program",
+    needs: ["no images"],
+    run: (func, { target }) => cloneByRoots(func, target),
   },
   // Both look at the user's own arithmetic, before emulation adds more. The library guards itself.
   {
@@ -100,17 +115,17 @@ const LOWER_MEMORY: readonly Pass[] = [
   // After `memory`, whose reports of stray accesses ask for the global id.
   {
     name: "work-items",
-    scope: "program",
+    scope: "procedures",
     needs: ["no pointers"],
     leaves: ["no work-item queries"],
-    run: (func, { launch, findings }) => lowerWorkItems({ ...func, params: [] }, launch, findings.grouping),
+    run: (func, { launch, findings }) => lowerWorkItems(func, launch, findings.grouping),
   },
   {
     name: "barriers",
     scope: "program",
     needs: ["no pointers"],
     applies: ({ kernel }) => kernel.usesGroups,
-    run: widenBarriers,
+    run: (func) => (callsProcedure(func) ? widenAllBarriers(func) : widenBarriers(func)),
   },
   ...TUNE_ARRAYS,
 ];
@@ -154,6 +169,14 @@ const LEGALISE: readonly Pass[] = [
     run: (func, { target }) => optimise(func, target),
   },
   ...TUNE_WORDS,
+  // These two come after every pass that may ask for an input, or move a barrier.
+  { name: "share-inputs", scope: "program", needs: ["no work-item queries"], run: shareInputs },
+  {
+    name: "barrier-calls",
+    scope: "program",
+    needs: ["no pointers", "no work-item queries"],
+    run: (func, { target }) => settleBarrierCalls(func, target.testing.forcePredication),
+  },
   // Its proof of uniformity must match WGSL's, so nothing after it may move code.
   {
     name: "predicate",

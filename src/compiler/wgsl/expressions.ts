@@ -10,7 +10,7 @@ import { constantOf, isConstant, sameValue } from "../ir/walk.js";
 import { entry } from "../maps.js";
 import { hasLiteral, literal, typeName } from "./literals.js";
 import type { Namer } from "./names.js";
-import type { Resources } from "./resources.js";
+import { isLone, type Resources } from "./resources.js";
 
 /** How tightly an expression binds. WGSL lets only sums and products, and runs of one bit operator, go unbracketed. */
 type Binding = "primary" | "unary" | "product" | "sum" | "shift" | "compare" | "&" | "|" | "^";
@@ -90,6 +90,7 @@ export class Expressions {
   element(storage: Storage, index: Value): string {
     const { name, start } =
       storage.kind === "function" ? { name: this.nameOf(storage), start: 0 } : this.resources.array(storage);
+    if (isLone(storage)) return name;
     if (index.op === "const") {
       // WGSL refuses a constant index that is out of range, even in code that never runs.
       const last = (storage.length || 2 ** 29) - 1;

@@ -1,6 +1,7 @@
 // Prints a whole shader from a kernel whose IR holds only what WGSL has.
 
 import type { Func } from "../ir/nodes.js";
+import { withProcedures } from "../ir/procedures.js";
 import { VOID } from "../ir/types.js";
 import { isCollective, walk } from "../ir/walk.js";
 import type { Shader } from "../launch.js";
@@ -39,9 +40,11 @@ export function printModule(
   const resources = new Resources(namer, new Namer());
   const entryPoint = resources.functionName(kernel);
   // Buffers take their names before any local can.
-  walk(kernel.body, (instr) => {
-    if ("storage" in instr && instr.storage.kind !== "function") resources.array(instr.storage);
-  });
+  for (const { body } of withProcedures(kernel)) {
+    walk(body, (instr) => {
+      if ("storage" in instr && instr.storage.kind !== "function") resources.array(instr.storage);
+    });
+  }
   const texts = [...functions].map(([called, func]) => {
     const { params, lines } = printFunction(func, resources, namer.forFunction());
     const result = func.result === VOID ? "" : ` -> ${typeName(func.result)}`;

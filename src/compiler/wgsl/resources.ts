@@ -22,6 +22,9 @@ export function arrayType({ element, atomic, length }: Storage): string {
   return `array<${atomic ? `atomic<${typeName(element)}>` : typeName(element)}${length ? `, ${length}` : ""}>`;
 }
 
+/** Whether it is declared as its one element, and not as an array. */
+export const isLone = ({ kind, length }: Storage): boolean => kind === "private" && length === 1;
+
 function bindingFor({ kind, writable, words, arguments: sharing = [] }: Storage): Binding {
   if (kind === "log" || kind === "locks") return { kind };
   return words ? { kind: "globals", words, writable } : { kind: "buffer", arguments: sharing, writable };
@@ -75,6 +78,8 @@ export class Resources {
     const name = this.once(storage, storage.name, (chosen) => {
       const type = arrayType(storage);
       if (storage.kind === "table") this.declarations.push(`const ${chosen} = ${type}(${storage.words?.join(", ")});`);
+      else if (storage.kind === "private")
+        this.declarations.push(`var<private> ${chosen}: ${isLone(storage) ? typeName(storage.element) : type};`);
       else if (storage.kind === "workgroup") {
         this.declarations.push(`var<workgroup> ${chosen}: ${type};`);
         this.workgroupBytes += 16 * Math.ceil((storage.length * accessBytes(storage.element)) / 16);

@@ -2,7 +2,7 @@
 
 import type { Body, Func, If, Instr, InstrOf, Loop, Storage, Switch } from "../ir/nodes.js";
 import { isWord, VOID } from "../ir/types.js";
-import { constantOf, contains, walk } from "../ir/walk.js";
+import { constantOf, contains, hasEffect, walk } from "../ir/walk.js";
 import { Expressions } from "./expressions.js";
 import { typeName } from "./literals.js";
 import type { Namer } from "./names.js";
@@ -108,7 +108,7 @@ class Statements {
       default: {
         const [text] = expressions.define(instr);
         if (this.plan.isUsed(instr)) this.line(`let ${expressions.nameOf(instr)} = ${text};`);
-        else if (instr.type === VOID || instr.op === "update") this.line(`${text};`);
+        else if (hasEffect(instr)) this.line(`${text};`);
       }
     }
   }

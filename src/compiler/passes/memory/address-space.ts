@@ -52,13 +52,17 @@ export function placeVariables(
     });
     extents.set(variable, { storage, ...array, ...viewOf(b, variable, launch) });
   }
+  return extents;
+}
+
+/** Turns the pointers in tables into addresses. */
+export function relocatePointers(extents: ReadonlyMap<Variable, Extent>): void {
   for (const [{ pointers = [] }, { storage }] of extents) {
     for (const { offset, target } of pointers) {
       const view = new DataView((storage.words as Uint32Array).buffer);
       view.setUint32(offset, view.getUint32(offset, true) + fixedAddress(extents.get(target) as Extent), true);
     }
   }
-  return extents;
 }
 
 /** The address of a variable that is not a buffer. */

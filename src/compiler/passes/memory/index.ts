@@ -1,12 +1,12 @@
 // Removes pointers: finds what each points into, chooses and places the WGSL arrays, and rewrites the code over them.
 
 import { bufferShapeOf, chooseLayout } from "../../analysis/layout.js";
-import { analysePointers } from "../../analysis/points-to.js";
+import { analyseProgramPointers } from "../../analysis/points-to.js";
 import type { Func, Variable } from "../../ir/nodes.js";
+import { mapWithProcedures, withProcedures } from "../../ir/procedures.js";
 import { contains, isAccess, walk } from "../../ir/walk.js";
-import { placeVariables } from "./address-space.js";
+import { placeVariables, relocatePointers } from "./address-space.js";
 import { refuseForeignPointers } from "./foreign-pointers.js";
-
 import { type MemorySettings, PointerLowering } from "./pointers.js";
 
 export interface LoweredMemory {
@@ -15,16 +15,19 @@ export interface LoweredMemory {
   readonly addressedArguments: readonly number[];
 }
 
-export function lowerMemory(func: Func, settings: MemorySettings): LoweredMemory {
-  if (!contains(func.body, (instr) => instr.op === "printf" || instr.args.some((arg) => arg.type.space))) {
-    return { func, writtenArguments: [], addressedArguments: [] };
+/** Lowers a function together with its procedures, since they share their arrays. */
+export function lowerMemory(root: Func, settings: MemorySettings): LoweredMemory {
+  const funcs = withProcedures(root);
+  const all = funcs.flatMap(({ body }) => body);
+  if (!contains(all, (instr) => instr.op === "printf" || instr.args.some((arg) => arg.type.space))) {
+    return { func: root, writtenArguments: [], addressedArguments: [] };
   }
-  const rootsOf = analysePointers(func.body);
-  refuseForeignPointers(func.body, rootsOf);
-  const layout = chooseLayout(func.body, rootsOf, settings.launch, settings.target);
+  const rootsOf = analyseProgramPointers(funcs);
+  refuseForeignPointers(all, rootsOf);
+  const layout = chooseLayout(funcs, rootsOf, settings.launch, settings.target);
   const written = new Set<Variable>();
   const addressed = new Set<Variable>();
-  walk(func.body, (instr) => {
+  walk(all, (instr) => {
     if (!isAccess(instr)) return;
     const roots = rootsOf(instr.args[0]);
     for (const root of roots) {
@@ -32,18 +35,16 @@ export function lowerMemory(func: Func, settings: MemorySettings): LoweredMemory
       if (root && roots.size > 1) addressed.add(root);
     }
   });
-  const lowering = new PointerLowering(rootsOf, layout, settings);
-  const body = lowering.collect(() => {
-    lowering.extents = placeVariables(lowering, layout, settings.launch, addressed);
-    lowering.inline(func.body);
-  });
+  const func = mapWithProcedures(root, (each) =>
+    new PointerLowering(each, rootsOf, layout, settings).lower((b) => {
+      const extents = placeVariables(b, layout, settings.launch, addressed);
+      if (each === root) relocatePointers(extents);
+      return extents;
+    }),
+  );
   const argumentsOf = (variables: Set<Variable>): number[] =>
     [...variables].flatMap((variable) =>
       bufferShapeOf(variable, settings.launch) ? [variable.argument as number] : [],
     );
-  return {
-    func: { ...func, body },
-    writtenArguments: argumentsOf(written),
-    addressedArguments: argumentsOf(addressed),
-  };
+  return { func, writtenArguments: argumentsOf(written), addressedArguments: argumentsOf(addressed) };
 }

@@ -3,7 +3,7 @@
 import { powerDividing } from "../../analysis/congruence.js";
 import { type Builder, u32 } from "../../ir/builder.js";
 import type { Value } from "../../ir/nodes.js";
-import { U32 } from "../../ir/types.js";
+import { I32, U32 } from "../../ir/types.js";
 
 export interface Offset {
   readonly terms: readonly { readonly value: Value; readonly scale: number }[];
@@ -30,6 +30,13 @@ export function inUnits(b: Builder, { terms, constant }: Offset, unit: number): 
     b.binary(scale < 0 ? "sub" : "add", total, b.binary("mul", b.convert(value, type), Math.abs(scale) / exact));
   const sum = terms.reduce((total, { value, scale }) => add(total, value, scale), b.constant(type, 0));
   return b.binary("shr", add(sum, u32(1), constant), Math.log2(unit / exact));
+}
+
+/** An offset that is known to be a multiple of `unit`, in those units. It may be negative. */
+export function inWholeUnits(b: Builder, offset: Offset, unit: number): Value {
+  const parts = [offset.constant, ...offset.terms.map(({ scale }) => scale)];
+  if (parts.every((part) => part % unit === 0)) return b.convert(inUnits(b, offset, unit), U32);
+  return b.convert(b.binary("shr", b.convert(inBytes(b, offset), I32), Math.log2(unit)), U32);
 }
 
 export const inBytes = (b: Builder, offset: Offset): Value => b.convert(inUnits(b, offset, 1), U32);

@@ -2,11 +2,11 @@
 // which an access branches.
 
 import { type Access, bufferShapeOf, type Layout } from "../../analysis/layout.js";
-import { mayBeIn, onlyRoot, type PointsTo } from "../../analysis/points-to.js";
-import { TRUE, u32 } from "../../ir/builder.js";
+import { type Holder, mayBeIn, onlyRoot, type PointsTo } from "../../analysis/points-to.js";
+import { type Builder, TRUE, u32 } from "../../ir/builder.js";
 import { isCompare } from "../../ir/fold.js";
 import type { LogRecord } from "../../ir/host-words.js";
-import type { CompareOp, Instr, InstrOf, Local, Storage, Value, Variable } from "../../ir/nodes.js";
+import type { CompareOp, Func, Instr, InstrOf, Local, Storage, Value, Variable } from "../../ir/nodes.js";
 import { Rewriter } from "../../ir/rewrite.js";
 import { accessBytes, I32, type ScalarKind, type Type, U32 } from "../../ir/types.js";
 import { accessedType, isAccess } from "../../ir/walk.js";
@@ -16,7 +16,7 @@ import type { Target } from "../../target.js";
 import { atomicOn, loadFrom, storeTo } from "./access.js";
 import { type Extent, fixedAddress } from "./address-space.js";
 import { appendRecord } from "./log.js";
-import { inBytes, type Offset, plus, ZERO } from "./offsets.js";
+import { inBytes, inWholeUnits, type Offset, plus, ZERO } from "./offsets.js";
 
 import { reportStray, type Suspect } from "./stray-accesses.js";
 
@@ -28,17 +28,34 @@ export interface MemorySettings {
 }
 
 export class PointerLowering extends Rewriter {
-  extents = new Map<Variable, Extent>();
+  private extents = new Map<Variable, Extent>();
   /** For each old pointer: its offset in its only variable, or else its address. */
   private readonly offsets = new Map<Value, Offset>();
   private readonly locals = new Map<Local, Local>();
 
   constructor(
+    private readonly func: Func,
     private readonly rootsOf: PointsTo,
     private readonly layout: Layout,
     private readonly settings: MemorySettings,
   ) {
     super();
+  }
+
+  /** `place` emits what says where each variable is. */
+  lower(place: (b: Builder) => Map<Variable, Extent>): Func {
+    const { func } = this;
+    const params = func.params.map((old) => {
+      if (!old.type.space || !func.procedure) return old;
+      const word = { ...old, type: U32 };
+      this.offsets.set(old, plus(ZERO, word));
+      return word;
+    });
+    const body = this.collect(() => {
+      this.extents = place(this);
+      this.inline(func.body);
+    });
+    return { ...func, params, result: func.result.space ? U32 : func.result, body };
   }
 
   protected override visit(instr: Instr, args: readonly Value[]): Value | undefined {
@@ -52,6 +69,8 @@ export class PointerLowering extends Rewriter {
       return undefined;
     }
     if (isAccess(instr)) return this.access(instr, args);
+    if (instr.op === "call") return this.lowerCall(instr, args);
+    if (instr.op === "position") return inWholeUnits(this, this.offsetOf(first), instr.unit);
     if (instr.op === "printf") return this.printf(instr, args);
     if (instr.op === "sub" && first.op === "bitcast" && second.op === "bitcast" && first.args[0].type.space) {
       if (this.shareRoot(first.args[0], second.args[0]))
@@ -59,6 +78,7 @@ export class PointerLowering extends Rewriter {
     }
     if (!first?.type.space) return this.copy(instr, args);
     if (isCompare(instr)) return this.comparePointers(instr.op, first, second);
+    if (instr.op === "return") return this.copy(instr, [this.heldAs(this.func, first)]);
     if (instr.op !== "set") return this.bitcast(this.addressOf(first), instr.type);
     this.set(this.localFor(instr.local), this.heldAs(instr.local, first));
     return undefined;
@@ -69,8 +89,14 @@ export class PointerLowering extends Rewriter {
     if (instr.op === "get") return this.get(this.localFor(instr.local));
     if (instr.op === "select") return this.select(args[0], this.heldAs(instr, second), this.heldAs(instr, third));
     if (instr.op === "load") return this.access(instr, args) as Value;
+    if (instr.op === "call") return this.lowerCall(instr, args);
     if (instr.op === "convert") return this.select(this.isInSpace(first, instr.type), this.addressOf(first), 0);
     return first.type.space ? this.heldAs(instr, first) : this.bitcast(args[0], U32);
+  }
+
+  private lowerCall(call: InstrOf<"call">, args: readonly Value[]): Value {
+    const words = call.args.map((old, at) => (old.type.space ? this.heldAs(call.callee.params[at], old) : args[at]));
+    return this.emit({ ...call, type: call.type.space ? U32 : call.type, args: words });
   }
 
   private isInSpace(pointer: Value, type: Type): Value {
@@ -97,7 +123,7 @@ export class PointerLowering extends Rewriter {
   }
 
   /** The word that `holder` keeps for a pointer. */
-  private heldAs(holder: Value | Local, pointer: Value): Value {
+  private heldAs(holder: Holder, pointer: Value): Value {
     return onlyRoot(this.rootsOf(holder)) ? inBytes(this, this.offsetOf(pointer)) : this.addressOf(pointer);
   }
 

@@ -4,6 +4,7 @@
 import { fromWords } from "../../ir/bits.js";
 import { addressOf, type Builder, u32 } from "../../ir/builder.js";
 import type { Func, InstrOf, Param, Value } from "../../ir/nodes.js";
+import { mapWithProcedures } from "../../ir/procedures.js";
 import { Rewriter } from "../../ir/rewrite.js";
 import { accessBytes, laneBytes, laneOf, type Type, U32 } from "../../ir/types.js";
 import type { ArgumentShape, LaunchShape } from "../../launch.js";
@@ -17,7 +18,7 @@ export function bindArguments(func: Func, kernel: KernelInfo, launch: LaunchShap
     }
     binder.inline(func.body);
   });
-  return { ...func, body };
+  return mapWithProcedures({ ...func, body }, (each) => (each.procedure ? new Binder(launch).run(each) : each));
 }
 
 class Binder extends Rewriter {

@@ -27,10 +27,13 @@ export function isPastRange(b: Builder, { ragged, workDim }: LaunchShape, from: 
 export function lowerWorkItems(func: Func, launch: LaunchShape, grouping: Grouping): Func {
   const lowering = new WorkItems();
   const body = lowering.collect(() => {
-    lowering.answers = prologue(lowering, launch, grouping);
+    // The kernel has sent them home before it calls anything.
+    const leaveIf = (condition: Value): void =>
+      func.procedure ? undefined : lowering.if(condition, () => lowering.return());
+    lowering.answers = prologue(lowering, launch, grouping, leaveIf);
     lowering.inline(func.body);
   });
-  return { ...func, body };
+  return { ...func, params: func.procedure ? func.params : [], body };
 }
 
 class WorkItems extends Rewriter {
@@ -46,14 +49,15 @@ class WorkItems extends Rewriter {
   }
 }
 
-const leaveIf = (b: Builder, condition: Value): void => b.if(condition, () => b.return());
+type LeaveIf = (condition: Value) => void;
+
 const triple = (b: Builder, builtin: string): Value[] => b.lanes(b.input(builtin, typeOf("u32", 3)));
 
 /** Computes every answer. Those that go unused are swept away. */
-function prologue(b: Builder, launch: LaunchShape, { items, testsRange }: Grouping): Answers[] {
+function prologue(b: Builder, launch: LaunchShape, { items, testsRange }: Grouping, leaveIf: LeaveIf): Answers[] {
   const { workDim, enqueuedLocalSize: boxed } = launch;
   const localSize = boxed ?? launch.localSize;
-  if (launch.gated) leaveIf(b, b.compare("ne", b.extract(b.input("range", typeOf("u32", 4)), 3), 0));
+  if (launch.gated) leaveIf(b.compare("ne", b.extract(b.input("range", typeOf("u32", 4)), 3), 0));
   const asked = askedSizes(b, launch);
   const groups = asked.map((size, dimension) => {
     const width = localSize[dimension] * (dimension ? 1 : items);
@@ -68,14 +72,14 @@ function prologue(b: Builder, launch: LaunchShape, { items, testsRange }: Groupi
       ? b.paramWord({ kind: "firstGroup", dimension }, `first_group_${AXES[dimension]}`)
       : u32(0);
   const groupIds = launch.folded
-    ? unfoldGroups(b, groups, workDim)
+    ? unfoldGroups(b, groups, workDim, leaveIf)
     : triple(b, "workgroup_id").map((id, dimension) => b.binary("add", id, firstGroup(dimension)));
   const ids =
     launch.folded || boxed
       ? groupIds.map((group, dimension) => b.binary("add", firstItemOf(group, dimension), localIds[dimension]))
       : triple(b, "global_invocation_id");
   for (let dimension = 0; launch.ragged && !testsRange && dimension < workDim; dimension++) {
-    leaveIf(b, b.compare("ge", ids[dimension], sizes[dimension]));
+    leaveIf(b.compare("ge", ids[dimension], sizes[dimension]));
   }
 
   return DIMENSIONS.map((dimension) => {
@@ -104,7 +108,7 @@ function askedSizes(b: Builder, { workDim, globalSize, indirect }: LaunchShape):
 }
 
 /** The group's place in a grid of `groups`, from its place in a dispatch of any shape. */
-function unfoldGroups(b: Builder, groups: readonly Value[], workDim: number): Value[] {
+function unfoldGroups(b: Builder, groups: readonly Value[], workDim: number, leaveIf: LeaveIf): Value[] {
   const [width, height] = triple(b, "num_workgroups");
   const [x, y, z] = triple(b, "workgroup_id");
   let rest = b.binary("add", x, b.binary("mul", width, b.binary("add", y, b.binary("mul", height, z))));
@@ -113,6 +117,6 @@ function unfoldGroups(b: Builder, groups: readonly Value[], workDim: number): Va
     rest = b.binary("div", rest, count);
     return id;
   });
-  leaveIf(b, b.compare("ge", rest, groups[workDim - 1]));
+  leaveIf(b.compare("ge", rest, groups[workDim - 1]));
   return [...ids, rest, u32(0), u32(0)].slice(0, 3);
 }

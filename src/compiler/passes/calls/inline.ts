@@ -1,9 +1,12 @@
 // Copies a function's body into a caller.
 
+import { refusal } from "../../errors.js";
 import { addressOf, type Builder } from "../../ir/builder.js";
 import type { Func, Instr, Label, Local, Value, Variable } from "../../ir/nodes.js";
-import { Copier } from "../../ir/rewrite.js";
+import { Copier, rewrite } from "../../ir/rewrite.js";
 import { VOID } from "../../ir/types.js";
+import { contains, isProcedureCall, sizeOfBody } from "../../ir/walk.js";
+import { LIMITS } from "../../limits.js";
 import { entry } from "../../maps.js";
 
 /** With no recursion, the copies of a function are never active at once, so they can share its large arrays. */
@@ -19,6 +22,30 @@ export function inlineCall(b: Builder, callee: Func, args: readonly Value[]): Va
   return result && b.get(result);
 }
 
+/** Inlines the calls to procedures that `chosen` holds for, and those that they bring with them. */
+export function inlineCalls(start: Func, chosen: (call: Instr) => boolean): Func {
+  const isChosen = (instr: Instr): boolean => isProcedureCall(instr) && chosen(instr);
+  let func = start;
+  while (contains(func.body, isChosen)) {
+    let size = sizeOfBody(func.body);
+    func = rewrite(func, (b, instr, args) => {
+      if (instr.op !== "call" || !isChosen(instr)) return undefined;
+      size += sizeOfBody(instr.callee.body);
+      if (size > LIMITS.inlinedInstructions) throw tooLarge(start);
+      return inlineCall(b, instr.callee, args) ?? null;
+    });
+  }
+  return func;
+}
+
+export function tooLarge(func: Func): Error {
+  return refusal(
+    func.at,
+    `'${func.name}' is too large once its calls are inlined, as a GPU's driver does with all of them; ` +
+      "call the large functions from fewer places, for instance from a loop",
+  );
+}
+
 class Inliner extends Copier {
   private readonly variables = new Map<Variable, Value>();
 
@@ -30,7 +57,12 @@ class Inliner extends Copier {
   }
 
   override valueFor(old: Value): Value {
-    if (old.op !== "address" || old.type.space !== "private" || old.variable.size > LARGEST_UNSHARED_BYTES) {
+    if (
+      old.op !== "address" ||
+      old.type.space !== "private" ||
+      old.variable.shared ||
+      old.variable.size > LARGEST_UNSHARED_BYTES
+    ) {
       return super.valueFor(old);
     }
     return entry(this.variables, old.variable, () => addressOf({ ...old.variable }));

@@ -26,7 +26,7 @@ import { sweep } from "./optimise/sweep.js";
 import type { Pass, Settings } from "./pass.js";
 import { bindArguments } from "./specialise/arguments.js";
 import { lowerWorkItems } from "./specialise/work-items.js";
-import { TUNE, TUNE_ARRAYS, TUNE_WORDS } from "./tune/rows.js";
+import { BEFORE_FENCES, TUNE, TUNE_ARRAYS, TUNE_WORDS } from "./tune/rows.js";
 import { easeSoftwareBuild } from "./tune/software.js";
 
 const gainsWhenHot = (instr: Instr): boolean =>
@@ -76,6 +76,7 @@ const SPECIALISE: readonly Pass[] = [
     needs: ["no images"],
     run: (func, { target }) => cloneByRoots(func, target),
   },
+  ...BEFORE_FENCES,
   // Both look at the user's own arithmetic, before emulation adds more. The library guards itself.
   {
     name: "hazards",

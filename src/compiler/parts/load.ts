@@ -46,11 +46,12 @@ export async function loadPartsFor(needs: Needs, target: Target, options: CodeOp
     if (typeof need === "string") for (const func of functionsOfPart(need)) finder.addFunc(func);
     else finder.addBody(expansionOf(need, target, options));
   };
-  await loadParts(needs.parts);
+  const missing = new Set<string>();
   // Meeting one need may find others, so this goes round until none is left.
   while (met.size < needs.parts.size + needs.calls.size) {
-    const missing = new Set<string>();
-    for (const need of [...needs.parts, ...needs.calls.values()].filter((each) => !met.has(each))) {
+    const unmet = [...needs.parts, ...needs.calls.values()].filter((each) => !met.has(each));
+    await loadParts([...needs.parts, ...missing]);
+    for (const need of unmet) {
       await slices.pause();
       try {
         meet(need);
@@ -63,6 +64,5 @@ export async function loadPartsFor(needs: Needs, target: Target, options: CodeOp
       }
       met.add(need);
     }
-    await loadParts(missing);
   }
 }

@@ -2,8 +2,6 @@
 
 struct Params {
   local_size: vec3u,
-  // Whether the launch is rounded up to whole groups.
-  whole_groups: u32,
   // Whether the groups may be rearranged to fit the device's limit on each dimension.
   fold: u32,
   // How many loops enclose the commands.
@@ -18,11 +16,14 @@ struct Control {
   global_size: vec3u,
   skip: u32,
   groups: vec3u,
-  // Set once a launch has had more groups than WebGPU runs. The host reads and clears it.
+  // Set once a launch has had too many groups: to 1 for one dimension, and to 2 in all. The host reads and clears it.
   overflowed: u32,
   // Whether the present iteration is skipped, for each depth. Depth 0 is outside all loops.
   skipped: array<u32>,
 }
+
+// The shader numbers its groups in 32 bits, spare ones included.
+const MOST_FOLDED_GROUPS = 0x80000000u;
 
 @group(0) @binding(0) var<uniform> params: Params;
 @group(0) @binding(1) var<storage, read> input: array<u32>;
@@ -56,7 +57,6 @@ fn size_launch() {
     size[axis] = input_word(axis);
     groups[axis] = divide_up(size[axis], params.local_size[axis]);
   }
-  if (params.whole_groups != 0u) { size = groups * params.local_size; }
   if (control.skipped[params.depth] != 0u) { groups.x = 0u; }
   control.global_size = size;
   control.groups = groups;
@@ -65,6 +65,10 @@ fn size_launch() {
     return;
   }
 
+  if (all(groups > vec3u(0u)) && groups.x > MOST_FOLDED_GROUPS / groups.y / groups.z) {
+    control.overflowed = 2u;
+    groups.x = 0u;
+  }
   let total = groups.x * groups.y * groups.z;
   let rows = max(divide_up(total, params.most_groups), 1u);
   let slices = divide_up(rows, params.most_groups);

@@ -16,6 +16,9 @@ import { displayImage } from "./images/display.js";
 import * as images from "./images/transfers.js";
 import { KernelBase } from "./kernels/kernel.js";
 
+/** The times of an empty launch. */
+const NO_TIME = { start: 0n, end: 0n, milliseconds: 0 };
+
 export class Queue implements CommandQueue {
   private readonly event = new QueueEvent(this);
   /** Resolves once every read and `finish` so far has its answer. */
@@ -45,10 +48,9 @@ export class Queue implements CommandQueue {
       throw new CLError("CL_INVALID_CONTEXT", message);
     }
     const timed = settings === undefined && surplus.length === 0 ? engine.profiles : this.isTimed(settings, surplus);
-    const profiler = timed ? engine.profiler : undefined;
-    const ran = kernel.launch(range, profiler);
-    if (!profiler) return this.event;
-    return new QueueEvent(this, ran ? profiler.last : async () => ({ start: 0n, end: 0n, milliseconds: 0 }));
+    const times = kernel.launch(range, timed);
+    if (!timed || !engine.info.timestamps) return this.event;
+    return new QueueEvent(this, () => engine.settle(times ?? (async () => NO_TIME)));
   }
 
   enqueueLoop(settings: LoopSettings, body: (iteration: number) => void): CommandEvent {
@@ -223,7 +225,9 @@ export class Queue implements CommandQueue {
     const { engine } = this;
     return this.inOrder("finish", async () => {
       engine.checkOpen();
-      await engine.settle(() => Promise.all([engine.readback.checkDevice(), engine.drain()]));
+      // An audit maps a buffer, which is all that checking the device takes.
+      const audits = engine.receipts.request();
+      await engine.settle(() => Promise.all([audits || engine.readback.checkDevice(), engine.drain()]));
     });
   }
 

@@ -44,6 +44,7 @@ export class Batch {
   private submitOwed = false;
   private readonly before: ((last: boolean) => void)[] = [];
   private readonly after: (() => void)[] = [];
+  private ending: ((encoder: GPUCommandEncoder) => void) | undefined;
 
   constructor(
     private readonly device: GPUDevice,
@@ -108,6 +109,11 @@ export class Batch {
     this.before.push(action);
   }
 
+  /** `ending` encodes the last commands of every batch. */
+  endEachWith(ending: (encoder: GPUCommandEncoder) => void): void {
+    this.ending = ending;
+  }
+
   /** Calls `action` once all that has been encoded is submitted. */
   afterSubmit(action: () => void): void {
     if (this.empty) action();
@@ -130,6 +136,7 @@ export class Batch {
     const { encoder, device } = this;
     if (!encoder && !(last && this.submitOwed)) return;
     this.endPass();
+    if (encoder) this.ending?.(encoder);
     this.encoder = undefined;
     this.submitOwed = false;
     this.commands = 0;

@@ -10,12 +10,16 @@ import { Core } from "./core.js";
 import { describeDevice } from "./device.js";
 import { Log } from "./log.js";
 import { Mover } from "./mover.js";
+import { Pacer } from "./pacer.js";
 import { Profiler } from "./profiler.js";
 import { Readback } from "./readback.js";
+import { Receipts } from "./receipts.js";
 
 export class Engine extends Core {
   readonly specialises: boolean;
   readonly readback: Readback;
+  readonly receipts: Receipts;
+  readonly pacer: Pacer;
   readonly control: Control;
   readonly mover: Mover;
   readonly log: Log;
@@ -33,8 +37,10 @@ export class Engine extends Core {
     super(device, describeDevice(device, target), options);
     this.specialises = overrides.specialise ?? target.tuning.hotShaders;
     this.readback = new Readback(this);
-    this.control = new Control(this);
-    this.mover = new Mover(this, this.control, this.readback);
+    this.receipts = new Receipts(this, this.readback);
+    this.pacer = new Pacer(this, options.maxSubmitMilliseconds);
+    this.control = new Control(this, this.readback);
+    this.mover = new Mover(this, this.control, this.readback, this.receipts, this.pacer);
     this.log = new Log(this, this.readback, options.onPrintf);
     this.profiles = !!options.profiling;
   }

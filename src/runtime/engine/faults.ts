@@ -46,6 +46,8 @@ interface Waiter {
 export class Faults {
   /** Each is told if a call that is guarded while it is in this set fails. */
   readonly witnesses = new Set<ErrorListener>();
+  /** How many guarded calls have failed. */
+  refusals = 0;
   private readonly loss: ReturnType<typeof lossWatchOf>;
   private readonly lost: Promise<CLError>;
   private lostIsHeard = false;
@@ -105,6 +107,7 @@ export class Faults {
       Promise.all([otherScope, validationScope]).then(([failed, invalid]) => {
         const fault = judge(failed ?? invalid ?? undefined, !!failed);
         if (!fault) return;
+        this.refusals++;
         // Calls on an object whose failure was not yet known are invalid for that reason alone.
         if (failed || this.latest === latest) this.latest = fault;
         throw this.spoil(this.latest ?? fault, witnesses ?? []);
@@ -154,6 +157,14 @@ export class Faults {
     });
   }
 
+  /** Resolves after `device.lost`, if the device is lost by now. It does not wait for the GPU's work. */
+  async roundTrip(): Promise<unknown> {
+    // The caller's own code runs first, in case it destroys the device.
+    await undefined;
+    this.device.pushErrorScope("validation");
+    return this.device.popErrorScope();
+  }
+
   /** From now on a loss is no failure. Calls `action` once nothing is being waited for. */
   close(action: () => void): void {
     this.resolveLost = undefined;
@@ -171,14 +182,6 @@ export class Faults {
     if (this.onError) tell(this.onError, error);
     else if (this.waiting.size === 0 && !this.lostIsHeard) console.error(error);
   };
-
-  /** Resolves after `device.lost`, if the device is lost by now. It does not wait for the GPU's work. */
-  private async roundTrip(): Promise<unknown> {
-    // The caller's own code runs first, in case it destroys the device.
-    await undefined;
-    this.device.pushErrorScope("validation");
-    return this.device.popErrorScope();
-  }
 
   private async record(task: number, thrown: unknown): Promise<void> {
     // The next wait delivers only its first fault, so a program that never waits keeps just one.

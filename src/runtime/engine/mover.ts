@@ -10,8 +10,10 @@ import { Allocation } from "./allocation.js";
 import { type Layout, tightLayout, volumeOf } from "./boxes.js";
 import type { Control } from "./control.js";
 import type { Core } from "./core.js";
+import type { Pacer } from "./pacer.js";
 import { helperPipeline, type Pipeline, READ_SLOT, UNIFORM_SLOT, WRITE_SLOT } from "./pipeline.js";
 import type { Readback } from "./readback.js";
+import type { Receipts } from "./receipts.js";
 import type { Resource } from "./resource.js";
 import { MOST_STAGED_BYTES } from "./staging.js";
 import { judgeUpload, uploadBytes } from "./upload.js";
@@ -36,6 +38,8 @@ export class Mover {
     private readonly core: Core,
     private readonly control: Control,
     private readonly readback: Readback,
+    private readonly receipts: Receipts,
+    private readonly pacer: Pacer,
   ) {}
 
   /** Memory for use within one command. The next command may overwrite it. */
@@ -98,6 +102,7 @@ export class Mover {
       (encoder, destination) => encoder.copyBufferToBuffer(memory.buffer, offset - lead, destination, 0, size),
       (bytes) => take(new Uint8Array(bytes, lead, byteLength)),
     );
+    this.receipts.request();
     return core.settle(() => result);
   }
 
@@ -119,6 +124,7 @@ export class Mover {
       this.copyBox(scratch, tightLayout(size), destination, to, size);
       return;
     }
+    this.pacer.admitBytes(byteLength);
     const wholeWords = byteLength === size[0] && (from.offset | to.offset | byteLength) % 4 === 0;
     const copyable = source.usage & GPUBufferUsage.COPY_SRC && destination.usage & GPUBufferUsage.COPY_DST;
     if (wholeWords && copyable && !this.control.inLoop) {
@@ -133,6 +139,7 @@ export class Mover {
     const { batch } = this.core;
     if (byteLength === 0) return;
     memory.use();
+    this.pacer.admitBytes(byteLength);
     const clearable = (offset | byteLength) % 4 === 0 && memory.usage & GPUBufferUsage.COPY_DST && !this.control.inLoop;
     if (clearable && pattern.every((byte) => byte === 0)) {
       batch.encode().clearBuffer(memory.buffer, offset, byteLength);

@@ -40,6 +40,8 @@ export class Pipeline implements Dispatchable {
   readonly paramBytes: ArrayBuffer;
   readonly immediate: boolean;
   compiled: GPUComputePipeline | undefined;
+  /** Whether its code has a loop, so that even a small dispatch may take any time. */
+  readonly loops: boolean;
   failure: CLError | undefined;
   private building: Promise<void> | undefined;
   private groupLayout: GPUBindGroupLayout | undefined;
@@ -53,6 +55,7 @@ export class Pipeline implements Dispatchable {
     this.paramBytes = new ArrayBuffer(4 * plan.paramSources.length);
     this.params = new Uint32Array(this.paramBytes);
     this.immediate = !plan.slots.includes("params");
+    this.loops = /\b(for|loop|while)\b/.test(plan.code);
   }
 
   private get layout(): GPUBindGroupLayout {

@@ -1,21 +1,36 @@
-// Times launches. Each gets a compute pass of its own, since WebGPU takes timestamps only at a pass's ends.
+// Times launches. Each dispatch gets a compute pass of its own, since WebGPU takes timestamps only at a pass's ends.
 
 import type { LaunchTimes } from "../api/queue.js";
 import { LARGEST_BATCH } from "./batch.js";
 import type { Core } from "./core.js";
 import type { Readback } from "./readback.js";
 
+/** The timestamps of one batch, once it is submitted. */
+interface Results {
+  stamps?: Promise<BigUint64Array>;
+}
+
+/** Where a pass's two timestamps are. */
+export interface Lap {
+  readonly results: Results;
+  readonly index: number;
+}
+
+/** The times of a launch, from its first pass to its last. Both must have been submitted. */
+export async function timesOf(first: Lap, last: Lap): Promise<LaunchTimes> {
+  const start = (await (first.results.stamps as Promise<BigUint64Array>))[first.index];
+  const end = (await (last.results.stamps as Promise<BigUint64Array>))[last.index + 1];
+  return { start, end, milliseconds: Math.max(0, Number(end - start)) / 1e6 };
+}
+
 export class Profiler {
   private readonly querySet: GPUQuerySet;
   private readonly resolved: GPUBuffer;
   private queries = 0;
-  /** The timestamps of the open batch, once it is submitted. */
-  private results: { stamps?: Promise<BigUint64Array> } = {};
-  /** Gives the times of the last launch that was begun. */
-  last: (() => Promise<LaunchTimes>) | undefined;
+  private results: Results = {};
 
   constructor(
-    private readonly core: Pick<Core, "device" | "batch" | "faults" | "own" | "settle">,
+    private readonly core: Pick<Core, "device" | "batch" | "faults" | "own">,
     private readonly readback: Readback,
   ) {
     const { device } = core;
@@ -25,19 +40,15 @@ export class Profiler {
     this.resolved = core.own(device.createBuffer({ size: 8 * count, usage }));
   }
 
-  /** Opens the pass for a launch. The caller ends it. */
-  begin(): void {
-    const { core, querySet, results, queries: first } = this;
-    if (first === 0) core.batch.beforeSubmit(() => this.resolve());
+  /** Opens the pass for a dispatch. The caller ends it. */
+  begin(): Lap {
+    const { core, querySet, results, queries: index } = this;
+    if (index === 0) core.batch.beforeSubmit(() => this.resolve());
     this.queries += 2;
     core.batch.beginPass({
-      timestampWrites: { querySet, beginningOfPassWriteIndex: first, endOfPassWriteIndex: first + 1 },
+      timestampWrites: { querySet, beginningOfPassWriteIndex: index, endOfPassWriteIndex: index + 1 },
     });
-    this.last = async () => {
-      const stamps = await core.settle(() => results.stamps as Promise<BigUint64Array>);
-      const [start, end] = stamps.subarray(first);
-      return { start, end, milliseconds: Math.max(0, Number(end - start)) / 1e6 };
-    };
+    return { results, index };
   }
 
   private resolve(): void {

@@ -1,15 +1,23 @@
 // What all kernels share: sticky arguments, and a launch that repeats the last one's work only where something changed.
 
-import type { ArgumentInfo } from "../../compiler/program.js";
+import type { ArgumentInfo, Triple } from "../../compiler/program.js";
+import { roundUp } from "../../compiler/sizes.js";
 import { checkSurplus } from "../../compiler/usage.js";
 import type { KernelArgInfo } from "../api/memory.js";
 import type { IndirectRange, Kernel, Range } from "../api/program.js";
+import type { LaunchTimes } from "../api/queue.js";
+import { volumeOf } from "../engine/boxes.js";
 import type { Engine } from "../engine/engine.js";
 import type { Detour } from "../engine/mover.js";
+import { type Pace, SMALL_LAUNCH_ITEMS } from "../engine/pacer.js";
 import type { Pipeline } from "../engine/pipeline.js";
-import type { Profiler } from "../engine/profiler.js";
-import { type ArgumentListener, Arguments, GLOBAL_OFFSET, GLOBAL_SIZE } from "./arguments.js";
+import { type Lap, timesOf } from "../engine/profiler.js";
+import { type ArgumentListener, Arguments, FIRST_GROUP, GLOBAL_OFFSET, GLOBAL_SIZE } from "./arguments.js";
+import { type Part, partsOf, slicesOf } from "./parts.js";
 import { type Grouping, LaunchRange } from "./range.js";
+
+/** Takes the milliseconds that a launch ran on the GPU. */
+export type Stopwatch = (milliseconds: number) => void;
 
 export abstract class KernelBase implements Kernel, ArgumentListener {
   readonly name: string;
@@ -25,17 +33,22 @@ export abstract class KernelBase implements Kernel, ArgumentListener {
   private pipeline: Pipeline | undefined;
   /** The engine's epoch when the last launch was bound, or -1 if something has changed since. */
   private boundAt = -1;
+  private readonly pace: Pace;
+  /** The timed passes of the launch that is being enqueued. */
+  private readonly laps: Lap[] = [];
 
   constructor(
     readonly engine: Engine,
     private readonly grouping: Grouping,
     infos: readonly ArgumentInfo[],
+    uniformGroups = true,
   ) {
     this.name = grouping.name;
     this.args = infos.map(({ name, type, addressSpace, byteLength }) => ({ name, type, addressSpace, byteLength }));
     this.requiredLocalSize = grouping.requiredLocalSize && [...grouping.requiredLocalSize];
     this.values = new Arguments(engine, this.name, infos, this);
-    this.range = new LaunchRange(engine, grouping);
+    this.range = new LaunchRange(engine, grouping, uniformGroups);
+    this.pace = engine.pacer.paceOf(grouping);
   }
 
   /** The pipeline for the present arguments and range. It may not be built yet. */
@@ -49,6 +62,10 @@ export abstract class KernelBase implements Kernel, ArgumentListener {
   abstract valueChanged(index: number): void;
   protected globalSizeChanged(): void {}
   protected launched(): void {}
+  /** Asked before each launch of one dispatch. What it gives is called later, if the device can time launches. */
+  protected stopwatch(): Stopwatch | undefined {
+    return undefined;
+  }
 
   settingChanged(): void {
     this.boundAt = -1;
@@ -66,42 +83,122 @@ export abstract class KernelBase implements Kernel, ArgumentListener {
 
   async prepare(range: Range | IndirectRange, ...surplus: unknown[]): Promise<void> {
     checkSurplus(surplus, "prepare({ global, local, offset })");
-    this.preview(range);
-    await this.engine.faults.unlessLost(this.build());
+    await this.engine.faults.unlessLost(Promise.all(this.preview(range, () => this.build())));
   }
 
   wgsl(range: Range | IndirectRange): string {
-    this.preview(range);
-    return this.select().plan.code;
+    return this.preview(range, () => this.select().plan.code)[0];
   }
 
-  /** Gives false for an empty range. */
-  launch(given: Range | IndirectRange, profiler: Profiler | undefined): boolean {
-    const { engine, range, detours } = this;
+  /** If it was timed and not empty, gives a function for its times, to be called once it is submitted. */
+  launch(given: Range | IndirectRange, timed: boolean): (() => Promise<LaunchTimes>) | undefined {
+    const { engine, range, laps } = this;
     if (!range.is(given)) this.setRange(given);
-    if (this.boundAt !== engine.epoch && !this.rebind()) return false;
-
-    const { batch, control } = engine;
-    const { sizes, groups } = range;
-    const pipeline = this.pipeline as Pipeline;
-    const group = this.group as GPUBindGroup;
-    for (let i = 0; i < detours.length; i++) detours[i].enter();
-    if (sizes) control.sizeLaunch(sizes, range.local, this.grouping.usesGroups, !this.grouping.plainGrid);
-    if (this.logs) engine.log.touch();
-    profiler?.begin();
-    if (sizes) control.dispatchSized(pipeline, group, this.values.words);
-    else control.dispatch(pipeline, group, this.values.words, groups, this.gated);
-    if (profiler) batch.endPass();
-    batch.commit();
-    for (let i = 0; i < detours.length; i++) detours[i].leave();
+    if (this.inParts) {
+      this.launchInParts(timed);
+      return laps.length > 0 ? this.takeTimes(undefined) : undefined;
+    }
+    if (this.boundAt !== engine.epoch && !this.rebind()) return undefined;
+    const stopwatch = this.stopwatch();
+    this.enterDetours();
+    this.dispatch(range.groups, range.items, timed || stopwatch !== undefined);
+    this.leaveDetours();
     engine.stats.launches++;
     this.launched();
-    return true;
+    return laps.length > 0 ? this.takeTimes(stopwatch) : undefined;
   }
 
-  private preview(range: Range | IndirectRange): void {
+  private get itemsAtOnce(): number {
+    const { range, pace } = this;
+    const maySplit = pace.slow && !range.sizes && !this.grouping.plainGrid;
+    return maySplit ? this.engine.pacer.itemsAtOnce(pace, range.items) : range.items;
+  }
+
+  /** Whether the launch takes several dispatches: because its groups differ in size, or because it runs long. */
+  private get inParts(): boolean {
+    return this.range.items > 0 && (this.range.uneven || (this.pace.slow && this.itemsAtOnce < this.range.items));
+  }
+
+  private launchInParts(timed: boolean): void {
+    const { engine, range, itemsAtOnce } = this;
+    this.forEachPart((part, index) => {
+      this.rebind();
+      const groupItems = volumeOf(part.local);
+      const mostGroups = itemsAtOnce < range.items ? itemsAtOnce / groupItems : Number.POSITIVE_INFINITY;
+      this.enterDetours();
+      for (const { first, count } of slicesOf(part, mostGroups, engine.maxGroups)) {
+        this.values.words.set(first, FIRST_GROUP);
+        this.dispatch(count, volumeOf(count) * groupItems, timed);
+      }
+      this.leaveDetours();
+      // Only the largest part is worth a hot shader.
+      if (index === 0) this.launched();
+    });
+    engine.stats.launches++;
+  }
+
+  private forEachPart<T>(action: (part: Part, index: number) => T): T[] {
+    const { range } = this;
+    const { global, local } = range;
+    const [x, y, z] = global.map((extent, axis) => (range.uneven ? extent : roundUp(extent, local[axis])));
+    try {
+      return partsOf([x, y, z], local).map((part, index) => {
+        range.part = part;
+        return action(part, index);
+      });
+    } finally {
+      range.part = undefined;
+      this.boundAt = -1;
+    }
+  }
+
+  private dispatch(groups: Triple, items: number, timed: boolean): void {
+    const { engine, range } = this;
+    const { batch, control } = engine;
+    const { sizes } = range;
+    const pipeline = this.pipeline as Pipeline;
+    const group = this.group as GPUBindGroup;
+    if (pipeline.loops || items > SMALL_LAUNCH_ITEMS || sizes) {
+      engine.pacer.admitLaunch(this.pace, sizes ? 1 : items, control.inLoop || sizes !== undefined);
+    }
+    if (sizes) control.sizeLaunch(sizes, range.local, !this.grouping.plainGrid);
+    if (this.logs) engine.log.touch();
+    const lap = timed ? engine.profiler?.begin() : undefined;
+    if (sizes) control.dispatchSized(pipeline, group, this.values.words);
+    else control.dispatch(pipeline, group, this.values.words, groups, this.gated);
+    if (lap) {
+      this.laps.push(lap);
+      batch.endPass();
+    }
+    batch.commit();
+  }
+
+  private enterDetours(): void {
+    for (let i = 0; i < this.detours.length; i++) this.detours[i].enter();
+  }
+
+  private leaveDetours(): void {
+    for (let i = 0; i < this.detours.length; i++) this.detours[i].leave();
+  }
+
+  private takeTimes(stopwatch: Stopwatch | undefined): () => Promise<LaunchTimes> {
+    const laps = this.laps.splice(0);
+    const times = (): Promise<LaunchTimes> => timesOf(laps[0], laps[laps.length - 1]);
+    // A failure to read them is reported as a fault.
+    const report = (): Promise<void> =>
+      times().then(
+        ({ milliseconds }) => stopwatch?.(milliseconds),
+        () => {},
+      );
+    if (stopwatch) this.engine.batch.afterSubmit(report);
+    return times;
+  }
+
+  /** Calls `look` for each shape that this launch would have. */
+  private preview<T>(range: Range | IndirectRange, look: () => T): T[] {
     this.setRange(range);
     this.check();
+    return this.inParts ? this.forEachPart(look) : [look()];
   }
 
   private setRange(given: Range | IndirectRange): void {

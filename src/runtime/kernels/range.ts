@@ -12,6 +12,7 @@ import type { Engine } from "../engine/engine.js";
 import { RANGE } from "../forms.js";
 import { overrides } from "../testing.js";
 import { chooseLocalSize } from "./local-size.js";
+import type { Part } from "./parts.js";
 
 /** What a kernel asks of its ranges. */
 export interface Grouping {
@@ -57,6 +58,10 @@ export class LaunchRange {
   /** Where the global size comes from, when the GPU supplies it. */
   sizes: BufferView | undefined;
   items = 0;
+  /** Whether the groups at the far edges are smaller, and the kernel can tell. */
+  uneven = false;
+  /** The groups that the next dispatches run, while a launch is being made in parts. */
+  part: Part | undefined;
   private ragged = false;
   private folded = false;
   private coarsenable = false;
@@ -71,6 +76,7 @@ export class LaunchRange {
   constructor(
     private readonly engine: Engine,
     private readonly kernel: Grouping,
+    private readonly uniformGroups: boolean,
   ) {}
 
   /** Whether `range` says what the last one did. */
@@ -93,16 +99,18 @@ export class LaunchRange {
     else if (this.items > 0)
       this.local = chooseLocalSize(global, this.workDim, kernel.usesGroups, this.engine.info.limits);
     this.planGrid();
+    this.uneven = this.ragged && kernel.usesGroups && !kernel.plainGrid && !this.sizes;
+    if (this.uneven) this.ragged = false;
 
     const large = this.items >= LARGE_LAUNCH || overrides.everyLaunchIsLarge === true;
     this.coarsenable = large && !kernel.usesGroups && !this.sizes && !this.hasOffset && global[0] % 4 === 0;
     this.valid = true;
   }
 
-  /** Everything in `shape()` but the local size, as one number. */
+  /** Everything in `shape()` but the local sizes, as one number. */
   get flags(): number {
-    const { workDim, hasOffset, ragged, folded, coarsenable, sizes, gated } = this;
-    const grid = +hasOffset | (+ragged << 1) | (+folded << 2) | (+coarsenable << 3);
+    const { workDim, hasOffset, ragged, folded, coarsenable, sizes, gated, part } = this;
+    const grid = +hasOffset | (+ragged << 1) | (part ? 0 : (+folded << 2) | (+coarsenable << 3));
     const control = (sizes ? 1 : 0) | (+gated << 1);
     return workDim | (grid << 2) | (control << 6);
   }
@@ -112,9 +120,11 @@ export class LaunchRange {
   }
 
   shape(): Omit<LaunchShape, "args"> {
-    const { workDim, hasOffset, ragged, folded, coarsenable, gated } = this;
-    const shape = { workDim, hasOffset, ragged, folded, coarsenable, gated, indirect: !!this.sizes };
-    return { ...shape, localSize: [...this.local] };
+    const { workDim, hasOffset, ragged, folded, coarsenable, gated, part } = this;
+    const localSize: Triple = [...this.local];
+    const shape = { workDim, hasOffset, ragged, gated, localSize };
+    if (part) return { ...shape, localSize: part.local, enqueuedLocalSize: localSize };
+    return { ...shape, folded, coarsenable, indirect: !!this.sizes };
   }
 
   /** Sets `groups` for a shader that runs this many work-items in each invocation. */
@@ -177,9 +187,11 @@ export class LaunchRange {
     if (groups >= ID_LIMIT / 2) {
       this.refuse("CL_INVALID_GLOBAL_WORK_SIZE", `${groups} work-groups is 2^31 or more. Split the launch.`);
     }
-    if (kernel.plainGrid && (this.hasOffset || (this.folded && !indirect))) {
-      const problem = `WGSL takes no offset, and at most ${maxGroups} groups in a dimension. Pass an offset as a uniform.`;
-      this.refuse(this.hasOffset ? "CL_INVALID_GLOBAL_OFFSET" : "CL_INVALID_GLOBAL_WORK_SIZE", problem);
+    if (!kernel.plainGrid) return;
+    if (this.hasOffset) this.refuse("CL_INVALID_GLOBAL_OFFSET", "WGSL takes no offset. Pass one as a uniform.");
+    if (this.folded && !indirect) {
+      const problem = `WGSL takes at most ${maxGroups} groups in a dimension. Use larger groups, or more dimensions.`;
+      this.refuse("CL_INVALID_GLOBAL_WORK_SIZE", problem);
     }
   }
 
@@ -217,33 +229,33 @@ export class LaunchRange {
     const required = this.kernel.requiredLocalSize;
     const wanted = this.givenLocal.dimensions > 0 ? this.givenLocal.values : required;
     if (!wanted) return undefined;
+    if (required?.some((size, axis) => size !== wanted[axis])) {
+      this.refuseLocal(wanted, `is not the required ${required.join(" x ")}. Pass that, or leave it out.`);
+    }
+    if (wanted[0] * wanted[1] * wanted[2] === 0) this.refuseLocal(wanted, "is empty. Pass 1 or more, or leave it out.");
+    // Any other kernel runs in groups of the library's choosing.
+    if (this.kernel.usesGroups) this.checkGroups(wanted);
+    return wanted;
+  }
+
+  private checkGroups(local: Triple): void {
     const { maxWorkGroupSize, maxWorkItemSizes } = this.engine.info.limits;
-    if (wanted[0] * wanted[1] * wanted[2] > maxWorkGroupSize) {
-      this.refuseLocal(wanted, `is over this device's limit of ${maxWorkGroupSize} work-items. Use smaller groups.`);
+    if (local[0] * local[1] * local[2] > maxWorkGroupSize) {
+      this.refuseLocal(local, `is over this device's limit of ${maxWorkGroupSize} work-items. Use smaller groups.`);
     }
     for (let axis = 0; axis < 3; axis++) {
-      const size = wanted[axis];
-      if (required && size !== required[axis]) {
-        this.refuseLocal(wanted, `is not the required ${required.join(" x ")}. Pass that, or leave it out.`);
+      if (local[axis] > maxWorkItemSizes[axis]) {
+        const problem = `is over this device's limits of ${maxWorkItemSizes.join(" x ")}. Use smaller groups.`;
+        this.refuseLocal(local, problem, "CL_INVALID_WORK_ITEM_SIZE");
       }
-      if (size > maxWorkItemSizes[axis]) {
-        const limits = maxWorkItemSizes.join(" x ");
-        this.refuseLocal(
-          wanted,
-          `is over this device's limits of ${limits}. Use smaller groups.`,
-          "CL_INVALID_WORK_ITEM_SIZE",
-        );
-      }
-      const padded = this.kernel.plainGrid || (this.sizes !== undefined && axis < this.workDim);
-      if (size === 0 || (!padded && this.global[axis] % size !== 0)) {
-        const global = this.global.slice(0, this.workDim).join(" x ");
-        this.refuseLocal(
-          wanted,
-          `does not divide the global size ${global}. Round the global size up, or leave the local size out.`,
-        );
-      }
+      const mayOverhang = axis < this.workDim && (this.sizes !== undefined || !this.uniformGroups);
+      if (this.kernel.plainGrid || mayOverhang || this.global[axis] % local[axis] === 0) continue;
+      this.refuseLocal(
+        local,
+        `does not divide the global size ${this.global.slice(0, this.workDim).join(" x ")}. Round the global size ` +
+          "up, leave the local size out, or build with -cl-std=CL2.0, which allows smaller groups at the edges.",
+      );
     }
-    return wanted;
   }
 
   private refuseLocal(size: Triple, problem: string, code: CLErrorCode = "CL_INVALID_WORK_GROUP_SIZE"): never {

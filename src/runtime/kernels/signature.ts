@@ -1,4 +1,4 @@
-// A launch's shape as integers: one for each argument, then four for the range. Comparing two allocates nothing.
+// A launch's shape as integers: one for each argument, then seven for the range. Comparing two allocates nothing.
 
 import type { ArgumentShape, LaunchShape } from "../../compiler/launch.js";
 import { BufferView } from "../buffers/buffer.js";
@@ -26,7 +26,7 @@ export class Signature {
     private readonly range: LaunchRange,
     private readonly storageTextures: number,
   ) {
-    this.codes = new Int32Array(values.infos.length + 4);
+    this.codes = new Int32Array(values.infos.length + 7);
   }
 
   /** Describes the present arguments and range, and sets the parameter words of the buffers and images. */
@@ -50,7 +50,10 @@ export class Signature {
       }
     }
     codes[count] = range.flags;
-    for (let axis = 0; axis < 3; axis++) codes[count + 1 + axis] = range.local[axis];
+    for (let axis = 0; axis < 3; axis++) {
+      codes[count + 1 + axis] = range.local[axis];
+      codes[count + 4 + axis] = range.part?.local[axis] ?? 0;
+    }
   }
 
   /** Moves a buffer argument to a binding that it shares with other allocations. */

@@ -9,7 +9,6 @@ import type { Pipeline } from "../engine/pipeline.js";
 import { newResourceId, type Resource } from "../engine/resource.js";
 import type { Image } from "../images/image.js";
 import { KernelBase } from "../kernels/kernel.js";
-import { watchForOverflow } from "./overflow.js";
 import type { EntryPoint } from "./reflect.js";
 
 /** A binding of exactly some bytes of an allocation, so that `arrayLength` is the view's. */
@@ -77,10 +76,6 @@ export class WgslKernel extends KernelBase {
     });
     this.group = this.only.bindGroup(resources);
     this.range.fit(1);
-  }
-
-  protected override launched(): void {
-    if (this.range.sizes) watchForOverflow(this.engine);
   }
 
   /** The writable arguments, other than `index`, that use the same memory. */

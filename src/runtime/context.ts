@@ -1,5 +1,6 @@
 // Opens a context, and makes the objects that belong to it.
 
+import { downloaded } from "../compiler/download.js";
 import type { CLError } from "../compiler/errors.js";
 import { checkAwaited, checkRecord, checkSettings, checkSurplus, demandAwait } from "../compiler/usage.js";
 import type { Context, ContextOptions, ContextStats, DeviceInfo } from "./api/context.js";
@@ -72,7 +73,7 @@ class ContextObject implements Context {
     return this.build("buildWgslProgram", async () => {
       checkString(source, "buildWgslProgram: the source");
       const { fileName } = checkSettings(settings, "buildWgslProgram: the settings", forms.BUILD_WGSL);
-      const { buildWgslProgram } = await import("./wgsl/program.js");
+      const { buildWgslProgram } = await downloaded("its support for WGSL", import("./wgsl/program.js"));
       return buildWgslProgram(this.engine, source, fileName ?? "program.wgsl");
     });
   }

@@ -222,11 +222,10 @@ describe("host commands", () => {
     await expectFault(() => queue.readImage(image), "CL_INVALID_MEM_OBJECT", "released");
   });
 
-  test("an image1d_buffer_t is a copy of a buffer, and cannot be made to look like a view of one", async () => {
+  test("an image1d_buffer_t parameter also takes a 1D image with memory of its own", async () => {
     const row = { order: "R", type: "UNSIGNED_INT32", width: 2 } as const;
     const buffer = context.createBuffer(Uint32Array.of(5, 6));
     await expectFault(() => context.createImage(row, buffer), "CL_INVALID_VALUE", "copyBufferToImage");
-    await expectFault(() => context.createImage({ ...row, buffer }), "CL_INVALID_VALUE", "copyBufferToImage");
     const kernel = await kernelOf(
       context,
       "kernel void last(image1d_buffer_t row, global uint* out) { *out = read_imageui(row, 1).x; }",

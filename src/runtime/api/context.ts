@@ -43,6 +43,10 @@ export interface DeviceInfo {
   readonly software: boolean;
   /** OpenCL's extension names. */
   readonly extensions: readonly string[];
+  /** The `__opencl_c_*` macros that a program built with `-cl-std=CL3.0` has. */
+  readonly features: readonly string[];
+  /** Every format that `createImage` takes. */
+  readonly imageFormats: readonly Readonly<Pick<ImageFormat, "order" | "type">>[];
   /** The types and functions that are computed in software, such as `double`. */
   readonly emulated: readonly string[];
   /** Whether launches can be timed. */
@@ -58,7 +62,10 @@ export interface DeviceInfo {
     readonly maxImage2DSize: number;
     readonly maxImage3DSize: number;
     readonly maxImageLayers: number;
+    /** The pixels that an image made on a buffer can have, in any format. Smaller pixels allow more. */
+    readonly maxImageBufferSize: number;
     readonly maxReadImages: number;
+    readonly maxWriteImages: number;
   };
 }
 

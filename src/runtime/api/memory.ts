@@ -93,10 +93,14 @@ export interface MapSettings {
   length?: number;
 }
 
-export type ChannelOrder = "R" | "RG" | "RGBA" | "BGRA";
+export type ChannelOrder =
+  "R" | "A" | "RG" | "RA" | "RGB" | "RGBA" | "BGRA" | "ARGB" | "ABGR" | "INTENSITY" | "LUMINANCE" | "sRGBA" | "sBGRA";
 export type ChannelType =
   | "UNORM_INT8"
   | "UNORM_INT16"
+  | "UNORM_SHORT_565"
+  | "UNORM_SHORT_555"
+  | "UNORM_INT_101010"
   | "SNORM_INT8"
   | "SNORM_INT16"
   | "SIGNED_INT8"
@@ -116,10 +120,13 @@ export interface ImageFormat {
   height?: number;
   depth?: number;
   layers?: number;
+  /** Makes a 1D image that is this buffer's own memory, from its start, for an `image1d_buffer_t` parameter. */
+  buffer?: DeviceBuffer;
 }
 
 export interface DeviceImage extends Readonly<ImageFormat>, Releasable {
   readonly byteLength: number;
+  /** An image made on a buffer has none, and throws. */
   readonly gpuTexture: GPUTexture;
 }
 

@@ -151,9 +151,12 @@ export class Batch {
   private scheduleFlush(): void {
     if (this.flushScheduled) return;
     this.flushScheduled = true;
-    queueMicrotask(() => {
-      this.flushScheduled = false;
-      this.flush();
-    });
+    // The first turn lets an event that is awaited at once add its own commands, which saves a submit.
+    queueMicrotask(() =>
+      queueMicrotask(() => {
+        this.flushScheduled = false;
+        this.flush();
+      }),
+    );
   }
 }

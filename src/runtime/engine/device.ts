@@ -2,6 +2,8 @@
 
 import { CLError } from "../../compiler/errors.js";
 import { offeredExtensions } from "../../compiler/front/extensions.js";
+import { offeredFeatures } from "../../compiler/front/features.js";
+import { CHANNEL_ORDERS, typesOf } from "../../compiler/image-formats.js";
 import {
   GPU_TUNING,
   NO_QUIRKS,
@@ -11,13 +13,15 @@ import {
   withChanges,
 } from "../../compiler/target.js";
 import type { DeviceInfo } from "../api/context.js";
+import type { ChannelOrder, ChannelType } from "../api/memory.js";
 import { checkChoice } from "../checks.js";
 import { overrides } from "../testing.js";
 import { LOG_BYTES } from "./log.js";
 import { probeArithmetic } from "./probe.js";
 
 const POWER_PREFERENCES: readonly GPUPowerPreference[] = ["high-performance", "low-power"];
-const WANTED_FEATURES: readonly GPUFeatureName[] = ["subgroups", "timestamp-query"];
+const WANTED_FEATURES = ["subgroups", "subgroup-size-control", "shader-f16", "timestamp-query"];
+const LARGEST_PIXEL_BYTES = 16;
 const WANTED_LIMITS = /^max(Compute|Storage|Buffer|Texture|SampledTextures|Immediate|UniformBuffer)/;
 
 export async function requestDevice(
@@ -43,7 +47,7 @@ export async function requestDevice(
       for (const name in adapter.limits) {
         if (WANTED_LIMITS.test(name)) requiredLimits[name] = Reflect.get(adapter.limits, name);
       }
-      const requiredFeatures = WANTED_FEATURES.filter((feature) => adapter.features.has(feature));
+      const requiredFeatures = WANTED_FEATURES.filter((feature) => adapter.features.has(feature)) as GPUFeatureName[];
       return await adapter.requestDevice({ label: "cleat", requiredFeatures, requiredLimits });
     }
   } catch (cause) {
@@ -115,6 +119,10 @@ export function describeDevice(device: GPUDevice, target: Target): DeviceInfo {
     vendor: adapterInfo.vendor,
     software: isSoftware(adapterInfo),
     extensions: [...offeredExtensions(target.capabilities.subgroups)],
+    features: [...offeredFeatures(target.capabilities.subgroups)],
+    imageFormats: Object.keys(CHANNEL_ORDERS).flatMap((order) =>
+      typesOf(order).map((type) => ({ order: order as ChannelOrder, type: type as ChannelType })),
+    ),
     emulated: ["double", "half", "long", ...(target.capabilities.fusedFma ? [] : ["fma"])],
     timestamps: features.has("timestamp-query"),
     limits: {
@@ -130,8 +138,11 @@ export function describeDevice(device: GPUDevice, target: Target): DeviceInfo {
       maxImage2DSize: limits.maxTextureDimension2D,
       maxImage3DSize: limits.maxTextureDimension3D,
       maxImageLayers: limits.maxTextureArrayLayers,
-      subGroupSizes: target.capabilities.subgroups ? subGroupSizesOf(adapterInfo) : [],
+      subGroupSizes: [...target.capabilities.subGroupSizes],
+      maxImageBufferSize: Math.floor(maxBufferBytes / LARGEST_PIXEL_BYTES),
       maxReadImages: Math.min(limits.maxSampledTexturesPerShaderStage, samplers),
+      // In some formats, each is written through a buffer.
+      maxWriteImages: limits.maxStorageBuffersPerShaderStage,
     },
   };
 }

@@ -1,10 +1,11 @@
 // The state that all of a context's objects share: the core, and the services that are built on it in this order.
 
 import { CLError } from "../../compiler/errors.js";
+import { LOCK_WORDS } from "../../compiler/launch.js";
 import type { Target } from "../../compiler/target.js";
 import type { ContextOptions } from "../api/context.js";
 import { overrides } from "../testing.js";
-import type { Allocation } from "./allocation.js";
+import { Allocation } from "./allocation.js";
 import { Control } from "./control.js";
 import { Core } from "./core.js";
 import { describeDevice } from "./device.js";
@@ -28,6 +29,7 @@ export class Engine extends Core {
   /** The allocation behind each `GPUBuffer` that a user has seen. */
   readonly allocations = new WeakMap<GPUBuffer, Allocation>();
   private madeProfiler: Profiler | undefined;
+  private madeLocks: { readonly memory: Allocation; readonly spoilings: number } | undefined;
 
   constructor(
     device: GPUDevice,
@@ -49,6 +51,16 @@ export class Engine extends Core {
   get profiler(): Profiler | undefined {
     if (this.info.timestamps) this.madeProfiler ??= new Profiler(this, this.readback);
     return this.madeProfiler;
+  }
+
+  /** The locks of 64-bit atomics. A batch that was stopped may have left some taken, so a fault renews them. */
+  get locks(): Allocation {
+    const { spoilings } = this.faults;
+    if (this.madeLocks?.spoilings !== spoilings) {
+      this.madeLocks?.memory.free();
+      this.madeLocks = { memory: new Allocation(this, 4 * LOCK_WORDS), spoilings };
+    }
+    return this.madeLocks.memory;
   }
 
   /** Refuses what the GPU cannot skip. */

@@ -48,6 +48,8 @@ export class Faults {
   readonly witnesses = new Set<ErrorListener>();
   /** How many guarded calls have failed. */
   refusals = 0;
+  /** How often commands have been found not to have run, for any reason. */
+  spoilings = 0;
   private readonly loss: ReturnType<typeof lossWatchOf>;
   private readonly lost: Promise<CLError>;
   private lostIsHeard = false;
@@ -118,6 +120,7 @@ export class Faults {
 
   /** Makes it known that some commands did not run. Gives `fault`, for a watched task to throw. */
   spoil(fault: CLError, witnesses: Iterable<ErrorListener>): CLError {
+    this.spoilings++;
     this.onSpoilt();
     for (const witness of witnesses) tell(witness, fault);
     return fault;

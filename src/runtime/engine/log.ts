@@ -1,5 +1,6 @@
 // The buffer that kernels append records to: `printf` calls, and the reports of a checked build.
 
+import { downloaded } from "../../compiler/download.js";
 import { CLError } from "../../compiler/errors.js";
 import type { LogRecord } from "../../compiler/ir/host-words.js";
 import type { KernelInfo } from "../../compiler/program.js";
@@ -88,7 +89,7 @@ export class Log {
   }
 
   private async deliver(words: Uint32Array): Promise<void> {
-    const { formatPrintf, recordWords } = await import("../printf.js");
+    const { formatPrintf, recordWords } = await downloaded("its printf formatter", import("../printf.js"));
     let text = "";
     let firstStray: string | undefined;
     let strays = 0;

@@ -7,8 +7,6 @@ import type { Core } from "./core.js";
 import { inScope } from "./faults.js";
 import type { Resource } from "./resource.js";
 
-export type { Resource };
-
 type Host = Pick<Core, "device" | "batch" | "faults" | "epoch">;
 
 /** One entry of bind group 0. The batch itself supplies `params`, and a resource fills each of the others. */

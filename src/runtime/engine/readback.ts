@@ -5,6 +5,7 @@ import { roundUp } from "../../compiler/sizes.js";
 import type { Core } from "./core.js";
 import type { Verdict } from "./faults.js";
 
+const SMALLEST_POOLED = 2 ** 12;
 const LARGEST_POOLED = 2 ** 22;
 const MOST_POOLED = 8;
 const LARGEST_KEPT = 2 ** 28;
@@ -23,7 +24,10 @@ export class Readback {
   private kept: GPUBuffer | undefined;
   private lastLargeSize = 0;
 
-  constructor(private readonly core: Pick<Core, "device" | "batch" | "faults" | "own" | "discard" | "drain">) {}
+  constructor(private readonly core: Pick<Core, "device" | "batch" | "faults" | "own" | "discard" | "drain">) {
+    // Every read needs a small one, for its receipts.
+    this.pool.push(this.create(SMALLEST_POOLED));
+  }
 
   /**
    * `copy` encodes the filling of a buffer. Once the batch has run, `take` sees its bytes, which it may not keep.
@@ -74,7 +78,7 @@ export class Readback {
       this.core.batch.submit();
       return this.create(byteLength);
     }
-    const size = 2 ** Math.ceil(Math.log2(Math.max(byteLength, 4096)));
+    const size = 2 ** Math.ceil(Math.log2(Math.max(byteLength, SMALLEST_POOLED)));
     const index = pool.findIndex((buffer) => buffer.size === size);
     return index >= 0 ? pool.splice(index, 1)[0] : this.create(size);
   }

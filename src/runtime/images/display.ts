@@ -5,7 +5,8 @@ import { CLError } from "../../compiler/errors.js";
 import type { DeviceImage } from "../api/memory.js";
 import { describe, invalid } from "../checks.js";
 import type { Engine } from "../engine/engine.js";
-import { checkImage } from "./image.js";
+import { PICTURE_FORMATS, suitsPictures } from "./formats.js";
+import { checkImage, Image } from "./image.js";
 
 const pipelines = new WeakMap<GPUDevice, GPURenderPipeline>();
 
@@ -25,8 +26,8 @@ function pipelineFor(device: GPUDevice, format: GPUTextureFormat): GPURenderPipe
 
 export function displayImage(engine: Engine, given: DeviceImage, canvas: HTMLCanvasElement | OffscreenCanvas): void {
   const image = checkImage(engine, given, "displayImage");
-  if (image.kind !== "image2d_t" || image.format.sampled !== "f32") {
-    const message = "displayImage needs a 2D image of type UNORM_INT8, HALF_FLOAT or FLOAT. Convert it with a kernel.";
+  if (!(image instanceof Image) || image.kind !== "image2d_t" || !suitsPictures(image.format)) {
+    const message = `displayImage needs a 2D image ${PICTURE_FORMATS}. Convert it with a kernel.`;
     throw new CLError("CL_IMAGE_FORMAT_MISMATCH", message);
   }
   const surface = canvas?.getContext?.("webgpu") as GPUCanvasContext | null | undefined;

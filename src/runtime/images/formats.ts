@@ -37,8 +37,10 @@ export function holdsChannels(given: TypedArrayConstructor, { stored }: PixelFor
   return stored === "f16" || isFloatArray(given) === (stored === "f32");
 }
 
-/** Whether WebGPU can upload a picture to this format. */
-export const takesPictures = ({ gpuFormat }: PixelFormat): boolean => /unorm|float/.test(gpuFormat);
+/** Whether WebGPU can upload a picture to this format, and draw it. */
+export const suitsPictures = ({ sampled, holdsColours }: PixelFormat): boolean => sampled === "f32" && holdsColours;
+
+export const PICTURE_FORMATS = "in the order R, RG, RGBA or BGRA, of type UNORM_INT8, HALF_FLOAT or FLOAT";
 
 /** The layout entry for a WGSL type such as `texture_2d<f32>` or `texture_storage_3d<rgba8unorm, write>`. */
 export function textureSlot(wgslType: string): Slot {
@@ -55,20 +57,26 @@ function roundToEven(value: number): number {
   return Math.abs(value % 1) === 0.5 ? 2 * Math.round(value / 2) : Math.round(value);
 }
 
+const toLevel = (value: number, least: number, greatest: number): number =>
+  Math.min(Math.max(roundToEven(value), least), greatest) || 0;
+
+const toSrgb = (linear: number): number => (linear < 0.0031308 ? 12.92 * linear : 1.055 * linear ** (1 / 2.4) - 0.055);
+
 /** One pixel's bytes, converted as `write_image` would. */
-export function pixelOf(
-  { channels, stored, range, normalized, pixelBytes }: PixelFormat,
-  color: readonly number[],
-): Uint8Array {
-  if (!isList(color) || channels.some((channel) => typeof color[channel] !== "number")) {
+export function pixelOf(format: PixelFormat, color: readonly number[]): Uint8Array {
+  const { channels, stored, range, normalized, fields, srgb } = format;
+  if (!isList(color) || channels.some((lane) => typeof color[lane] !== "number")) {
     throw invalid(`fillImage: the colour is ${describe(color)}. Pass numbers for red, green, blue and alpha.`);
   }
-  const type = typeOf(stored);
-  const view = new DataView(new ArrayBuffer(pixelBytes));
-  for (const [index, channel] of channels.entries()) {
-    let value = color[channel];
-    if (range) value = Math.min(Math.max(roundToEven(normalized ? value * range[1] : value), range[0]), range[1]);
-    writeScalar(view, index * laneBytes(type), type, value);
+  let values = channels.map((lane) => (srgb && lane < 3 ? toSrgb(color[lane]) : color[lane]));
+  if (fields) {
+    const parts = fields.map(({ shift, greatest }, at) => toLevel(values[at] * greatest, 0, greatest) << shift);
+    values = [parts.reduce((all, part) => all | part)];
+  } else if (range) {
+    values = values.map((value) => toLevel(normalized ? value * range[1] : value, ...range));
   }
+  const type = typeOf(stored);
+  const view = new DataView(new ArrayBuffer(format.pixelBytes));
+  for (const [index, value] of values.entries()) writeScalar(view, index * laneBytes(type), type, value);
   return bytesOf(view);
 }

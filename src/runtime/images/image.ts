@@ -1,18 +1,19 @@
-// Images, which are textures.
+// Images. Most are textures, and one kind is a view of a buffer.
 
 import { CLError } from "../../compiler/errors.js";
 import {
   CHANNEL_ORDERS,
-  CHANNEL_TYPES,
   imageKind,
   type PixelFormat,
   pixelFormat,
   ROW_ALIGNMENT,
+  typesOf,
 } from "../../compiler/image-formats.js";
 import type { Triple } from "../../compiler/program.js";
 import { roundUp } from "../../compiler/sizes.js";
-import type { ChannelOrder, ChannelType, DeviceImage, ImageFormat } from "../api/memory.js";
-import { checkChoice, checkObject, describe, isCount } from "../checks.js";
+import type { ChannelOrder, ChannelType, DeviceBuffer, DeviceImage, ImageFormat } from "../api/memory.js";
+import { BufferView, checkBuffer } from "../buffers/buffer.js";
+import { checkChoice, describe, isCount } from "../checks.js";
 import { Allocation, Handle, Memory } from "../engine/allocation.js";
 import { type Layout, tightLayout, volumeOf } from "../engine/boxes.js";
 import { isCompatibilityMode } from "../engine/device.js";
@@ -78,10 +79,15 @@ class TextureMemory extends Memory {
 function checkPixelFormat({ device }: Engine, { order, type }: ImageFormat): PixelFormat {
   const code = "CL_IMAGE_FORMAT_NOT_SUPPORTED";
   checkChoice(order, Object.keys(CHANNEL_ORDERS), "createImage: the order", code);
-  const types = order === "BGRA" ? ["UNORM_INT8"] : Object.keys(CHANNEL_TYPES);
-  const format = pixelFormat(order, checkChoice(type, types, `createImage: the type, with ${order},`, code));
+  if (!typesOf(order).includes(type)) {
+    const orders = Object.keys(CHANNEL_ORDERS).filter((other) => typesOf(other).includes(type));
+    const otherwise = orders.length > 0 ? ` ${type} goes with the orders ${orders.join(", ")}.` : "";
+    const message = `createImage: the type is ${describe(type)}. With ${order}, use one of ${typesOf(order).join(", ")}.`;
+    throw new CLError(code, message + otherwise);
+  }
+  const format = pixelFormat(order, type);
   // In compatibility mode, a shader cannot write a texture of two channels.
-  return order === "RG" && isCompatibilityMode(device) ? { ...format, storable: false } : format;
+  return format.values === 2 && isCompatibilityMode(device) ? { ...format, storable: false } : format;
 }
 
 /** Gives the kind's name in OpenCL C, and the size with layers as the dimension after the last. */
@@ -111,33 +117,42 @@ function checkExtent(
   return [layers === undefined ? `image${given.length}d_t` : `image${given.length - 1}d_array_t`, [x, y, z]];
 }
 
-export class Image extends Handle<TextureMemory> implements DeviceImage {
+abstract class ImageBase<M extends Memory> extends Handle<M> implements DeviceImage {
   readonly order: ChannelOrder;
   readonly type: ChannelType;
   readonly width: number;
   readonly height: number | undefined;
   readonly depth: number | undefined;
   readonly layers: number | undefined;
+  readonly buffer: DeviceBuffer | undefined;
   readonly byteLength: number;
-  readonly format: PixelFormat;
-  /** Such as `image2d_t`. */
-  readonly kind: string;
-  readonly size: Triple;
 
-  constructor(engine: Engine, description: ImageFormat) {
-    const format = checkPixelFormat(engine, checkObject(description, "createImage: the format"));
-    const [kind, size] = checkExtent(engine, description, format);
-    super(new TextureMemory(engine, format, kind, size));
-    ({ order: this.order, type: this.type, width: this.width } = description);
+  constructor(
+    memory: M,
+    description: ImageFormat,
+    readonly format: PixelFormat,
+    /** Such as `image2d_t`. */
+    readonly kind: string,
+    readonly size: Triple,
+  ) {
+    super(memory);
+    ({ order: this.order, type: this.type, width: this.width, buffer: this.buffer } = description);
     ({ height: this.height, depth: this.depth, layers: this.layers } = description);
     this.byteLength = volumeOf(size) * format.pixelBytes;
-    this.format = format;
-    this.kind = kind;
-    this.size = size;
   }
 
   get [Symbol.toStringTag](): string {
     return "GPU image";
+  }
+
+  abstract get gpuTexture(): GPUTexture;
+}
+
+export class Image extends ImageBase<TextureMemory> {
+  constructor(engine: Engine, description: ImageFormat) {
+    const format = checkPixelFormat(engine, description);
+    const [kind, size] = checkExtent(engine, description, format);
+    super(new TextureMemory(engine, format, kind, size), description, format, kind, size);
   }
 
   get gpuTexture(): GPUTexture {
@@ -146,11 +161,55 @@ export class Image extends Handle<TextureMemory> implements DeviceImage {
   }
 }
 
+/** The bytes of an image that is made on a buffer. A launch binds it like any other view. */
+export class PixelView extends BufferView {
+  constructor(
+    { memory, byteOffset, flags }: BufferView,
+    readonly image: BufferImage,
+  ) {
+    super(memory, Uint8Array, byteOffset, image.byteLength, flags);
+  }
+}
+
+export class BufferImage extends ImageBase<Allocation> {
+  readonly view: PixelView;
+
+  constructor(engine: Engine, description: ImageFormat) {
+    const { width, height, depth, layers, buffer } = description;
+    const format = checkPixelFormat(engine, description);
+    const view = checkBuffer(engine, buffer as DeviceBuffer, "createImage: the buffer");
+    if ([height, depth, layers].some((extent) => extent !== undefined)) {
+      const message = "createImage: an image on a buffer has only a width. Fill any other with copyBufferToImage.";
+      throw new CLError("CL_INVALID_IMAGE_SIZE", message);
+    }
+    const most = Math.floor(view.byteLength / format.pixelBytes);
+    if (!isCount(width) || width < 1 || width > most) {
+      const message = `createImage: width is ${describe(width)}. It must be a whole number from 1 to the ${most} pixels that the buffer holds.`;
+      throw new CLError("CL_INVALID_IMAGE_SIZE", message);
+    }
+    super(view.memory, description, format, "image1d_buffer_t", [width, 1, 1]);
+    this.view = new PixelView(view, this);
+  }
+
+  get gpuTexture(): never {
+    throw new CLError("CL_INVALID_OPERATION", "An image that is made on a buffer has no texture. Use its buffer.");
+  }
+
+  override release(): void {
+    this.view.release();
+    super.release();
+  }
+}
+
+export type AnyImage = Image | BufferImage;
+
+export const isImage = (value: unknown): value is AnyImage => value instanceof ImageBase;
+
 /** The image behind a user's handle, ready for a command that is not a launch. */
-export function checkImage(engine: Engine, image: DeviceImage, command: string, role = "image"): Image {
+export function checkImage(engine: Engine, image: DeviceImage, command: string, role = "image"): AnyImage {
   engine.checkOutsideLoop(command);
   const what = `${command}: the ${role}`;
-  if (!(image instanceof Image)) {
+  if (!isImage(image)) {
     throw new CLError("CL_INVALID_MEM_OBJECT", `${what} is ${describe(image)}. Pass an image from createImage.`);
   }
   image.check(engine, what);

@@ -7,7 +7,7 @@ import type { LocalMemory } from "../api/memory.js";
 import { BufferView } from "../buffers/buffer.js";
 import { checkCount, describe, isCount } from "../checks.js";
 import type { Engine } from "../engine/engine.js";
-import { Image } from "../images/image.js";
+import { BufferImage, type Image, isImage } from "../images/image.js";
 import { SamplerObject } from "../images/sampler.js";
 import { packValue, type Refuse } from "../values.js";
 
@@ -36,10 +36,7 @@ export function wordStarts(args: readonly ArgumentInfo[]): number[] {
   return starts;
 }
 
-export function wordIndex(
-  word: ParamWord | { kind: "firstGroup"; dimension: number },
-  starts: readonly number[],
-): number {
+export function wordIndex(word: ParamWord, starts: readonly number[]): number {
   switch (word.kind) {
     case "argument": {
       const index = starts[word.index] + word.byteOffset / 4;
@@ -249,12 +246,14 @@ export class Arguments {
     return value;
   }
 
-  private parseImage(index: number, value: unknown): Image {
-    if (!(value instanceof Image)) {
+  private parseImage(index: number, value: unknown): Image | BufferView {
+    if (!isImage(value)) {
       this.refuse("CL_INVALID_MEM_OBJECT", index, `is ${describe(value)}. Pass an image from createImage.`);
     }
     if (value.released || value.memory.core !== this.engine) value.check(this.engine, this.label(index));
-    if (value.kind !== this.infos[index].type.replace("_buffer", "")) {
+    const { type } = this.infos[index];
+    if (value instanceof BufferImage && type === value.kind) return value.view;
+    if (value instanceof BufferImage || value.kind !== type.replace("_buffer", "")) {
       this.refuse(
         "CL_INVALID_MEM_OBJECT",
         index,

@@ -75,8 +75,12 @@ export class Binder {
         return (settings[binding.argument] as Image).memory;
       case "tables":
         return this.programMemory.of(binding, binding.words);
+      case "globals":
+        return this.programMemory.of(this.programMemory, binding.words);
       case "log":
         return engine.log.memory;
+      case "locks":
+        return engine.locks;
       default:
         return engine.control.state;
     }

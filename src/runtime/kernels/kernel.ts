@@ -41,13 +41,12 @@ export abstract class KernelBase implements Kernel, ArgumentListener {
     readonly engine: Engine,
     private readonly grouping: Grouping,
     infos: readonly ArgumentInfo[],
-    uniformGroups = true,
   ) {
     this.name = grouping.name;
     this.args = infos.map(({ name, type, addressSpace, byteLength }) => ({ name, type, addressSpace, byteLength }));
     this.requiredLocalSize = grouping.requiredLocalSize && [...grouping.requiredLocalSize];
     this.values = new Arguments(engine, this.name, infos, this);
-    this.range = new LaunchRange(engine, grouping, uniformGroups);
+    this.range = new LaunchRange(engine, grouping);
     this.pace = engine.pacer.paceOf(grouping);
   }
 

@@ -14,13 +14,17 @@ import { overrides } from "../testing.js";
 import { chooseLocalSize } from "./local-size.js";
 import type { Part } from "./parts.js";
 
-/** What a kernel asks of its ranges. */
+/** What a kernel asks of its ranges. Kernels that share this object share what is known of their speed. */
 export interface Grouping {
   readonly name: string;
   readonly requiredLocalSize?: Triple;
   readonly usesGroups: boolean;
   /** Hand-written WGSL sees the dispatch as it is: rounded up to whole groups, with no offset and no folding. */
   readonly plainGrid?: boolean;
+  /** Whether the groups at the far edges may be smaller, as from OpenCL C 2.0 on. */
+  readonly unevenGroups?: boolean;
+  /** May give another local size that divides `global`, where the library chooses for a kernel that uses groups. */
+  settleLocalSize?(ideal: Triple, global: Triple): Triple;
 }
 
 type Vector = [number, number, number];
@@ -76,7 +80,6 @@ export class LaunchRange {
   constructor(
     private readonly engine: Engine,
     private readonly kernel: Grouping,
-    private readonly uniformGroups: boolean,
   ) {}
 
   /** Whether `range` says what the last one did. */
@@ -96,8 +99,7 @@ export class LaunchRange {
 
     const wanted = this.checkLocal();
     if (kernel.usesGroups && wanted) this.local = wanted;
-    else if (this.items > 0)
-      this.local = chooseLocalSize(global, this.workDim, kernel.usesGroups, this.engine.info.limits);
+    else if (this.items > 0) this.local = this.chooseLocal();
     this.planGrid();
     this.uneven = this.ragged && kernel.usesGroups && !kernel.plainGrid && !this.sizes;
     if (this.uneven) this.ragged = false;
@@ -128,17 +130,23 @@ export class LaunchRange {
   }
 
   /** Sets `groups` for a shader that runs this many work-items in each invocation. */
-  fit(itemsPerInvocation: number): void {
-    const { groups, global, local } = this;
+  fit(itemsPerInvocation: number, local = this.local, folded = this.folded): void {
+    const { groups, global } = this;
     groups[0] = Math.ceil(global[0] / (local[0] * itemsPerInvocation));
     groups[1] = Math.ceil(global[1] / local[1]);
     groups[2] = Math.ceil(global[2] / local[2]);
-    if (!this.folded) return;
+    if (!folded) return;
     const { maxGroups } = this.engine;
     const total = groups[0] * groups[1] * groups[2];
     groups[1] = Math.ceil(total / maxGroups);
     groups[0] = Math.ceil(total / groups[1]);
     groups[2] = 1;
+  }
+
+  private chooseLocal(): Triple {
+    const { kernel, global } = this;
+    const ideal = chooseLocalSize(global, this.workDim, kernel.usesGroups, this.engine.info.limits);
+    return kernel.usesGroups ? (kernel.settleLocalSize?.(ideal, global) ?? ideal) : ideal;
   }
 
   private checkKeys(range: Range | IndirectRange): void {
@@ -248,7 +256,7 @@ export class LaunchRange {
         const problem = `is over this device's limits of ${maxWorkItemSizes.join(" x ")}. Use smaller groups.`;
         this.refuseLocal(local, problem, "CL_INVALID_WORK_ITEM_SIZE");
       }
-      const mayOverhang = axis < this.workDim && (this.sizes !== undefined || !this.uniformGroups);
+      const mayOverhang = axis < this.workDim && (this.sizes !== undefined || this.kernel.unevenGroups);
       if (this.kernel.plainGrid || mayOverhang || this.global[axis] % local[axis] === 0) continue;
       this.refuseLocal(
         local,

@@ -1,8 +1,9 @@
-// A launch's shape as integers: one for each argument, then seven for the range. Comparing two allocates nothing.
+// A launch's shape as integers: one for each argument, seven for the range, and one more for each image. Comparing two
+// allocates nothing.
 
-import type { ArgumentShape, LaunchShape } from "../../compiler/launch.js";
+import type { ArgumentShape, BufferShape, LaunchShape } from "../../compiler/launch.js";
 import { BufferView } from "../buffers/buffer.js";
-import type { Image } from "../images/image.js";
+import { type Image, PixelView } from "../images/image.js";
 import type { Arguments } from "./arguments.js";
 import type { LaunchRange } from "./range.js";
 
@@ -12,11 +13,22 @@ const GRANULE_SHIFT = 5;
 const AT_START = 1 << 10;
 const PACKED = 1 << 11;
 const BINDING_SHIFT = 12;
-// An image's holds its format above this bit.
-const THROUGH_BUFFER = 1;
+// A texture's says how it is written. An image on a buffer has a buffer's.
+const DIRECT = -2;
+const THROUGH_BUFFER = -3;
+const RANGE_CODES = 7;
 
 /** The largest power of two up to 16 that divides `bytes`. */
-const alignmentOf = (bytes: number): number => (bytes | 16) & -(bytes | 16);
+export const alignmentOf = (bytes: number): number => (bytes | 16) & -(bytes | 16);
+
+const bufferShapeOf = (code: number): BufferShape => ({
+  kind: "buffer",
+  binding: code >> BINDING_SHIFT,
+  atStart: (code & AT_START) !== 0,
+  alignment: code & 31,
+  granule: (code >> GRANULE_SHIFT) & 31,
+  packed: (code & PACKED) !== 0,
+});
 
 export class Signature {
   readonly codes: Int32Array;
@@ -26,7 +38,8 @@ export class Signature {
     private readonly range: LaunchRange,
     private readonly storageTextures: number,
   ) {
-    this.codes = new Int32Array(values.infos.length + 7);
+    const images = values.infos.filter(({ kind }) => kind === "image");
+    this.codes = new Int32Array(values.infos.length + RANGE_CODES + images.length);
   }
 
   /** Describes the present arguments and range, and sets the parameter words of the buffers and images. */
@@ -35,6 +48,7 @@ export class Signature {
     const { settings, infos } = this.values;
     const count = settings.length;
     let freeTextures = this.storageTextures;
+    let nextImage = count + RANGE_CODES;
     for (let index = 0; index < count; index++) {
       const setting = settings[index];
       if (typeof setting === "number") {
@@ -43,10 +57,17 @@ export class Signature {
         codes[index] = NULL;
       } else if (setting instanceof BufferView) {
         this.setBuffer(index, setting);
+        if (setting instanceof PixelView) codes[nextImage++] = setting.image.format.id;
       } else {
         const direct =
-          infos[index].readOnly || (!this.isAlsoRead(index) && setting.format.storable && freeTextures-- > 0);
-        this.setImage(index, setting, direct);
+          infos[index].readOnly ||
+          (!this.isAlsoRead(index) &&
+            setting.format.storable &&
+            infos[index].access !== "read_write" &&
+            freeTextures-- > 0);
+        codes[index] = direct ? DIRECT : THROUGH_BUFFER;
+        codes[nextImage++] = setting.format.id;
+        this.values.words.set(setting.size, this.values.starts[index]);
       }
     }
     codes[count] = range.flags;
@@ -73,19 +94,11 @@ export class Signature {
       if (kind === "value") return { kind };
       if (kind === "local") return { kind, bytes: settings[index] as number };
       if (kind === "sampler") return { kind, bits: code };
-      if (kind === "image") {
-        const { order, type } = settings[index] as Image;
-        return { kind, order, channelType: type, throughBuffer: (code & THROUGH_BUFFER) !== 0 };
-      }
-      if (code === NULL) return { kind: "null" };
-      return {
-        kind,
-        binding: code >> BINDING_SHIFT,
-        atStart: (code & AT_START) !== 0,
-        alignment: code & 31,
-        granule: (code >> GRANULE_SHIFT) & 31,
-        packed: this.isPacked(index),
-      };
+      if (kind !== "image") return code === NULL ? { kind: "null" } : bufferShapeOf(code);
+      const setting = settings[index] as Image | PixelView;
+      const { order, type: channelType } = setting instanceof PixelView ? setting.image : setting;
+      if (setting instanceof PixelView) return { kind, order, channelType, view: bufferShapeOf(code) };
+      return { kind, order, channelType, throughBuffer: code === THROUGH_BUFFER };
     });
     return { args, ...this.range.shape() };
   }
@@ -97,12 +110,6 @@ export class Signature {
     this.codes[index] = binding | (byteOffset === 0 ? AT_START : 0) | granule | alignmentOf(byteOffset);
     words[starts[index]] = byteOffset;
     words[starts[index] + 1] = byteLength;
-  }
-
-  private setImage(index: number, { format, size }: Image, direct: boolean): void {
-    const { words, starts } = this.values;
-    this.codes[index] = 2 * format.id + (direct ? 0 : THROUGH_BUFFER);
-    words.set(size, starts[index]);
   }
 
   private firstSharing(index: number): number {

@@ -1,110 +1,60 @@
-// Replaces `image` instructions with texture calls, or with stores to a buffer for an image that is written through one.
+// Replaces `image` instructions with texture calls, or with loads and stores for an image whose pixels are in a buffer.
 //
 // In: a fully inlined kernel, so that each instruction's image is a parameter. Out: no `image` instructions.
 
-import { isNan } from "../../builtins/relational.js";
 import { CLError, refusal } from "../../errors.js";
 import { type ImageKind, imageKind, type PixelFormat, pixelFormat, ROW_ALIGNMENT } from "../../image-formats.js";
 import { addressOf, type Builder, constant } from "../../ir/builder.js";
 import type { Func, InstrOf, Texture, Value } from "../../ir/nodes.js";
 import { rewrite } from "../../ir/rewrite.js";
 import { I32, type Type, typeOf, U32, VOID } from "../../ir/types.js";
-import { contains } from "../../ir/walk.js";
+import { contains, walk } from "../../ir/walk.js";
 import type { ImageShape, LaunchShape } from "../../launch.js";
 import { entry } from "../../maps.js";
 import type { ArgumentInfo, KernelInfo } from "../../program.js";
 import type { Target } from "../../target.js";
+import { borderOf, Texels } from "./texels.js";
 
-/** The least power of two that overflows a `half`. */
-const PAST_HALF = 65536;
 const SUFFIXES: Readonly<Record<string, string>> = { f32: "f", i32: "i", u32: "ui" };
 
-const clamped = (b: Builder, value: Value, least: number, greatest: number): Value =>
-  b.intrinsic("clamp", [value, b.constant(value.type, least), b.constant(value.type, greatest)]);
+/** An image argument of one launch. */
+interface BoundImage {
+  size(b: Builder, axis: number): Value;
+  load(b: Builder, coordinates: readonly Value[]): Value;
+  store(b: Builder, colour: Value, coordinates: readonly Value[]): void;
+}
 
-class BoundImage {
-  readonly format: PixelFormat;
+class TextureImage implements BoundImage {
   private readonly kind: ImageKind;
   private readonly texture: Texture;
-  /** Set when writes go through a buffer. */
-  private readonly pixels: Value | undefined;
 
   constructor(
-    readonly info: ArgumentInfo,
-    private readonly index: number,
-    readonly shape: ImageShape,
-    private readonly target: Target,
+    { name, type, readOnly }: ArgumentInfo,
+    index: number,
+    private readonly texels: Texels,
   ) {
-    const { name, readOnly } = info;
-    this.format = pixelFormat(shape.order, shape.channelType);
-    this.kind = imageKind(info.type);
+    const { sampled, gpuFormat } = texels.format;
+    this.kind = imageKind(type);
     const wgslType = readOnly
-      ? `texture_${this.kind.texture}<${this.format.sampled}>`
-      : `texture_storage_${this.kind.texture}<${this.format.gpuFormat}, write>`;
+      ? `texture_${this.kind.texture}<${sampled}>`
+      : `texture_storage_${this.kind.texture}<${gpuFormat}, write>`;
     this.texture = { name, argument: index, wgslType };
-    const throughBuffer = !readOnly && (shape.throughBuffer || !this.format.storable);
-    this.pixels = throughBuffer ? addressOf({ name, space: "global", size: 0, align: 16, argument: index }) : undefined;
   }
 
   size(b: Builder, axis: number): Value {
-    if (this.pixels) {
-      const word = { kind: "imageSize", index: this.index, dimension: axis } as const;
-      return b.paramWord(word, `${this.info.name}_${["width", "height", "depth"][axis]}`);
-    }
     const { texture } = this.kind;
     if (texture === "2d_array" && axis === 2) return this.call(b, "textureNumLayers", U32, []);
     return b.extract(this.call(b, "textureDimensions", typeOf("u32", texture === "3d" ? 3 : 2), []), axis);
   }
 
-  load(b: Builder, inside: Value, coordinates: readonly Value[]): Value {
-    const { sampled, texel, channels, range } = this.format;
-    const type = typeOf(texel, 4);
-    const raw = this.call(b, "textureLoad", typeOf(sampled, 4), [...this.address(b, coordinates), constant(I32, 0)]);
-    // Missing channels read as 0, and a missing alpha as 1.
-    const blank = [0, 0, 0, Number(channels.length < 4)].map((lane) => constant(typeOf(texel), lane));
-    let value = raw;
-    if (sampled !== texel && range) {
-      // The product is exactly 1 at the greatest value, which a device's division need not be.
-      const scaled = b.binary("mul", b.convert(raw, type), 1 / range[1]);
-      const lanes = b.lanes(b.intrinsic("max", [scaled, b.constant(type, -1)]));
-      value = b.construct(lanes.map((lane, i) => (i < channels.length ? lane : blank[i])));
-    }
-    return b.select(inside, value, b.construct(blank));
+  load(b: Builder, coordinates: readonly Value[]): Value {
+    const type = typeOf(this.texels.format.sampled, 4);
+    const texel = this.call(b, "textureLoad", type, [...this.address(b, coordinates), constant(I32, 0)]);
+    return this.texels.fromTexture(b, texel);
   }
 
-  store(b: Builder, texel: Value, coordinates: readonly Value[]): void {
-    if (this.pixels) this.storeInBuffer(b, this.pixels, texel, coordinates);
-    else this.call(b, "textureStore", VOID, [...this.address(b, coordinates), this.forTexture(b, texel)]);
-  }
-
-  private forTexture(b: Builder, texel: Value): Value {
-    const { sampled, stored } = this.format;
-    if (sampled !== "f32") return this.toIntegers(b, texel);
-    // WGSL leaves overflow to the device, and SwiftShader makes NaN of anything larger than this.
-    if (stored !== "f16" || !this.target.quirks.halfOverflowIsNan) return texel;
-    return b.select(isNan(b, texel), texel, clamped(b, texel, -PAST_HALF, PAST_HALF));
-  }
-
-  private storeInBuffer(b: Builder, pixels: Value, texel: Value, coordinates: readonly Value[]): void {
-    const { channels, pixelBytes, stored, range } = this.format;
-    const value = range ? this.toIntegers(b, texel) : texel;
-    const pixel = b.construct(channels.map((channel) => b.convert(b.extract(value, channel), typeOf(stored))));
-    const at = coordinates.map((each) => b.convert(each, U32));
-    const sizes = at.map((_, axis) => this.size(b, axis));
-    const inside = at.map((each, axis) => b.compare("lt", each, sizes[axis])).reduce((x, y) => b.binary("and", x, y));
-    const rowUnit = ROW_ALIGNMENT / pixelBytes;
-    sizes[0] = b.binary("and", b.binary("add", sizes[0], rowUnit - 1), -rowUnit);
-    const index = at.reduceRight((outer, each, axis) => b.binary("add", b.binary("mul", outer, sizes[axis]), each));
-    b.if(inside, () => b.store(b.offset(pixels, index, pixelBytes), pixel, pixelBytes));
-  }
-
-  /** Scales and rounds a normalized value, and saturates any value to the channel's range. NaN becomes 0. */
-  private toIntegers(b: Builder, texel: Value): Value {
-    const { range: [least, greatest] = [0, 0], normalized } = this.format;
-    if (!normalized) return greatest > 0xffff ? texel : clamped(b, texel, least, greatest);
-    const number = b.select(isNan(b, texel), b.constant(texel.type, 0), texel);
-    const scaled = b.intrinsic("round", [clamped(b, b.binary("mul", number, greatest), least, greatest)]);
-    return b.convert(scaled, typeOf(least < 0 ? "i32" : "u32", 4));
+  store(b: Builder, colour: Value, coordinates: readonly Value[]): void {
+    this.call(b, "textureStore", VOID, [...this.address(b, coordinates), this.texels.forTexture(b, colour)]);
   }
 
   private address(b: Builder, coordinates: readonly Value[]): Value[] {
@@ -117,14 +67,69 @@ class BoundImage {
   }
 }
 
+/** A view of the user's buffer, or the padded copy that the runtime makes of a texture for one launch. */
+class BufferedImage implements BoundImage {
+  private readonly pixels: Value;
+
+  constructor(
+    private readonly name: string,
+    private readonly index: number,
+    private readonly isView: boolean,
+    private readonly texels: Texels,
+  ) {
+    this.pixels = addressOf({ name, space: "global", size: 0, align: 16, argument: index });
+  }
+
+  size(b: Builder, axis: number): Value {
+    const { name, index } = this;
+    if (!this.isView) {
+      return b.paramWord(
+        { kind: "imageSize", index, dimension: axis },
+        `${name}_${["width", "height", "depth"][axis]}`,
+      );
+    }
+    return b.binary("div", b.paramWord({ kind: "bufferSize", index }, `${name}_bytes`), this.texels.format.pixelBytes);
+  }
+
+  /** What lies outside the image is read too, and the caller puts the border in its place. */
+  load(b: Builder, coordinates: readonly Value[]): Value {
+    const { stored, values, pixelBytes } = this.texels.format;
+    return this.texels.fromBuffer(b, b.load(typeOf(stored, values), this.pointerTo(b, coordinates), pixelBytes));
+  }
+
+  store(b: Builder, colour: Value, coordinates: readonly Value[]): void {
+    const pixel = this.texels.forBuffer(b, colour);
+    const inside = coordinates
+      .map((each, axis) => b.compare("lt", b.convert(each, U32), this.size(b, axis)))
+      .reduce((all, each) => b.binary("and", all, each));
+    b.if(inside, () => b.store(this.pointerTo(b, coordinates), pixel, this.texels.format.pixelBytes));
+  }
+
+  private pointerTo(b: Builder, coordinates: readonly Value[]): Value {
+    const { pixelBytes } = this.texels.format;
+    const rowUnit = ROW_ALIGNMENT / pixelBytes;
+    const pitch = (axis: number): Value =>
+      axis > 0 ? this.size(b, axis) : b.binary("and", b.binary("add", this.size(b, 0), rowUnit - 1), -rowUnit);
+    const index = coordinates
+      .map((each) => b.convert(each, U32))
+      .reduceRight((outer, each, axis) => b.binary("add", b.binary("mul", outer, pitch(axis)), each));
+    return b.offset(this.pixels, index, pixelBytes);
+  }
+}
+
 /** Throws unless the image allows this read or write of a texel. */
-function checkAccess(kernel: KernelInfo, { at, fn }: InstrOf<"image">, image: BoundImage, texel: Type): void {
-  const { format, info, shape } = image;
+function checkAccess(
+  kernel: KernelInfo,
+  { at, fn }: InstrOf<"image">,
+  info: ArgumentInfo,
+  shape: ImageShape,
+  texel: Type,
+): void {
+  const format = pixelFormat(shape.order, shape.channelType);
   const verb = fn === "load" ? "read" : "write";
   const subject = `kernel '${kernel.name}': ${verb}_image${SUFFIXES[texel.kind]} cannot ${verb} '${info.name}'`;
-  if ((verb === "read") !== info.readOnly) {
-    const access = info.readOnly ? "read-only" : "also writable";
-    throw refusal(at, `${subject}, which is ${access}. Pass one image to read from and another to write to.`);
+  if (verb === "write" && info.readOnly) {
+    throw refusal(at, `${subject}, which is read-only. Declare it write_only or read_write.`);
   }
   if (texel.kind === format.texel) return;
   throw new CLError(
@@ -136,9 +141,20 @@ function checkAccess(kernel: KernelInfo, { at, fn }: InstrOf<"image">, image: Bo
 
 export function lowerImages(func: Func, kernel: KernelInfo, launch: LaunchShape, target: Target): Func {
   if (!contains(func.body, ({ op }) => op === "image")) return func;
+  const read = new Set<number>();
+  walk(func.body, (instr) => {
+    if (instr.op === "image" && instr.fn === "load" && instr.args[0].op === "param") read.add(instr.args[0].index);
+  });
+  const bind = (index: number, shape: ImageShape, format: PixelFormat): BoundImage => {
+    const info = kernel.args[index];
+    const texels = new Texels(format, target.quirks);
+    // WebGPU can both read and write a texture in only three formats, so such an image is copied too.
+    const isCopied = !info.readOnly && (shape.throughBuffer || !format.storable || read.has(index));
+    return shape.view || isCopied
+      ? new BufferedImage(info.name, index, shape.view !== undefined, texels)
+      : new TextureImage(info, index, texels);
+  };
   const images = new Map<number, BoundImage>();
-  const imageAt = (index: number): BoundImage =>
-    entry(images, index, () => new BoundImage(kernel.args[index], index, launch.args[index] as ImageShape, target));
 
   return rewrite(func, (b, instr, [subject, first, ...coordinates]) => {
     if (instr.op !== "image") return undefined;
@@ -146,19 +162,22 @@ export function lowerImages(func: Func, kernel: KernelInfo, launch: LaunchShape,
       const advice = "an image cannot be chosen at run time. Branch around the calls instead.";
       throw refusal(instr.at, `kernel '${kernel.name}': ${advice}`);
     }
-    const image = imageAt(subject.index);
+    const { index } = subject;
+    const shape = launch.args[index] as ImageShape;
+    const format = pixelFormat(shape.order, shape.channelType);
+    const image = entry(images, index, () => bind(index, shape, format));
     switch (instr.fn) {
       case "order":
-        return constant(I32, image.format.orderCode);
+        return constant(I32, format.orderCode);
       case "type":
-        return constant(I32, image.format.typeCode);
+        return constant(I32, format.typeCode);
       case "size":
         return b.convert(image.size(b, Number((first as InstrOf<"const">).value)), I32);
       case "load":
-        checkAccess(kernel, instr, image, instr.type);
-        return image.load(b, first, coordinates);
+        checkAccess(kernel, instr, kernel.args[index], shape, instr.type);
+        return b.select(first, image.load(b, coordinates), b.construct(borderOf(format)));
       default:
-        checkAccess(kernel, instr, image, first.type);
+        checkAccess(kernel, instr, kernel.args[index], shape, first.type);
         image.store(b, first, coordinates);
         return null;
     }

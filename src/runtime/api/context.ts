@@ -58,6 +58,8 @@ export interface DeviceInfo {
     readonly subGroupSizes: readonly number[];
     readonly localMemoryBytes: number;
     readonly maxBufferBytes: number;
+    /** The size of one program-scope variable. */
+    readonly maxGlobalVariableBytes: number;
     readonly printfBufferBytes: number;
     readonly maxImage2DSize: number;
     readonly maxImage3DSize: number;

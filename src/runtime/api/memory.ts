@@ -45,6 +45,13 @@ export interface KernelArgInfo {
   readonly addressSpace: string;
   /** A value's size. */
   readonly byteLength: number;
+  readonly kind: "value" | "buffer" | "local" | "image" | "sampler";
+  /** Like `type`, but with the name of a typedef where the source has one. */
+  readonly typeName: string;
+  /** Only for a pointer: what it points to is `const` or `volatile`, or it is itself `restrict`. */
+  readonly qualifiers?: { readonly const: boolean; readonly volatile: boolean; readonly restrict: boolean };
+  /** Only for an image. */
+  readonly access?: "read_only" | "write_only" | "read_write";
 }
 
 export interface Releasable extends Disposable {

@@ -80,6 +80,12 @@ export interface Kernel<S extends KernelSignature = UntypedSignature> {
   readonly args: readonly KernelArgInfo[];
   /** From `reqd_work_group_size`. */
   readonly requiredLocalSize: readonly number[] | undefined;
+  /** From `intel_reqd_sub_group_size` and its kin. */
+  readonly requiredSubGroupSize: number | undefined;
+  /** The attributes that concern its launch, as written. */
+  readonly attributes: string;
+  /** The size of the `__local` variables that it declares. Arguments are not counted. */
+  readonly localMemoryBytes: number;
   setArg<Key extends keyof S["named"]>(indexOrName: Key, value: S["named"][Key]): void;
   /** Sets every argument, or none if one is refused. */
   setArgs(...values: S["list"]): void;

@@ -4,6 +4,7 @@ import { CLError } from "../../compiler/errors.js";
 import { offeredExtensions } from "../../compiler/front/extensions.js";
 import { offeredFeatures } from "../../compiler/front/features.js";
 import { CHANNEL_ORDERS, typesOf } from "../../compiler/image-formats.js";
+import { LIMITS } from "../../compiler/limits.js";
 import {
   GPU_TUNING,
   NO_QUIRKS,
@@ -134,6 +135,7 @@ export function describeDevice(device: GPUDevice, target: Target): DeviceInfo {
       ],
       localMemoryBytes: target.capabilities.localMemoryBytes,
       maxBufferBytes: maxBufferBytes - (maxBufferBytes % 4),
+      maxGlobalVariableBytes: LIMITS.variableBytes,
       printfBufferBytes: LOG_BYTES,
       maxImage2DSize: limits.maxTextureDimension2D,
       maxImage3DSize: limits.maxTextureDimension3D,

@@ -10,6 +10,7 @@ import type { Engine } from "../engine/engine.js";
 import { BufferImage, type Image, isImage } from "../images/image.js";
 import { SamplerObject } from "../images/sampler.js";
 import { packValue, type Refuse } from "../values.js";
+import { Parameter } from "./parameter.js";
 
 export function localMemory(bytes: number): LocalMemory {
   return { localBytes: checkCount(bytes, "localMemory: the size", "CL_INVALID_ARG_SIZE") };
@@ -241,7 +242,7 @@ export class Arguments {
       const problem = `is a ${value.type.name} buffer. Pass a ${wanted} buffer, or buffer.as(${wanted}) to reinterpret its bytes.`;
       this.refuse("CL_INVALID_ARG_VALUE", index, problem);
     }
-    const objection = value.flags.checkParameter?.(this.infos[index]);
+    const objection = value.flags.checkParameter?.(new Parameter(this.infos[index]));
     if (objection) this.refuse("CL_INVALID_ARG_VALUE", index, objection);
     return value;
   }

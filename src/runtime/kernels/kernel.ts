@@ -13,8 +13,12 @@ import { type Pace, SMALL_LAUNCH_ITEMS } from "../engine/pacer.js";
 import type { Pipeline } from "../engine/pipeline.js";
 import { type Lap, timesOf } from "../engine/profiler.js";
 import { type ArgumentListener, Arguments, FIRST_GROUP, GLOBAL_OFFSET, GLOBAL_SIZE } from "./arguments.js";
+import { Parameter } from "./parameter.js";
 import { type Part, partsOf, slicesOf } from "./parts.js";
 import { type Grouping, LaunchRange } from "./range.js";
+
+/** What only a kernel in OpenCL C declares. */
+type Declared = Partial<Pick<Kernel, "requiredSubGroupSize" | "attributes" | "localMemoryBytes">>;
 
 /** Takes the milliseconds that a launch ran on the GPU. */
 export type Stopwatch = (milliseconds: number) => void;
@@ -23,6 +27,9 @@ export abstract class KernelBase implements Kernel, ArgumentListener {
   readonly name: string;
   readonly args: readonly KernelArgInfo[];
   readonly requiredLocalSize: readonly number[] | undefined;
+  readonly requiredSubGroupSize: number | undefined;
+  readonly attributes: string;
+  readonly localMemoryBytes: number;
   protected readonly values: Arguments;
   protected readonly range: LaunchRange;
   /** `bind` fills these four. A launch with detours is bound afresh each time, since their memory is shared. */
@@ -39,12 +46,15 @@ export abstract class KernelBase implements Kernel, ArgumentListener {
 
   constructor(
     readonly engine: Engine,
-    private readonly grouping: Grouping,
+    private readonly grouping: Grouping & Declared,
     infos: readonly ArgumentInfo[],
   ) {
     this.name = grouping.name;
-    this.args = infos.map(({ name, type, addressSpace, byteLength }) => ({ name, type, addressSpace, byteLength }));
+    this.args = infos.map((info) => new Parameter(info));
     this.requiredLocalSize = grouping.requiredLocalSize && [...grouping.requiredLocalSize];
+    this.requiredSubGroupSize = grouping.requiredSubGroupSize;
+    this.attributes = grouping.attributes ?? "";
+    this.localMemoryBytes = grouping.localMemoryBytes ?? 0;
     this.values = new Arguments(engine, this.name, infos, this);
     this.range = new LaunchRange(engine, grouping);
     this.pace = engine.pacer.paceOf(grouping);

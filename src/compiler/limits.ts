@@ -20,8 +20,8 @@ export const LIMITS = {
   typeBytes: 2 ** 30,
   /** Bytes in one variable. */
   variableBytes: 2 ** 24,
-  /** Bytes in all the `__constant` variables of a program. */
-  constantBytes: 2 ** 26,
+  /** Bytes in all the `__constant`, program-scope and `static` variables of a program. */
+  staticBytes: 2 ** 26,
   /** Values that ranges (`[a ... b] =`, `case a ... b`), initialiser strings and elided braces stand for, together. */
   impliedValues: 500_000,
   /** Case values in one `switch`. C asks for 1,023. */

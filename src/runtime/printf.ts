@@ -2,6 +2,7 @@
 
 import type { LogRecord } from "../compiler/ir/host-words.js";
 import { halfFromBits } from "../compiler/ir/scalars.js";
+import { PRINTED_TEXT_BYTES, PRINTED_TEXT_VECTOR } from "../compiler/printed-text.js";
 import { formatFloat } from "./printf-floats.js";
 
 type PrintfRecord = Extract<LogRecord, { kind: "printf" }>;
@@ -77,6 +78,12 @@ function stringAt(record: PrintfRecord, pointer: number): string {
   return home ? byteText(home.bytes.subarray(pointer - home.address)).split("\0")[0] : "(null)";
 }
 
+/** Takes from `later` the rest of the vectors that hold the text. */
+function carriedText(first: readonly Lane[], later: Lane[][]): string {
+  const words = [first, ...later.splice(0, PRINTED_TEXT_BYTES / (4 * first.length) - 1)].flat();
+  return byteText(new Uint8Array(Uint32Array.from(words, Number).buffer)).split("\0")[0];
+}
+
 function formatLane(record: PrintfRecord, specification: Specification, lane: Lane): string {
   const { flags, precision, conversion } = specification;
   const integer = integerOf(lane);
@@ -116,6 +123,9 @@ export function formatPrintf(record: PrintfRecord, words: Uint32Array): string {
       length,
       conversion: letter.toLowerCase(),
     };
+    if (letter === "s" && lanes.length === PRINTED_TEXT_VECTOR.lanes) {
+      return pad(specification, "", carriedText(lanes, args).slice(0, specification.precision), false);
+    }
     const shown = lanes.slice(0, vector ? Number(vector.slice(1)) : 1);
     const joined = shown.map((lane) => formatLane(record, specification, lane)).join(",");
     return letter === specification.conversion ? joined : joined.toUpperCase();

@@ -124,7 +124,7 @@ test("a pointer keeps its address space", () => {
     log(["void clear(int* p) { *p = 0; }", "kernel void k(global int* out) { clear(out); clear(); }"]),
   ).toMatchInlineSnapshot(`
     "
-    a.cl:2:40: error: passing '__global int *' to parameter of type 'int *' changes address space of pointer; a pointer with no qualifier points to private memory, so add '__global'
+    a.cl:2:40: error: passing '__global int *' to parameter of type 'int *' changes address space of pointer; a pointer with no qualifier points to private memory, so add '__global', or build with -cl-std=CL2.0
     kernel void k(global int* out) { clear(out); clear(); }
                                            ^
     a.cl:2:46: error: too few arguments to function call, expected 1, have 0

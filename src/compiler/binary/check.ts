@@ -1,25 +1,24 @@
 // Checks a decoded program for what neither its codecs nor the IR validator can see.
 
-import { resolveBuiltin } from "../front/builtins/signatures.js";
-import { C_VOID, type CType, EVENT, type ImageName, irType, numericNamed, pointer, SAMPLER } from "../front/types.js";
 import type { BuiltinCall, Func, Instr, Value } from "../ir/nodes.js";
 import { normalize } from "../ir/scalars.js";
-import { type AddressSpace, accessBytes, I32, IMAGE, isNumber, pointerTo, type Type, U32, VOID } from "../ir/types.js";
+import { accessBytes, I32, IMAGE, isNumber, pointerTo, type Type, U32, VOID } from "../ir/types.js";
 import { validateFunc } from "../ir/validate.js";
 import { isCompound, isExit, walk } from "../ir/walk.js";
 import type { ArgumentInfo } from "../program.js";
 import type { StoredProgram } from "./schema.js";
 import { damaged } from "./stream.js";
 
-const EVERY_FEATURE = { subgroups: true, library: false, version: 300 } as const;
+export type CallCheck = (call: BuiltinCall) => boolean;
 
-export function checkProgram({ funcs, kernels }: StoredProgram): void {
+export function checkProgram({ funcs, kernels }: StoredProgram, checkCall?: CallCheck): void {
   const checked = new Set<Func>();
   for (const func of funcs) {
     if (func.params.some((param, index) => param.index !== index)) damaged(`${func.name} has misnumbered parameters`);
     validateFunc(func);
     walk(func.body, (instr) => {
-      const known = instr.op !== "call" || checked.has(instr.callee);
+      const known =
+        instr.op === "builtin" ? checkCall?.(instr) !== false : instr.op !== "call" || checked.has(instr.callee);
       if (!known || !hasRightType(instr) || !instr.args.every(isSoundOperand)) {
         damaged(`${func.name} has a malformed '${instr.op}'`);
       }
@@ -33,25 +32,9 @@ export function checkProgram({ funcs, kernels }: StoredProgram): void {
 }
 
 function hasRightType(instr: Instr): boolean {
-  if (instr.op === "builtin") return isKnownOverload(instr);
   if (instr.op === "printf") return instr.type === I32;
   const isStatement = isCompound(instr) || isExit(instr) || instr.op === "set" || instr.op === "store";
   return !isStatement || instr.type === VOID;
-}
-
-function isKnownOverload({ fn, signature, args, type }: BuiltinCall): boolean {
-  const params = signature ? signature.split(",").map(parameterType) : [];
-  const found = resolveBuiltin(fn, params, EVERY_FEATURE);
-  if ("error" in found || found.signature !== signature || irType(found.result) !== type) return false;
-  return args.length === params.length && args.every((arg, i) => arg.type === irType(params[i]));
-}
-
-function parameterType(spelling: string): CType {
-  const [, space, target] = /^(\w+) (\w+)\*$/.exec(spelling) ?? [];
-  if (space) return pointer(parameterType(target), space as AddressSpace);
-  if (spelling.startsWith("image")) return { kind: "image", name: spelling as ImageName, access: "read_write" };
-  const type = numericNamed(spelling) ?? [C_VOID, SAMPLER, EVENT].find(({ name }) => name === spelling);
-  return type ?? damaged(`'${spelling}' is not a type`);
 }
 
 function isSoundOperand(value: Value): boolean {

@@ -2,13 +2,14 @@
 
 import { compileProgram } from "../front/compile.js";
 import type { CompiledProgram } from "../program.js";
+import { isKnownOverload } from "./check-calls.js";
 import { refusingDamage, storedProgram, unseal } from "./stored.js";
 
 export { unseal };
 
 /** Throws `CL_INVALID_BINARY` for anything but an intact binary. */
 export function deserializeProgram(binary: Uint8Array): CompiledProgram {
-  return storedProgram(binary) ?? refusingDamage(() => rebuild(binary));
+  return storedProgram(binary, isKnownOverload) ?? refusingDamage(() => rebuild(binary));
 }
 
 function rebuild(binary: Uint8Array): CompiledProgram {

@@ -2,7 +2,7 @@
 
 import { BuildError, CLError } from "../errors.js";
 import type { ArgumentInfo, CompiledProgram } from "../program.js";
-import { checkProgram } from "./check.js";
+import { type CallCheck, checkProgram } from "./check.js";
 import { decode } from "./codec.js";
 import {
   CHECKSUM_OFFSET,
@@ -20,12 +20,19 @@ import { crc32, damaged } from "./stream.js";
  * Gives nothing for a binary whose source must be built again, which `deserializeProgram` does. Throws
  * `CL_INVALID_BINARY` for anything but an intact binary.
  */
-export function storedProgram(binary: Uint8Array): CompiledProgram | undefined {
+export function storedProgram(binary: Uint8Array, checkCall?: CallCheck): CompiledProgram | undefined {
+  return open(binary, (stored) => checkProgram(stored, checkCall));
+}
+
+/** The same without checking the IR, for a binary that this release has just made or checked. */
+export const trustedProgram = (binary: Uint8Array): CompiledProgram | undefined => open(binary, () => {});
+
+function open(binary: Uint8Array, check: (stored: StoredProgram) => void): CompiledProgram | undefined {
   return refusingDamage(() => {
     const envelope = unseal(binary);
     const stored = decodeIr(envelope);
     if (!stored) return undefined;
-    checkProgram(stored);
+    check(stored);
     const { funcs: _, types, ...rest } = stored;
     const origin = { options: envelope.options, preprocessed: () => envelope.source };
     return { ...rest, types: new Map(types.map(({ name, type }) => [name, type])), origin };
@@ -45,9 +52,9 @@ function decodeIr({ ir, irVersion: version, source }: Envelope): StoredProgram |
 const withAccess = (arg: ArgumentInfo): ArgumentInfo =>
   arg.kind === "image" ? { ...arg, access: arg.readOnly ? "read_only" : "write_only" } : arg;
 
-export function refusingDamage<T>(open: () => T): T {
+export function refusingDamage<T>(attempt: () => T): T {
   try {
-    return open();
+    return attempt();
   } catch (cause) {
     const why = cause instanceof BuildError ? "its source does not build" : (cause as Error).message;
     throw new CLError("CL_INVALID_BINARY", `Cannot load the program binary: ${why}. Build the program from source.`, {

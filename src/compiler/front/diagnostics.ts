@@ -118,7 +118,8 @@ function excerpt({ source, offset }: Location): string {
 /** Returns `; did you mean 'x'?` for the candidate nearest to a misspelt name, or nothing if none is near. */
 export function suggestion(name: string, candidates: Iterable<string>): string {
   let best = "";
-  let bound = name.length > 64 ? 0 : Math.floor((name.length + 1) / 3) + 1;
+  // One edit more than the most that a slip of the fingers explains.
+  let bound = name.length > 64 ? 0 : name.length > 7 ? 3 : name.length > 2 ? 2 : 1;
   for (const candidate of candidates) {
     if (candidate === name || Math.abs(candidate.length - name.length) >= bound) continue;
     const distance = editDistance(name.toLowerCase(), candidate.toLowerCase());

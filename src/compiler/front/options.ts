@@ -13,6 +13,8 @@ export interface BuildOptions {
   readonly finiteMath: boolean;
   readonly warningMode: WarningMode;
   readonly code: CodeOptions;
+  /** The options that still matter once the source is preprocessed. */
+  readonly lasting: string;
 }
 
 /** Options with no value. Those that nothing reads permit something that the compiler need not do. */
@@ -88,6 +90,7 @@ export function parseOptions(text = ""): BuildOptions {
     singlePrecisionConstant: flags.has("-cl-single-precision-constant"),
     finiteMath: fastMath || flags.has("-cl-finite-math-only"),
     warningMode: flags.has("-w") ? "ignore" : flags.has("-Werror") ? "error" : "report",
+    lasting: [...flags, ...[...chosen].map((choice) => choice.join("="))].join(" "),
     code: {
       languageVersion,
       uniformGroups: languageVersion < 200 || flags.has("-cl-uniform-work-group-size"),

@@ -28,8 +28,8 @@ const IMAGES: readonly ImageName[] = [
 ];
 
 /** The numbers are clang's. */
-export const MEMORY_ORDERS = { relaxed: 0, acquire: 2, release: 3, acq_rel: 4, seq_cst: 5 } as const;
-export const MEMORY_SCOPES = {
+const MEMORY_ORDERS = { relaxed: 0, acquire: 2, release: 3, acq_rel: 4, seq_cst: 5 } as const;
+const MEMORY_SCOPES = {
   work_item: 0,
   work_group: 1,
   device: 2,
@@ -46,30 +46,35 @@ function typesOfEveryVersion(addressBits: number): Map<string, Qualified> {
   for (const name of numericNames()) types.set(name, { type: numericNamed(name) as NumericType });
   for (const name of IMAGES) types.set(name, { type: { kind: "image", name, access: "read_only" } });
   for (const type of [C_VOID, SAMPLER, EVENT]) types.set(type.name, { type });
-  for (const name of ["ptrdiff_t", "intptr_t"]) types.set(name, { type: signed });
-  types.set("size_t", { type: unsigned, sizeType: addressBits === 32 });
-  return types.set("uintptr_t", { type: unsigned }).set("cl_mem_fence_flags", { type: UINT });
+  const addressSized = addressBits === 32;
+  for (const name of ["ptrdiff_t", "intptr_t"]) types.set(name, { type: signed, addressSized });
+  types.set("size_t", { type: unsigned, addressSized, sizeType: addressSized });
+  types.set("uintptr_t", { type: unsigned, addressSized });
+  return types.set("cl_mem_fence_flags", { type: UINT }).set("memory_scope", { type: UINT });
 }
 
 function makeNames(hasAtomicTypes: boolean, addressBits: number): Map<string, Entity> {
   const types = typesOfEveryVersion(addressBits);
   const names = new Map<string, Entity>();
+  const [at] = lex("");
+  const enumerate = (prefix: string, values: Readonly<Record<string, number>>): void => {
+    for (const [name, value] of Object.entries(values)) {
+      names.set(`${prefix}_${name}`, {
+        kind: "enumerator",
+        value: { kind: "constant", type: INT, at, values: [value] },
+      });
+    }
+  };
   if (hasAtomicTypes) {
     for (const name of ATOMIC_VALUES) {
       types.set(`atomic_${name}`, { type: (types.get(name) as Qualified).type, atomic: true });
     }
     types.set("atomic_flag", { type: INT, atomic: true });
-    const [at] = lex("");
-    for (const [type, values] of Object.entries({ memory_order: MEMORY_ORDERS, memory_scope: MEMORY_SCOPES })) {
-      types.set(type, { type: UINT });
-      for (const [name, value] of Object.entries(values)) {
-        names.set(`${type}_${name}`, {
-          kind: "enumerator",
-          value: { kind: "constant", type: INT, at, values: [value] },
-        });
-      }
-    }
+    types.set("memory_order", { type: UINT });
+    enumerate("memory_order", MEMORY_ORDERS);
   }
+  // The sub-group extensions use these before OpenCL C 2.0.
+  enumerate("memory_scope", MEMORY_SCOPES);
   for (const [name, named] of types) names.set(name, { kind: "typedef", named });
   return names;
 }

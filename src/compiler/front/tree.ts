@@ -18,11 +18,22 @@ export interface CObject extends Qualified {
   type: CType;
   /** The value of a scalar or vector that cannot change. */
   constant?: Constant;
-  /** For an object in `__constant`. It has no bytes until it is defined. */
+  /** For an object in `__constant` or `__global`. It has no bytes until it is defined. */
   storage?: Writable<Variable>;
+  /** Other translation units may name it. */
+  external?: boolean;
+  /** Declared with no initialiser, so it is zero unless a later declaration gives one. */
+  tentative?: boolean;
+  /** It is in `__global` only because the language is OpenCL C 2.0: the same words put it in `__constant` before. */
+  mayBeConstant?: boolean;
+  usedAsConstant?: boolean;
+  /** The most that any value stored in this `size_t` so far has grown. */
+  growth?: Growth;
+  /** For an integer: it has been given a pointer's value, or one from the host or a buffer. */
+  origin?: "pointer" | "outside";
   addressTaken?: boolean;
   assigned?: boolean;
-  /** Counts the mentions of its name, and those of them that only measure it or read a scalar or vector from it. */
+  /** Counts the mentions of its name, and those of them that only measure it or read a value from it. */
   uses: number;
   reads: number;
 }
@@ -33,6 +44,8 @@ export interface CFunction {
   readonly type: FunctionType;
   at: Token;
   kernel: boolean;
+  isStatic: boolean;
+  isInline: boolean;
   overloadable: boolean;
   alwaysInline: boolean;
   requiredLocalSize?: Triple;
@@ -70,7 +83,20 @@ type Typed<Kind extends string, Fields = unknown> = Node<Kind, Fields> & {
   readonly place?: Qualifiers;
   /** For a `size_t`, the same computation in 64 bits. */
   readonly wide?: Expr;
+  /** For a `size_t`, how likely it is to have outgrown 32 bits. */
+  readonly growth?: Growth;
+  /** For a `float` that C makes a `double` by an unsuffixed literal, the same computation as that. */
+  readonly precise?: Precise;
 };
+
+export interface Precise {
+  readonly value: Expr;
+  /** No `float` of the program's went into it, so every driver computes the same. */
+  readonly fromIntegers: boolean;
+}
+
+/** A `product` may be an ordinary index. A `hash` is meant to overflow. */
+export type Growth = "product" | "hash";
 
 interface Qualifiers {
   readonly space: AddressSpace;
@@ -127,9 +153,19 @@ export type Expr =
   | Typed<"vector", { parts: readonly Expr[] }>
   | Typed<"call", { callee: CFunction; args: readonly Expr[] }>
   | Typed<"builtin", { name: string; signature: string; args: readonly Expr[]; barrier: boolean }>
-  | Typed<"printf", { format: string; args: readonly Expr[] }>
+  // `texts` has the precision, if any, of each argument that `%s` prints.
+  | Typed<"printf", { format: string; args: readonly Expr[]; texts: ReadonlyMap<number, Precision> }>
+  // `to_global` or one of its kin: the generic pointer if it points into the result's space, and otherwise null.
+  | Typed<"narrow", { pointer: Expr }>
+  // `source` is a pointer, or for `memset` the byte.
+  | Typed<"bytes", { fn: "memcpy" | "memmove" | "memset"; target: Expr; source: Expr; count: Expr }>
+  // Stores the wrapped result through `target`, and gives whether it differs from the exact one.
+  | Typed<"overflow", { op: "add" | "sub" | "mul"; operands: readonly Expr[]; target: Expr }>
   // `({ ...; result; })`
   | Typed<"statements", { body: Block; result?: Expr }>;
+
+/** `*` takes it from the argument before. */
+export type Precision = number | "*" | undefined;
 
 export type ExprOf<Kind extends Expr["kind"]> = Extract<Expr, { kind: Kind }>;
 

@@ -48,6 +48,8 @@ export interface Qualified {
   readonly align?: number;
   /** Written as `size_t`, which is `uint` here and wider on most drivers. */
   readonly sizeType?: boolean;
+  /** Written as `size_t` or one of its kin, such as `intptr_t`, with 32 bits. */
+  readonly addressSized?: boolean;
 }
 
 /** The qualifiers are those of what is pointed to. */
@@ -58,6 +60,7 @@ export interface PointerType {
   readonly const: boolean;
   readonly volatile: boolean;
   readonly atomic?: boolean;
+  readonly addressSized?: boolean;
   readonly align?: number;
   /** The bytes that it takes in memory, if they are not 4. */
   readonly size?: number;
@@ -156,7 +159,7 @@ export const DOUBLE = numeric("double");
 export const pointer = (
   target: CType,
   space: AddressSpace,
-  qualifiers: Pick<Qualified, "const" | "volatile" | "atomic"> = {},
+  qualifiers: Pick<Qualified, "const" | "volatile" | "atomic" | "addressSized"> = {},
   align?: number,
 ): PointerType => ({
   kind: "pointer",
@@ -165,6 +168,7 @@ export const pointer = (
   const: !!qualifiers.const,
   volatile: !!qualifiers.volatile,
   atomic: qualifiers.atomic,
+  addressSized: qualifiers.addressSized,
   align,
 });
 

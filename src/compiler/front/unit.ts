@@ -1,5 +1,6 @@
 // The state of one parse: the position in the tokens, the scope, and the function being defined.
 
+import type { AddressSpace } from "../ir/types.js";
 import { LIMITS } from "../limits.js";
 import { addTo } from "../maps.js";
 import type { LanguageVersion } from "../program.js";
@@ -9,7 +10,7 @@ import { Rejection, reject } from "./rejection.js";
 import { Scope } from "./scope.js";
 import type { Location, Token } from "./token.js";
 import type { CFunction, CObject, Definition, Entity, Exit, Goto, Site, Target } from "./tree.js";
-import type { NumericType } from "./types.js";
+import { type NumericType, type PointerType, pointer, type Qualified } from "./types.js";
 
 export interface Dialect {
   readonly library: boolean;
@@ -52,7 +53,9 @@ export class Unit {
   /** In order of definition. */
   readonly functions: CFunction[] = [];
   readonly strings = new Map<string, CObject>();
-  constantBytes = 0;
+  /** The variables and compound literals that outlast a function, in order of declaration. */
+  readonly statics: CObject[] = [];
+  staticBytes = 0;
   function?: OpenFunction;
   /** Above 0 inside `sizeof` and its like, where a call needs no definition. */
   unevaluated = 0;
@@ -88,6 +91,21 @@ export class Unit {
   /** Whether the language is OpenCL C 2.0 or later. */
   get isModern(): boolean {
     return (this.dialect.version ?? 120) >= 200;
+  }
+
+  get hasLongAddresses(): boolean {
+    return this.dialect.addressBits === 64;
+  }
+
+  /** The type that a declarator means by a pointer to `to`. */
+  pointerTo(to: Qualified): PointerType {
+    const space: AddressSpace = to.space ?? (this.isModern ? "generic" : "private");
+    return this.sized(pointer(to.type, space, to, to.align));
+  }
+
+  /** Gives a pointer its size in memory, which a mere value's type does not know. */
+  sized(type: PointerType): PointerType {
+    return this.hasLongAddresses ? { ...type, size: 8 } : type;
   }
 
   /** The tokens from position `start` up to the present one, with nothing between them. */

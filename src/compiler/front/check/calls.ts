@@ -12,7 +12,6 @@ import {
   type CType,
   DOUBLE,
   FLOAT,
-  INT,
   isComplete,
   isFloating,
   type NumericType,
@@ -22,15 +21,17 @@ import {
 } from "../types.js";
 import type { Unit } from "../unit.js";
 import { assignable, distance } from "./casts.js";
+import { callSpecial, unprefixed } from "./clang-builtins.js";
 import { constantOf, isNull } from "./constants.js";
 import { convert, isWeak, settle } from "./conversions.js";
 import { printf } from "./printf.js";
+import { givesSize } from "./size-type.js";
+import { callNeedsDouble, isExactFloat, preciseOf, withPrecise } from "./unsuffixed.js";
 
-/** clang's built-ins that stand for constants. */
-const CONSTANTS = /^__builtin_(inf|huge_val|nan)(f?)$/;
 /** The casts whose result has room for more of an unsuffixed literal than a `float` holds. */
 const WHOLE_DOUBLE_CASTS = /^(convert_u?(int|long)|as_(u?long|u?int2)$)/;
-const NO_EFFECT = ["__builtin_assume", "__builtin_unreachable", "__builtin_prefetch"];
+
+const TO_INTEGER = /^convert_u?(char|short|int|long)/;
 
 const MAX_CANDIDATES_SHOWN = 4;
 
@@ -117,10 +118,25 @@ function typeForOverloading(name: string, arg: Expr, index: number): CType {
   return name === "wait_group_events" && index === 1 && isNull(arg) ? pointer(C_VOID, "private") : arg.type;
 }
 
+const withLongAddresses = (name: string): string =>
+  name.replace(/^(as|convert)_(size_t|uintptr_t)/, "$1_ulong").replace(/^(as|convert)_(ptrdiff_t|intptr_t)/, "$1_long");
+
 function callBuiltin(unit: Unit, at: Token, given: readonly Expr[]): Expr {
   const name = at.text;
+  if (TO_INTEGER.test(name) && !given.every(isExactFloat)) return callAsGiven(unit, at, given.map(preciseOf));
+  const result = callAsGiven(unit, at, given);
+  // These say that they give a `float`, or take nothing else.
+  if (/^(convert|as|native|half)_|^__builtin_\w+f$/.test(name)) return result;
+  const inDouble = (...args: Expr[]): Expr => callAsGiven(unit, at, args);
+  return withPrecise(result, given, callNeedsDouble(name, given) ? inDouble : undefined);
+}
+
+function callAsGiven(unit: Unit, at: Token, given: readonly Expr[]): Expr {
+  const name = unit.hasLongAddresses ? withLongAddresses(at.text) : at.text;
   if (name === "printf") return printf(unit, at, given);
-  if (name.startsWith("__builtin_") && !isBuiltin(name)) return callCompilerBuiltin(unit, at, given);
+  const special = callSpecial(unit, at, given);
+  if (special) return special;
+  if (name.startsWith("__builtin_") && !isBuiltin(name)) return callUnprefixed(unit, at, given);
   if (!isBuiltin(name) && !unit.dialect.library) undeclared(unit, at);
   const found = resolveBuiltin(
     name,
@@ -137,27 +153,14 @@ function callBuiltin(unit: Unit, at: Token, given: readonly Expr[]): Expr {
     if (value !== undefined) return constantOf(type, value, at);
   }
   if (unit.function && found.usesGroups) unit.function.definition.usesGroups = true;
-  return { kind: "builtin", type, at, name, signature, args, barrier };
+  const result: Expr = { kind: "builtin", type, at, name, signature, args, barrier };
+  return unit.hasLongAddresses && givesSize(name) ? convert(result, ULONG) : result;
 }
 
-function callCompilerBuiltin(unit: Unit, at: Token, args: readonly Expr[]): Expr {
-  const match = CONSTANTS.exec(at.text);
-  if (match) {
-    const value = match[1] === "nan" ? Number.NaN : Number.POSITIVE_INFINITY;
-    return {
-      ...constantOf(match[2] ? FLOAT : DOUBLE, value, at),
-      weak: !match[2] && unit.dialect.literals !== "double",
-    };
-  }
-  if (at.text === "__builtin_expect" && args.length === 2) return args[0];
-  if (at.text === "__builtin_constant_p" && args.length === 1)
-    return constantOf(INT, Number(args[0].kind === "constant"), at);
-  if (NO_EFFECT.includes(at.text)) return convert(constantOf(INT, 0, at), C_VOID);
-  // `__builtin_fabs` is OpenCL's `fabs`, and `__builtin_fabsf` the same on `float`.
-  const plain = at.text.slice("__builtin_".length);
-  const single = !isBuiltin(plain) && plain.endsWith("f");
-  const name = single ? plain.slice(0, -1) : plain;
-  if (!isBuiltin(name)) undeclared(unit, at);
+/** `__builtin_fabs` is OpenCL's `fabs`, and `__builtin_fabsf` the same on `float`. */
+function callUnprefixed(unit: Unit, at: Token, args: readonly Expr[]): Expr {
+  const name = unprefixed(at.text) ?? undeclared(unit, at);
+  const single = !at.text.endsWith(name);
   const converted = args.map((arg) => (single && isFloating(arg.type) ? assignable(unit, arg, FLOAT, "passing") : arg));
   return callBuiltin(unit, tokenAt(at, "identifier", name), converted);
 }

@@ -19,12 +19,15 @@ import {
   UINT,
 } from "../types.js";
 import type { Unit } from "../unit.js";
+import { noteSpaceChange, spaceCasts, spaceConverts } from "./address-spaces.js";
 import { constantOf, isNull } from "./constants.js";
 import { convert, promoted, rankOf } from "./conversions.js";
 import { castToWord } from "./size-type.js";
 
 /** `true` fills a vector with all bits set. */
 function convertNumber(value: Expr, type: NumericType, at: Token): Expr {
+  // From here on it is a `float` in C too.
+  if (value.precise && value.type === type) return { ...value, precise: undefined };
   if (value.type !== C_BOOL || type.lanes === 1) return convert(value, type, at);
   if (value.kind === "constant") return convert(constantOf(INT, -value.values[0], at), type);
   return convert({ kind: "unary", type: INT, at, op: "neg", operand: convert(value, INT) }, type);
@@ -37,8 +40,10 @@ export function cast(value: Expr, { type, sizeType }: Qualified, at: Token): Exp
     if (from.lanes > 1 && from !== type) rejectVectorCast(from, type, at);
     return type === UINT ? castToWord(value, !!sizeType, at) : convertNumber(value, type, at);
   }
-  if (from.kind === "pointer" && type.kind === "pointer" && from.space !== type.space && !isNull(value)) {
-    reject(at, `casting ${quoted(from)} to type ${quoted(type)} ${changesSpace(from, type)}`);
+  if (from.kind === "pointer" && type.kind === "pointer" && !isNull(value)) {
+    if (!spaceCasts(value, type))
+      reject(at, `casting ${quoted(from)} to type ${quoted(type)} ${changesSpace(from, type)}`);
+    noteSpaceChange(value, type);
   }
   const addressLike = (side: CType): boolean => side.kind === "pointer" || isInteger(side);
   if ((addressLike(from) && addressLike(type)) || isHandle(value, type)) return convert(value, type, at);
@@ -58,8 +63,11 @@ const isHandle = (value: Expr, type: CType): boolean =>
   type.kind === "sampler" ? isInteger(value.type) : type.kind === "event" && isNull(value);
 
 function changesSpace(from: PointerType, to: PointerType): string {
-  const remedy = `; a pointer with no qualifier points to private memory, so add '__${from.space}'`;
-  return `changes address space of pointer${to.space === "private" ? remedy : ""}`;
+  const fault = "changes address space of pointer";
+  if (from.space === "generic" && to.space !== "constant") return `${fault}; cast it, or use to_${to.space}()`;
+  if (to.space !== "private") return fault;
+  const remedy = `add '__${from.space}'${from.space === "constant" ? "" : ", or build with -cl-std=CL2.0"}`;
+  return `${fault}; a pointer with no qualifier points to private memory, so ${remedy}`;
 }
 
 /** How far a value is from a parameter's type: 0 for the same type, and infinity if it does not convert. */
@@ -67,7 +75,9 @@ export function distance(value: Expr, to: CType): number {
   const from = value.type;
   if (sameType(from, to)) return 0;
   if (from.kind === "numeric" && to.kind === "numeric" && from.lanes === 1) return scalarDistance(from, to);
-  if (from.kind === "pointer" && to.kind === "pointer" && from.space === to.space) return pointerDistance(from, to);
+  if (from.kind === "pointer" && to.kind === "pointer" && spaceConverts(value, to)) {
+    return pointerDistance(from, to) + (from.space === to.space ? 0 : 0.5);
+  }
   const converts =
     (to.kind === "pointer" && isNull(value)) ||
     (from.kind === "pointer" && to === C_BOOL) ||
@@ -101,6 +111,7 @@ export function assignable(unit: Unit, value: Expr, to: CType, purpose: Purpose)
   const converts = isComplete(to) && distance(value, to) < Number.POSITIVE_INFINITY;
   if (from.kind === "pointer" && to.kind === "pointer") {
     if (!converts) reject(at, `${describe(purpose, from, to)} ${changesSpace(from, to)}`);
+    noteSpaceChange(value, to);
     const warning = pointerWarning(from, to, purpose);
     if (warning) unit.reporter.warning(at, warning);
   } else if (!converts) {

@@ -25,7 +25,8 @@ export const knownTruth = (condition: Expr): boolean | undefined =>
 export function isNull(expr: Expr): boolean {
   if (expr.kind !== "constant" || expr.values.length > 1 || isTrue(expr.values[0])) return false;
   const { type } = expr;
-  return isIntegral(type) || (type.kind === "pointer" && type.target.kind === "void" && type.space === "private");
+  if (type.kind !== "pointer") return isIntegral(type);
+  return type.target.kind === "void" && (type.space === "private" || type.space === "generic");
 }
 
 export function integerValue(expr: Expr, what: string): Scalar {

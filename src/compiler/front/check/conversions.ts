@@ -9,6 +9,7 @@ import {
   alignAt,
   alignOf,
   type CType,
+  DOUBLE,
   elementOf,
   FLOAT,
   INT,
@@ -66,10 +67,11 @@ export function rvalue(expr: Expr): Expr {
   if (type.kind === "array") return addressAs(expr, type.element, at);
   if (!place) return expr;
   if (isRecord(type) && !type.members) reject(at, `incomplete type ${quoted(type)} where a complete type is required`);
+  const object = objectOf(expr);
+  if (object && (type.kind === "numeric" || object.storage)) object.reads++;
   if (expr.kind === "object" && expr.object.constant) return { ...expr.object.constant, at };
-  const object = type.kind === "numeric" ? objectOf(expr) : undefined;
-  if (object) object.reads++;
-  return (place.space === "constant" && readFixed(expr)) || { ...expr, place: undefined };
+  const mayBeFixed = place.space === "constant" || (place.space === "global" && place.const);
+  return (mayBeFixed && readFixed(expr)) || { ...expr, place: undefined };
 }
 
 export const isWeak = (expr: Expr): boolean => expr.kind === "constant" && !!expr.weak;
@@ -86,6 +88,9 @@ export function settle(expr: Expr): Expr {
 export function convert(expr: Expr, type: CType, at: Token = expr.at): Expr {
   const from = expr.type;
   if (from === type && !isWeak(expr)) return expr;
+  const precise = expr.precise?.value;
+  const isRounded = precise && !(precise.kind === "convert" && precise.left.type === FLOAT);
+  if (isRounded && (isIntegral(type) || type === DOUBLE)) return convert(precise, type, at);
   if (expr.wide && isIntegral(type) && sizeOf(elementOf(type as NumericType)) === 8)
     return convert(expr.wide, type, at);
   if (expr.kind === "constant" && type.kind !== "void") return convertConstant(expr, type, at);

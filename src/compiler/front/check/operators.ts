@@ -11,6 +11,7 @@ import {
   C_VOID,
   type CType,
   DOUBLE,
+  FLOAT,
   INT,
   isIntegral,
   isRecord,
@@ -39,9 +40,12 @@ import {
   rvalue,
   settle,
 } from "./conversions.js";
+import { checkStoredAddress } from "./kept-addresses.js";
 import { checkWritable } from "./places.js";
 import { balancePointers, pointerArithmetic } from "./pointers.js";
-import { castToWord, checkStoredSize, fitsWord, staysWide, wideSize } from "./size-type.js";
+import { castToWord, fitsWord, staysWide, wideSize } from "./size-type.js";
+import { checkGrowth, checkStoredSize, growthOf } from "./size-warnings.js";
+import { comparisonInFloat, isDoubleInC, isExactFloat, onlyScales, preciseOf, withPrecise } from "./unsuffixed.js";
 
 const FLOATING_OPERATIONS = ["add", "sub", "mul", "div"];
 
@@ -84,16 +88,22 @@ export function binary(unit: Unit, symbol: string, left: Expr, right: Expr, at: 
   if (symbol === "&&" || symbol === "||") return logical(symbol === "&&" ? "and" : "or", left, right, at);
   if (symbol in COMPARISONS) return compare(unit, COMPARISONS[symbol], left, right, at);
   const op = OPERATIONS[symbol];
-  if (left.type.kind === "pointer" || right.type.kind === "pointer") return pointerArithmetic(op, left, right, at);
+  if (left.type.kind === "pointer" || right.type.kind === "pointer")
+    return pointerArithmetic(unit, op, left, right, at);
   const result = arithmetic(unit, op, left, right, at);
+  if (result.type === FLOAT) {
+    const inDouble = (a: Expr, b: Expr): Expr => arithmetic(unit, op, a, b, at);
+    return withPrecise(result, [left, right], onlyScales(op, left, right) ? undefined : inDouble);
+  }
   if (result.type !== UINT) return result;
   const [wideLeft, wideRight] = [wideSize(left), isShift(op) ? undefined : wideSize(right)];
   if (!wideLeft && !wideRight) return result;
+  const growth = checkGrowth(unit, op, left, right, at);
   // Dividing in 64 bits is slow, and needless while neither side has any high bits.
   const divides = (op === "div" || op === "rem") && left.type === UINT;
   if (divides && [left, right].every(fitsWord)) return { ...result, wide: convert(result, ULONG) };
   const wide = arithmetic(unit, op, wideLeft ?? left, wideRight ?? right, at);
-  return staysWide(op, right, wide) ? wide : Object.assign(result, { wide });
+  return staysWide(op, right, wide) ? wide : Object.assign(result, { wide, growth });
 }
 
 const isShift = (op: BinaryOp): boolean => op === "shl" || op === "shr";
@@ -121,6 +131,15 @@ function shiftOperands(left: Expr, right: Expr, at: Token): [Expr, Expr] {
 }
 
 function compare(unit: Unit, op: CompareOp, left: Expr, right: Expr, at: Token): Expr {
+  const sides = [left, right];
+  const isRounded = sides.some(isDoubleInC) && sides.every(({ type }) => type.kind === "numeric" && type.lanes === 1);
+  if (!isRounded || sides.every(isScalarConstant)) return compareAsGiven(unit, op, left, right, at);
+  const inFloat = comparisonInFloat(op, left, right);
+  if (inFloat) return compareAsGiven(unit, inFloat, convert(left, FLOAT), convert(right, FLOAT), at);
+  return compareAsGiven(unit, op, preciseOf(left), preciseOf(right), at);
+}
+
+function compareAsGiven(unit: Unit, op: CompareOp, left: Expr, right: Expr, at: Token): Expr {
   const pointers = left.type.kind === "pointer" || right.type.kind === "pointer";
   const handles = left.type.kind === "sampler" && right.type.kind === "sampler";
   let [a, b] = [left, right];
@@ -157,13 +176,23 @@ export function unary(unit: Unit, symbol: string, value: Expr, at: Token): Expr 
   const op = symbol === "-" ? "neg" : "not";
   const size = wideSize(operand);
   const wide = size && unary(unit, symbol, size, at);
-  if (operand.kind !== "constant") return { kind: "unary", type, at, op, operand, wide };
+  if (operand.kind !== "constant") {
+    const inDouble = (precise: Expr): Expr => unary(unit, symbol, precise, at);
+    const result: Expr = { kind: "unary", type, at, op, operand, wide, growth: operand.growth };
+    return withPrecise(result, [operand], isExactFloat(operand) ? undefined : inDouble);
+  }
   return { ...operand, at, values: operand.values.map((lane) => foldUnary(op, laneOf(type.ir), lane)), wide };
 }
 
 /** All three operands are values. */
 export function conditional(unit: Unit, test: Expr, left: Expr, right: Expr, at: Token): Expr {
   if (isVector(test.type)) return laneWiseConditional(test, left, right, at);
+  const inDouble = (a: Expr, b: Expr): Expr => scalarConditional(unit, test, a, b, at);
+  const result = scalarConditional(unit, test, left, right, at);
+  return withPrecise(result, [left, right], isExactFloat(left) && isExactFloat(right) ? undefined : inDouble);
+}
+
+function scalarConditional(unit: Unit, test: Expr, left: Expr, right: Expr, at: Token): Expr {
   const condition = conditionOf(test);
   const [whenTrue, whenFalse] = balanceArms(unit, left, right, at, condition.kind === "constant");
   if (condition.kind === "constant") return isTrue(condition.values[0]) ? whenTrue : whenFalse;
@@ -210,9 +239,7 @@ function laneWiseConditional(test: Expr, left: Expr, right: Expr, at: Token): Ex
 export function assign(unit: Unit, target: Expr, source: Expr, at: Token): Expr {
   checkWritable(target, at);
   const operand = assignable(unit, rvalue(source), target.type, "assigning");
-  if (target.type.kind === "pointer" && target.place?.space === "global" && operand.kind !== "constant") {
-    unit.reporter.advise(at, "a pointer stored in a buffer lasts for this launch only; store an offset");
-  }
+  checkStoredAddress(unit, target, operand, at);
   if (target.kind === "object") checkStoredSize(unit, target.object, operand, at);
   return { kind: "assign", type: target.type, at, target, operand };
 }
@@ -224,10 +251,10 @@ export function update(unit: Unit, symbol: string, target: Expr, source: Expr, a
   const given = rvalue(source);
   if (isRecord(type) || (given.type.kind === "pointer" && type.kind !== "numeric")) invalidOperands(target, given, at);
   const isLongTarget = type === LONG || type === ULONG;
-  const operand = (isLongTarget && wideSize(given)) || given;
+  const operand = (isLongTarget && wideSize(given)) || (isIntegral(type) && given.precise?.value) || given;
   const old: Held = { kind: "held", type, at };
-  const held: Held = { kind: "held", type: operand.type, at };
-  const left = wideSize(target) ? castToWord(old, true, at) : old;
+  const held: Held = { kind: "held", type: operand.type, at, growth: operand.growth };
+  const left = wideSize(target) ? { ...castToWord(old, true, at), growth: growthOf(target) } : old;
   const result = binary(unit, symbol, left, operand.kind === "constant" ? operand : held, at);
   const value = assignable(unit, result, type, "assigning");
   if (target.kind === "object") checkStoredSize(unit, target.object, value, at);

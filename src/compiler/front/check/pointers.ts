@@ -4,8 +4,9 @@ import type { BinaryOp } from "../../ir/nodes.js";
 import { quoted, reject } from "../rejection.js";
 import type { Token } from "../token.js";
 import type { Expr } from "../tree.js";
-import { C_VOID, INT, isComplete, isInteger, type PointerType, pointer, sameType, sizeOf } from "../types.js";
+import { C_VOID, INT, isComplete, isInteger, LONG, type PointerType, pointer, sameType, sizeOf } from "../types.js";
 import type { Unit } from "../unit.js";
+import { commonSpace } from "./address-spaces.js";
 import { similar } from "./casts.js";
 import { constantOf, isNull } from "./constants.js";
 import { convert, indexOf, invalidOperands } from "./conversions.js";
@@ -16,15 +17,19 @@ function strideOf({ target }: PointerType, at: Token): number {
   return reject(at, `arithmetic on a pointer to an incomplete type ${quoted(target)}`);
 }
 
-export function pointerArithmetic(op: BinaryOp, left: Expr, right: Expr, at: Token): Expr {
+export function pointerArithmetic(unit: Unit, op: BinaryOp, left: Expr, right: Expr, at: Token): Expr {
   if (op === "sub" && left.type.kind === "pointer" && right.type.kind === "pointer") {
-    if (left.type.space !== right.type.space || !sameType(left.type.target, right.type.target)) {
+    if (!commonSpace(left.type, right.type) || !sameType(left.type.target, right.type.target)) {
       reject(at, `${quoted(left.type)} and ${quoted(right.type)} are not pointers to compatible types`);
     }
     const stride = strideOf(left.type, at) || 1;
     const [end, start] = [fixedAddress(left), fixedAddress(right)];
-    if (end && start && end.object === start.object) return constantOf(INT, (end.offset - start.offset) / stride, at);
-    return { kind: "difference", type: INT, at, left, right, stride };
+    const type = unit.hasLongAddresses ? LONG : INT;
+    if (end && start && end.object === start.object) {
+      return constantOf(type, Math.trunc((end.offset - start.offset) / stride), at);
+    }
+    const [a, b] = left.type.space === right.type.space ? [left, right] : balancePointers(unit, left, right, at);
+    return convert({ kind: "difference", type: INT, at, left: a, right: b, stride }, type);
   }
   const [base, index] = op === "add" && right.type.kind === "pointer" ? [right, left] : [left, right];
   if ((op !== "add" && op !== "sub") || base.type.kind !== "pointer" || !isInteger(index.type)) {
@@ -42,8 +47,9 @@ export function balancePointers(unit: Unit, left: Expr, right: Expr, at: Token):
   const both = `(${quoted(left.type)} and ${quoted(right.type)})`;
   if (!isNull(other)) {
     if (other.type.kind === "pointer") {
-      const { target, space } = other.type;
-      if (space !== type.space) reject(at, `the operands point to different address spaces ${both}`);
+      const { target } = other.type;
+      const space =
+        commonSpace(type, other.type) ?? reject(at, `the operands point to different address spaces ${both}`);
       if (!similar(target, type.target)) unit.reporter.warning(at, `pointer type mismatch ${both}`);
       const qualifiers = {
         const: type.const || other.type.const,

@@ -3,7 +3,7 @@
 
 import type { BinaryOp } from "../../ir/nodes.js";
 import type { Token } from "../token.js";
-import type { CObject, Expr } from "../tree.js";
+import type { Expr } from "../tree.js";
 import { UINT, ULONG } from "../types.js";
 import type { Unit } from "../unit.js";
 import { constantOf } from "./constants.js";
@@ -11,13 +11,12 @@ import { convert, objectOf } from "./conversions.js";
 
 /** Times this, the id of a work-item in a launch of ordinary size no longer fits. */
 const LARGE_FACTOR = 2 ** 20;
-const SEARCHED_DEPTH = 4;
 
 /** A `size_t` as a 64-bit driver computes it, or nothing for any other value. */
 export function wideSize(expr: Expr): Expr | undefined {
   if (expr.wide || expr.type !== UINT) return expr.wide;
   const declared = expr.kind === "member" ? expr.member : objectOf(expr);
-  const isSize = expr.kind === "builtin" ? /^get_(global|group|local|num_groups)/.test(expr.name) : declared?.sizeType;
+  const isSize = expr.kind === "builtin" ? givesSize(expr.name) : declared?.sizeType;
   return isSize ? convert(expr, ULONG) : undefined;
 }
 
@@ -28,9 +27,14 @@ export function castToWord(value: Expr, sizeType: boolean, at: Token): Expr {
   return { kind: "convert", type: UINT, at, left: value, wide };
 }
 
-export const sizeConstant = (bytes: number, at: Token): Expr => castToWord(constantOf(UINT, bytes, at), true, at);
+export const sizeConstant = (unit: Unit, bytes: number, at: Token): Expr =>
+  unit.hasLongAddresses ? constantOf(ULONG, bytes, at) : castToWord(constantOf(UINT, bytes, at), true, at);
 
-const numberOf = (expr: Expr): number => (expr.kind === "constant" ? Number(expr.values[0]) : 0);
+/** Whether the built-in of this name gives a `size_t`. The catalogue calls that `uint`. */
+export const givesSize = (name: string): boolean =>
+  /^get_(global_|group_|local_|num_groups|enqueued_local_size|image_array_size)/.test(name);
+
+export const numberOf = (expr: Expr): number => (expr.kind === "constant" ? Number(expr.values[0]) : 0);
 
 /** Whether a value is sure to be the same in 64 bits. */
 export function fitsWord({ wide }: Expr): boolean {
@@ -39,7 +43,7 @@ export function fitsWord({ wide }: Expr): boolean {
 }
 
 /** Whether an expression multiplies by a large constant, as hashes do. */
-function hasLargeFactor(expr: Expr, depth: number): boolean {
+export function hasLargeFactor(expr: Expr, depth: number): boolean {
   if (expr.kind !== "binary" || !depth) return false;
   const { op, left, right } = expr;
   if (op === "shl" && 2 ** numberOf(right) >= LARGE_FACTOR) return true;
@@ -51,11 +55,4 @@ function hasLargeFactor(expr: Expr, depth: number): boolean {
 export function staysWide(op: BinaryOp, right: Expr, wide: Expr): boolean {
   if (op === "shr") return numberOf(right) >= 32;
   return (op === "mul" || op === "shl") && (numberOf(wide) >= 2 ** 32 || hasLargeFactor(wide, 1));
-}
-
-/** Warns if the value stored in a `size_t` variable has lost the high bits of a large product. */
-export function checkStoredSize({ reporter }: Unit, object: CObject, stored: Expr, at: Token): void {
-  if (!object.sizeType || stored.kind !== "convert" || !hasLargeFactor(stored.left, SEARCHED_DEPTH)) return;
-  const remedy = "declare it 'ulong' for the result of a 64-bit driver, or 'uint' if it is meant to wrap";
-  reporter.advise(at, `'size_t' has 32 bits here, so '${object.name}' can overflow; ${remedy}`);
 }

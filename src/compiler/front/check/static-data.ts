@@ -1,4 +1,4 @@
-// What is known of memory when the program is built: fixed addresses, and the bytes of `__constant` objects.
+// What is known of memory when the program is built: fixed addresses, and the first bytes of lasting objects.
 
 import type { Scalar, Variable } from "../../ir/nodes.js";
 import { readScalar, writeScalar } from "../../ir/scalars.js";
@@ -38,10 +38,14 @@ export function fixedAddress(pointer: Expr): Address | undefined {
   return place && { object: place.object, offset: place.offset + offset };
 }
 
-/** The bytes at a fixed place in a `__constant` object that holds no pointers. */
+/** The storage of an object whose bytes never change. */
+export const fixedStorage = (object: CObject | undefined): Variable | undefined =>
+  object?.space === "constant" || (object?.const && !object.volatile) ? object.storage : undefined;
+
+/** The bytes at a fixed place in such an object, if it holds no pointers. */
 function fixedBytes(place: Expr): Uint8Array | undefined {
   const { object, offset = -1 } = fixedPlace(place) ?? {};
-  const { bytes, pointers } = object?.storage ?? {};
+  const { bytes, pointers } = fixedStorage(object) ?? {};
   const end = offset + sizeOf(place.type);
   return bytes && !pointers && offset >= 0 && end <= bytes.length ? bytes.subarray(offset, end) : undefined;
 }

@@ -82,6 +82,7 @@ const recordPieces = new WeakMap<RecordType, readonly Piece[]>();
 function piecesOf(type: CType): readonly Piece[] {
   if (!isAggregate(type)) {
     const leaf = storedType(type);
+    if (leaf.kind === "pointer") return [{ offset: 0, type: leaf }, ...filler(4, sizeOf(type), 4)];
     return [{ offset: 0, type: leaf.lanes === 3 ? typeOf(leaf.kind, 4) : leaf }];
   }
   if (type.kind === "array") return repeated(piecesOf(type.element), type.length ?? 0, sizeOf(type.element));

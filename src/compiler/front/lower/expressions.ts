@@ -7,9 +7,11 @@ import { isTrue } from "../check/constants.js";
 import type { Assign, Chained, Conditional, Constant, Expr, ExprOf } from "../tree.js";
 import { irType, isAggregate, isRecord, isVector, type PointerType, sizeOf } from "../types.js";
 import type { Memory } from "./aggregates.js";
+import { lowerBytes, lowerOverflow } from "./clang-builtins.js";
 import { type Frame, inMemory } from "./frame.js";
 import { lowerBlock } from "./jumps.js";
 import { lowerInto, lowerMemory, lowerPlace } from "./places.js";
+import { lowerPrintf } from "./printf.js";
 
 /** Stands for the value of a `void` expression. */
 const NOTHING = FALSE;
@@ -48,7 +50,8 @@ function compute(frame: Frame, expr: Expr): Value {
     case "held":
       return frame.held.get(expr) as Value;
     case "address":
-      return lowerMemory(frame, expr.operand).pointer;
+      // A `__global` object that never changes has moved to `__constant`.
+      return frame.bitcast(lowerMemory(frame, expr.operand).pointer, irType(expr.type));
     case "unary":
       return frame.unary(expr.op, lowerValue(frame, expr.operand));
     case "vector":
@@ -66,10 +69,14 @@ function compute(frame: Frame, expr: Expr): Value {
       if (expr.barrier) frame.meetBarrier(call, at);
       return call;
     }
-    case "printf": {
-      const args = expr.args.map((arg) => lowerValue(frame, arg));
-      return frame.emit({ op: "printf", type: I32, args, format: expr.format, at: frame.position(expr.at) });
-    }
+    case "printf":
+      return lowerPrintf(frame, expr);
+    case "bytes":
+      return lowerBytes(frame, expr);
+    case "overflow":
+      return lowerOverflow(frame, expr);
+    case "narrow":
+      return frame.convert(lowerValue(frame, expr.pointer), irType(expr.type));
     case "statements":
       lowerBlock(frame, expr.body, []);
       return expr.result ? compute(frame, expr.result) : NOTHING;
@@ -131,7 +138,7 @@ function lowerConversion(frame: Frame, given: Value, { type, left }: ExprOf<"con
   const value = widen(frame, given, left);
   if (value.type === to) return value;
   if (to.kind === "pointer")
-    return value.type.kind === "pointer" ? constant(to, 0) : frame.bitcast(frame.convert(value, U32), to);
+    return frame.bitcast(value.type.kind === "pointer" ? value : frame.convert(value, U32), to);
   const number = value.type.kind === "pointer" ? frame.bitcast(value, U32) : value;
   const converted = frame.convert(number, withKind(number.type, to.kind));
   return number.type.lanes === 1 ? frame.splat(converted, to.lanes) : converted;

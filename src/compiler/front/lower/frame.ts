@@ -1,21 +1,32 @@
 // One function being lowered: its instructions so far, where its variables live, and how places are read and written.
 
 import type { Position } from "../../errors.js";
-import { addressOf, Builder } from "../../ir/builder.js";
-import type { Func, Instr, Label, Local, Value } from "../../ir/nodes.js";
+import { addressOf, Builder, u32 } from "../../ir/builder.js";
+import type { Func, Instr, Label, Local, Value, Variable } from "../../ir/nodes.js";
 import { type AddressSpace, BOOL, F32, laneBytes, laneOf, type Type } from "../../ir/types.js";
 import { entry } from "../../maps.js";
 import type { Reporter } from "../diagnostics.js";
+import type { Globals } from "../globals.js";
 import { positionOf, type Token } from "../token.js";
 import type { CFunction, CObject, Exit, Goto, Held, Stmt } from "../tree.js";
 import { alignAt, alignOf, C_BOOL, type CType, irType, isAggregate, sizeOf } from "../types.js";
-import { type Memory, storedType } from "./aggregates.js";
+import { type Memory, part, storedType } from "./aggregates.js";
 
 export interface Lowered {
   readonly func: Func;
-  /** These two count the functions that it calls. */
+  /** These count the functions that it calls. */
   readonly hasBarrier: boolean;
   readonly usesGroups: boolean;
+  readonly usesGlobals: boolean;
+}
+
+export interface LoweringSettings {
+  readonly maxInstructions?: number;
+  readonly globals?: Globals;
+  /** A pointer takes 8 bytes in memory. */
+  readonly hasLongAddresses?: boolean;
+  /** A pointer into `__constant` may lead to text from the host. */
+  readonly printsArguments?: boolean;
 }
 
 type Whole =
@@ -51,11 +62,13 @@ export class Frame extends Builder {
   readonly tokens = new Map<Position | undefined, Token>();
   /** Where a struct is returned. */
   result?: Memory;
+  usesGlobals = false;
 
   constructor(
     readonly reporter: Reporter,
     /** The functions that it calls, unless they have no definition. */
     readonly callees: ReadonlyMap<CFunction, Lowered>,
+    readonly settings: LoweringSettings,
     private readonly countInstruction: () => void,
   ) {
     super();
@@ -82,16 +95,26 @@ export class Frame extends Builder {
   }
 
   placeOf(object: CObject): Whole {
-    return entry(this.places, object, () => this.newPlace(object));
+    return object.storage
+      ? this.lastingPlace(object, object.storage)
+      : entry(this.places, object, () => this.newPlace(object));
+  }
+
+  private lastingPlace({ at, volatile }: CObject, storage: Variable): Memory {
+    if (!storage.bytes) this.reporter.error(at, `'${storage.name}' is declared but never defined`);
+    const { globals } = this.settings;
+    const offset = globals?.offsets.get(storage);
+    if (!globals || offset === undefined) {
+      this.usesGlobals ||= !!globals && leadsTo(storage, globals.block);
+      return { kind: "memory", pointer: addressOf(storage), align: storage.align };
+    }
+    this.usesGlobals = true;
+    return { kind: "memory", pointer: this.offset(addressOf(globals.block), offset), align: storage.align, volatile };
   }
 
   private newPlace(object: CObject): Whole {
-    const { type, storage, space, volatile, at } = object;
+    const { type, space, volatile, at } = object;
     const name = object.name || "literal";
-    if (storage) {
-      if (!storage.bytes) this.reporter.error(at, `'${name}' is declared but never defined`);
-      return { kind: "memory", pointer: addressOf(storage), align: storage.align };
-    }
     if (inMemory(object)) return { ...this.temporary(name, type, at, space, object.align), volatile };
     return { kind: "local", local: { name, type: irType(type) }, volatile };
   }
@@ -128,6 +151,7 @@ export class Frame extends Builder {
     else if (place.kind === "memory") {
       const stored = value.type === BOOL ? this.convert(value, storedType(C_BOOL)) : value;
       this.store(place.pointer, stored, place.align, place.at, place.volatile);
+      if (value.type.space && this.settings.hasLongAddresses) this.write(part(this, place, 4), u32(0));
     } else if (place.kind === "lanes") this.writeLanes(place, value);
   }
 
@@ -186,6 +210,13 @@ export class Frame extends Builder {
 }
 
 const MAX_NESTED_ARMS = 6;
+
+/** Whether the pointers in a table, or in the tables that they point to, reach `goal`. */
+function leadsTo(table: Variable, goal: Variable): boolean {
+  const reached = new Set([table]);
+  for (const { pointers = [] } of reached) for (const { target } of pointers) reached.add(target);
+  return reached.has(goal);
+}
 
 const exists = (lane: number | Value, vector: Type): boolean => typeof lane !== "number" || lane < vector.lanes;
 

@@ -8,7 +8,7 @@ import type { Reporter } from "../diagnostics.js";
 import { positionOf, type Token } from "../token.js";
 import type { CFunction, Definition } from "../tree.js";
 import { alignOf, irType, isRecord } from "../types.js";
-import { Frame, inMemory, type Lowered } from "./frame.js";
+import { Frame, inMemory, type Lowered, type LoweringSettings } from "./frame.js";
 import { lowerBlock } from "./jumps.js";
 import { checkPortability } from "./portability.js";
 
@@ -18,7 +18,7 @@ export class Lowering {
 
   constructor(
     private readonly reporter: Reporter,
-    private readonly maxInstructions = Number.POSITIVE_INFINITY,
+    private readonly settings: LoweringSettings = {},
   ) {}
 
   /** The function must be defined, and free of recursion. */
@@ -31,14 +31,15 @@ export class Lowering {
   }
 
   private countInstruction(at: Token): void {
-    if (++this.instructions <= this.maxInstructions) return;
-    this.reporter.fatal(at, `the program has more operations than the limit of ${this.maxInstructions}; split it`);
+    const { maxInstructions = Number.POSITIVE_INFINITY } = this.settings;
+    if (++this.instructions <= maxInstructions) return;
+    this.reporter.fatal(at, `the program has more operations than the limit of ${maxInstructions}; split it`);
   }
 
   private lower({ name, type, at, alwaysInline }: CFunction, definition: Definition): Lowered {
     const defined = [...definition.calls.keys()].filter((callee) => callee.definition ?? callee.define);
     const callees = new Map(defined.map((callee) => [callee, this.lowered(callee)]));
-    const frame = new Frame(this.reporter, callees, () => this.countInstruction(at));
+    const frame = new Frame(this.reporter, callees, this.settings, () => this.countInstruction(at));
     const params: Param[] = [];
     if (isRecord(type.result)) {
       params.push(parameter(0, irType(type.result), "result"));
@@ -69,6 +70,7 @@ export class Lowering {
       definition.usesGroups ||
       params.some((param) => param.type.space === "local") ||
       [...callees.values()].some((callee) => callee.usesGroups);
-    return { func, hasBarrier: barriers.size > 0, usesGroups };
+    const usesGlobals = frame.usesGlobals || [...callees.values()].some((callee) => callee.usesGlobals);
+    return { func, hasBarrier: barriers.size > 0, usesGroups, usesGlobals };
   }
 }

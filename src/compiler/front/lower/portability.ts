@@ -2,9 +2,10 @@
 
 import type { Position } from "../../errors.js";
 import type { Body, Func, Instr, Store, Value } from "../../ir/nodes.js";
-import { baseOf, bodiesOf, constantOf, contains, isCompound, sameValue, walk } from "../../ir/walk.js";
+import { baseOf, bodiesOf, constantOf, isCompound, sameValue, walk } from "../../ir/walk.js";
 import type { Reporter } from "../diagnostics.js";
 import type { Location } from "../token.js";
+import { pollOf } from "./spinning.js";
 
 const GLOBAL_FENCE = 2;
 /** How far two addresses are compared before they count as different. */
@@ -31,19 +32,11 @@ export function checkPortability({ body }: Func, survey: Survey): void {
   if (stepsInLockstep) checkLockstep(body, survey);
 }
 
-/** A loop that changes nothing can only be waiting for another work-item. */
 function checkSpinning(body: Body, { reporter, locate, waits }: Survey): void {
-  if (contains(body, (instr) => ["set", "store", "call", "loop"].includes(instr.op) || waits(instr))) return;
-  let poll: Position | undefined;
-  walk(body, (instr) => {
-    if (instr.op === "load" && instr.volatile && instr.args[0].type.space !== "private") poll ??= instr.at;
-    if (instr.op !== "builtin" || !instr.fn.startsWith("atom") || instr.args.length < 2) return;
-    const operands = instr.args.slice(1).map(constantOf);
-    if (instr.fn.endsWith("xchg") ? !operands.includes(undefined) : operands[0] === 0) poll ??= instr.at;
-  });
-  if (!poll) return;
+  const poll = pollOf(body, waits);
+  if (!poll || !("at" in poll)) return;
   reporter.advise(
-    locate(poll),
+    locate(poll.at),
     "this loop waits for another work-item, which WebGPU may never run meanwhile; use barrier(), or a second launch",
   );
 }

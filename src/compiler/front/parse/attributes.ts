@@ -32,7 +32,15 @@ const HINTS = (
   "optnone format annotate artificial gnu_inline nodebug internal_linkage max_constant_size"
 ).split(" ");
 const VENDOR_HINT = /^(intel|amdgpu|xcl|qcom)_/;
-const MEANINGFUL = ["aligned", "packed", "overloadable", "always_inline", "reqd_work_group_size", "opencl_unroll_hint"];
+const MEANINGFUL = [
+  "aligned",
+  "packed",
+  "overloadable",
+  "always_inline",
+  "reqd_work_group_size",
+  "opencl_unroll_hint",
+  "ext_vector_type",
+];
 const SUB_GROUP_SIZE = /^((intel|qcom)_)?reqd_sub_group_size$/;
 const OF_LAUNCH = /^(\w*reqd_\w+|work_group_size_hint|vec_type_hint)$/;
 /** What Qualcomm's words for a sub-group size mean on its recent GPUs. */
@@ -43,6 +51,11 @@ const UNSUPPORTED = ["vector_size", "mode", "address_space", "cleanup"];
 const DEFAULT_ALIGNMENT = 16;
 
 const plainName = (text: string): string => text.replace(/^__(.+)__$/, "$1");
+
+export function isKnownAttribute(text: string): boolean {
+  const name = plainName(text);
+  return MEANINGFUL.includes(name) || HINTS.includes(name) || SUB_GROUP_SIZE.test(name);
+}
 
 /** Reads any attributes that stand here into `found`. */
 export function attributes(unit: Unit, found: Attributes): Attributes {

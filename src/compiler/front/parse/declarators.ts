@@ -7,7 +7,8 @@ import { quoted, reject, rejectQuietly } from "../rejection.js";
 import { Scope } from "../scope.js";
 import type { Token } from "../token.js";
 import type { CObject, Writable } from "../tree.js";
-import { type CType, isComplete, isRecord, LANE_COUNTS, numeric, pointer, type Qualified, sizeOf } from "../types.js";
+import { type CType, isComplete, isRecord, LANE_COUNTS, numeric, type Qualified, sizeOf } from "../types.js";
+import { NO_BLOCKS } from "../unavailable.js";
 import type { Unit } from "../unit.js";
 import { type Attributes, attributes } from "./attributes.js";
 import { assignment } from "./expressions.js";
@@ -79,6 +80,7 @@ function derivations(unit: Unit, naming: Naming, result: Writable<Declarator>): 
   unit.enter();
   const pointers: Derivation[] = [];
   attributes(unit, result.attributes);
+  if (unit.is("^")) reject(unit.token, NO_BLOCKS);
   while (unit.is("*")) pointers.push(pointerTo(unit, result.attributes));
   let inner: Derivation[] = [];
   const opener = unit.token;
@@ -105,7 +107,7 @@ function pointerTo(unit: Unit, found: Attributes): Derivation {
     if (kind === "function") reject(at, "pointers to functions are not allowed in OpenCL C");
     if (kind === "image" || kind === "sampler")
       reject(at, `pointer to type ${quoted(from.type)} is invalid in OpenCL C`);
-    return { type: pointer(from.type, from.space ?? "private", from, from.align), ...qualifiers };
+    return { type: unit.pointerTo(from), ...qualifiers };
   };
 }
 
@@ -173,7 +175,7 @@ function parameter(unit: Unit): CObject {
   if (storage.some((word) => word !== "register")) reject(start, `a parameter cannot be '${storage[0]}'`);
   const { name, declared } = declarator(unit, shared, "optional");
   const at = name ?? start;
-  const own = adjusted(declared, at);
+  const own = adjusted(unit, declared, at);
   const object = newObject(name?.text ?? "", at, { ...own, alias: aliasOf(own.type, shared.base) }, "private");
   if (name) unit.declare(name, invalid ? { kind: "invalid" } : object);
   return object;
@@ -186,9 +188,9 @@ function aliasOf(type: CType, base: Qualified): string | undefined {
 }
 
 /** A parameter that is declared as an array is a pointer. */
-function adjusted(declared: Qualified, at: Token): Qualified {
+function adjusted(unit: Unit, declared: Qualified, at: Token): Qualified {
   const { type, space = "private" } = declared;
-  if (type.kind === "array") return { type: pointer(type.element, space, declared, declared.align) };
+  if (type.kind === "array") return { type: unit.pointerTo({ ...declared, type: type.element }) };
   if (type.kind === "function") reject(at, "pointers to functions are not allowed in OpenCL C");
   if (space !== "private" && type.kind !== "image" && type.kind !== "sampler") {
     reject(at, `parameter may not be qualified with an address space; did you mean a pointer, '__${space} ... *'?`);

@@ -4,16 +4,19 @@ import { call, isCallable, undeclared } from "../check/calls.js";
 import { cast } from "../check/casts.js";
 import { constantOf, integerValue } from "../check/constants.js";
 import { objectOf, rvalue } from "../check/conversions.js";
+import { checkAddressFromOutside } from "../check/kept-addresses.js";
 import { assign, binary, conditional, unary, update } from "../check/operators.js";
 import { dereference, member, mention, subscript, takeAddress } from "../check/places.js";
 import { sizeConstant } from "../check/size-type.js";
+import { checkSharedLayout } from "../check/size-warnings.js";
 import { vectorLiteral } from "../check/vectors.js";
 import { characterOf } from "../literal-values.js";
 import { quoted, reject, rejectQuietly } from "../rejection.js";
 import { PRECEDENCE } from "../symbols.js";
 import { type Token, tokenAt } from "../token.js";
 import type { Expr } from "../tree.js";
-import { C_BOOL, declaredAlignment, INT, isComplete, isVector, type Qualified, sizeOf } from "../types.js";
+import { C_BOOL, declaredAlignment, INT, isComplete, isVector, type Qualified, sameType, sizeOf } from "../types.js";
+import { NO_BLOCKS, whyUnavailable } from "../unavailable.js";
 import type { Unit } from "../unit.js";
 import { typeName } from "./declarators.js";
 import { identifier, isName } from "./keywords.js";
@@ -124,7 +127,11 @@ function castExpression(unit: Unit): Expr {
   if (type.kind === "numeric" && type.lanes > 1 && unit.is("(") && !startsParenthesizedType(unit)) {
     return postfixes(unit, vectorLiteral(type, argumentList(unit), at));
   }
-  return cast(rvalue(operand(unit)), named, at);
+  const value = rvalue(operand(unit));
+  checkAddressFromOutside(unit, value, type, at);
+  const isNewView = type.kind === "pointer" && type.space === "global" && !sameType(type, value.type);
+  if (isNewView) checkSharedLayout(unit, type, at);
+  return cast(value, named, at);
 }
 
 function unaryExpression(unit: Unit): Expr {
@@ -162,7 +169,7 @@ export function typeOperand(unit: Unit): Qualified {
     const { type, place } = measured;
     const object = place && objectOf(measured);
     if (object) object.reads++;
-    return { type, const: place?.const, volatile: place?.volatile };
+    return { type: type.kind === "pointer" ? unit.sized(type) : type, const: place?.const, volatile: place?.volatile };
   } finally {
     unit.unevaluated--;
     unit.leave();
@@ -178,7 +185,7 @@ function typeQuery(unit: Unit): Expr {
     return constantOf(INT, type.lanes === 3 ? 4 : type.lanes, at);
   }
   if (!isComplete(type)) reject(at, `invalid application of '${at.text}' to an incomplete type ${quoted(type)}`);
-  return sizeConstant(at.text === "sizeof" ? sizeOf(type) : declaredAlignment(named), at);
+  return sizeConstant(unit, at.text === "sizeof" ? sizeOf(type) : declaredAlignment(named), at);
 }
 
 function postfixes(unit: Unit, start: Expr): Expr {
@@ -224,7 +231,7 @@ function primary(unit: Unit): Expr {
   if (at.kind === "string") return mention(stringObject(unit, strings(unit)), at);
   if (isName(at)) return nameUse(unit, unit.next());
   if (unit.accept("true") || unit.accept("false")) return constantOf(C_BOOL, Number(at.text === "true"), at);
-  if (!unit.accept("(")) reject(at, "expected expression");
+  if (!unit.accept("(")) reject(at, unit.is("^") && unit.isModern ? NO_BLOCKS : "expected expression");
   // Macros protect a function's name with parentheses.
   if (unit.token.kind === "identifier" && unit.peek(1).text === ")" && unit.peek(2).text === "(") {
     const name = unit.next();
@@ -251,6 +258,8 @@ function nameUse(unit: Unit, name: Token): Expr {
   }
   const special = typeOperator(unit, name);
   if (special) return special;
+  const unavailable = !entity && whyUnavailable(name.text, unit.isModern);
+  if (unavailable) reject(name, unavailable);
   if (unit.is("(")) return call(unit, name, entity?.overloads ?? [], argumentList(unit));
   if (entity || isCallable(name.text)) {
     reject(name, `function '${name.text}' must be called: OpenCL C has no pointers to functions`);

@@ -1,5 +1,6 @@
 // Declarations and definitions of functions, and the rules for kernels.
 
+import { checkSharedLayout } from "../check/size-warnings.js";
 import { quoted, reject } from "../rejection.js";
 import type { Token } from "../token.js";
 import type { CFunction } from "../tree.js";
@@ -35,12 +36,20 @@ export function declareFunction(unit: Unit, name: Token, found: Declarator, stor
     if (!overloadable && overloads.some((other) => !other.overloadable)) {
       reject(name, `${conflict}; to overload it, add __attribute__((overloadable))`, previous);
     }
-    const plain = { kernel: false, alwaysInline: false, launchAttributes: new Set<string>() };
+    const plain = {
+      kernel: false,
+      isStatic: false,
+      isInline: false,
+      alwaysInline: false,
+      launchAttributes: new Set<string>(),
+    };
     declared = { kind: "function", name: name.text, type, at: name, overloadable, ...plain };
     overloads.push(declared);
     for (const other of overloads) other.overloadable ||= overloads.length > 1;
   }
   declared.kernel ||= storage.includes("kernel");
+  declared.isStatic ||= storage.includes("static");
+  declared.isInline ||= storage.includes("inline") || storage.includes("forceinline");
   declared.alwaysInline ||= !!attributes.alwaysInline || storage.includes("forceinline");
   declared.requiredLocalSize = attributes.requiredLocalSize ?? declared.requiredLocalSize;
   declared.requiredSubGroupSize = attributes.requiredSubGroupSize ?? declared.requiredSubGroupSize;
@@ -53,17 +62,20 @@ export function declareFunction(unit: Unit, name: Token, found: Declarator, stor
 
 const hasPointerMember = memberSearch(({ type }) => innermost(type).kind === "pointer");
 
-function checkKernel({ reporter }: Unit, name: Token, found: Declarator, overloads: readonly CFunction[]): void {
+function checkKernel(unit: Unit, name: Token, found: Declarator, overloads: readonly CFunction[]): void {
+  const { reporter } = unit;
   const { result } = found.declared.type as FunctionType;
   if (result.kind !== "void") reporter.error(name, "kernel must have void return type; write the result to a buffer");
   if (name.text === "main") reporter.error(name, "kernel cannot be called 'main'");
   if (overloads.filter(({ kernel }) => kernel).length > 1) reporter.error(name, `two kernels are named '${name.text}'`);
-  for (const { at, type } of found.prototype?.params ?? []) {
+  for (const param of found.prototype?.params ?? []) {
+    const { at, type } = param;
+    param.origin = "outside";
     const fault = kernelParameterFault(type);
     if (fault) reporter.error(at, fault);
     if (hasPointerMember(type)) {
       reporter.advise(at, `the host cannot set the pointers in ${quoted(type)}; pass each buffer as its own argument`);
-    }
+    } else checkSharedLayout(unit, type, at);
   }
 }
 
@@ -71,7 +83,7 @@ function kernelParameterFault(type: CType): string | undefined {
   if (type.kind === "pointer" && type.target.kind === "pointer") {
     return "kernel parameter cannot be declared as a pointer to a pointer; store offsets into a buffer";
   }
-  if (type.kind === "pointer" && type.space === "private") {
+  if (type.kind === "pointer" && (type.space === "private" || type.space === "generic")) {
     return "pointer arguments to kernel functions must reside in '__global', '__constant' or '__local' address space";
   }
   if (type !== EVENT && type !== C_BOOL) return undefined;

@@ -1,9 +1,12 @@
 // Declarations of variables, and compound literals: where each may live, and what it starts as.
 
+import type { Variable } from "../../ir/nodes.js";
 import type { AddressSpace } from "../../ir/types.js";
 import { LIMITS } from "../../limits.js";
+import { noteOrigin } from "../check/kept-addresses.js";
 import { mention } from "../check/places.js";
-import { castToWord, checkStoredSize } from "../check/size-type.js";
+import { castToWord } from "../check/size-type.js";
+import { checkStoredSize } from "../check/size-warnings.js";
 import { contentsOf } from "../check/static-data.js";
 import { quoted, reject } from "../rejection.js";
 import { positionOf, type Token } from "../token.js";
@@ -13,9 +16,13 @@ import type { Unit } from "../unit.js";
 import type { Declarator } from "./declarators.js";
 import { initializer } from "./initializers.js";
 
+const FOR_LASTING_STATE = "for data that changes, pass a buffer or build with -cl-std=CL2.0";
+
 export function newObject(name: string, at: Token, declared: Qualified, space: AddressSpace): CObject {
   const object: CObject = { ...declared, kind: "object", name, at, space, uses: 0, reads: 0 };
-  if (space === "constant") object.storage = { name: name || "literal", space, size: 0, align: 1, at: positionOf(at) };
+  if (space === "constant" || space === "global") {
+    object.storage = { name: name || "literal", space, size: 0, align: 1, at: positionOf(at) };
+  }
   return object;
 }
 
@@ -28,8 +35,18 @@ function spaceOf(unit: Unit, name: Token, declared: Qualified, storage: readonly
   if (innermost(type).kind === "event" && (!unit.function || (space ?? "private") !== "private")) {
     reject(name, "the 'event_t' type can only be used in a function, in the __private address space");
   }
-  if (!unit.function || storage.includes("extern")) return programSpaceOf(name, declared);
-  if (space === "global") reject(name, "function scope variable cannot be declared in global address space");
+  if (space === "generic")
+    reject(name, "a variable cannot be in the generic address space; only a pointer's target can");
+  if (!unit.function || storage.includes("extern")) return programSpaceOf(unit, name, declared);
+  // A constant scalar has no state to keep.
+  const isState = storage.includes("static") && (!declared.const || isAggregate(type) || space === "global");
+  if (unit.isModern && isState && (space ?? "global") === "global") return "global";
+  if (space === "global") {
+    reject(
+      name,
+      `function scope variable cannot be declared in global address space${unit.isModern ? "; add 'static'" : ""}`,
+    );
+  }
   if (space === "local" && !unit.function.declared.kernel) {
     reject(
       name,
@@ -37,19 +54,32 @@ function spaceOf(unit: Unit, name: Token, declared: Qualified, storage: readonly
     );
   }
   if (storage.includes("static") && (space ?? "private") === "private" && !declared.const) {
-    reject(name, "variables in function scope cannot be declared static; keep lasting state in a buffer");
+    reject(
+      name,
+      `variables in function scope cannot be declared static; ${unit.isModern ? "remove '__private'" : FOR_LASTING_STATE}`,
+    );
   }
   return space ?? "private";
 }
 
-function programSpaceOf(name: Token, declared: Qualified): AddressSpace {
-  // Several drivers take a plain `const` here, and a sampler or a table of strings with no qualifier of its own.
-  const element = innermost(declared.type);
-  const implied =
-    declared.const || element.kind === "sampler" || (element.kind === "pointer" && element.space === "constant");
-  if (declared.space ? declared.space === "constant" : implied) return "constant";
-  const remedy = "add '__constant', or pass a buffer to the kernel for data that changes";
-  return reject(name, `program scope variable must reside in constant address space; ${remedy}`);
+/** At program scope, several drivers take a plain `const`, or a table of strings with no qualifier of its own. */
+function impliesConstant({ type, space, const: isConst }: Qualified): boolean {
+  const element = innermost(type);
+  return !space && (!!isConst || (element.kind === "pointer" && element.space === "constant"));
+}
+
+function programSpaceOf(unit: Unit, name: Token, declared: Qualified): AddressSpace {
+  const { type, space } = declared;
+  if (space === "constant" || (!space && type.kind === "sampler")) return "constant";
+  if (unit.isModern) {
+    if ((space ?? "global") === "global") return "global";
+    reject(name, "program scope variable must reside in global or constant address space");
+  }
+  if (impliesConstant(declared)) return "constant";
+  return reject(
+    name,
+    `program scope variable must reside in constant address space; add '__constant', or ${FOR_LASTING_STATE}`,
+  );
 }
 
 /** Gives the earlier object if this only declares it again. */
@@ -58,13 +88,19 @@ function declareObject(unit: Unit, name: Token, found: Declarator, storage: read
   const space = spaceOf(unit, name, declared, storage);
   const external = storage.includes("extern");
   const earlier = (external ? unit.fileScope : unit.scope).names.get(name.text);
+  const mayRepeat = external || (!unit.function && space === "global");
   const redeclares =
-    earlier?.kind === "object" && earlier.storage && (!earlier.storage.bytes || (external && !unit.is("=")));
+    earlier?.kind === "object" && earlier.storage && (!earlier.storage.bytes || (mayRepeat && !unit.is("=")));
   const align = Math.max(declared.align ?? 1, attributes.aligned ?? 1);
   const object = redeclares ? earlier : newObject(name.text, name, { ...declared, align }, space);
   if (!sameType(object.type, declared.type)) {
     const previous = { at: object.at, message: "previous declaration is here" };
     reject(name, `redeclaration of '${name.text}' with a different type`, previous);
+  }
+  if (object.storage && !redeclares) {
+    object.external = external || (!unit.function && !storage.includes("static"));
+    object.mayBeConstant = space === "global" && impliesConstant(declared);
+    unit.statics.push(object);
   }
   if (isComplete(declared.type)) object.type = declared.type;
   if (unit.scope.names.get(name.text) !== object) unit.declare(name, object);
@@ -80,6 +116,7 @@ export function variable(unit: Unit, name: Token, found: Declarator, storage: re
     if (storage.includes("extern")) return undefined;
     if (space === "constant") reject(name, "variable in constant address space must be initialized");
     checkSize(object);
+    if (space === "global") defineAsZero(unit, object);
     if (space === "local" && unit.function) unit.function.definition.usesGroups = true;
     return undefined;
   }
@@ -88,11 +125,28 @@ export function variable(unit: Unit, name: Token, found: Declarator, storage: re
   const parts = initialize(unit, object);
   const value = isAggregate(object.type) ? undefined : parts[0].value;
   if (value) checkStoredSize(unit, object, value, name);
-  if (value?.kind === "constant" && (object.const || object.storage) && !object.volatile) {
+  if (value) noteOrigin(object, value);
+  if (value?.kind === "constant" && (object.const || space === "constant") && !object.volatile) {
     const stored = { ...value, wide: undefined };
     object.constant = object.sizeType ? (castToWord(stored, true, name) as Constant) : stored;
   }
   return object.storage ? undefined : { kind: "initialize", at: name, object, initializer: parts };
+}
+
+function defineAsZero(unit: Unit, object: CObject): void {
+  if (object.tentative || object.storage?.bytes) return;
+  reserve(unit, object);
+  // Inside a function, no later declaration can give it a value.
+  if (unit.function) Object.assign(object.storage as Variable, contentsOf(object.type, []));
+  else object.tentative = true;
+}
+
+function reserve(unit: Unit, { type, storage, align = 1, at, tentative }: CObject): void {
+  Object.assign(storage as Variable, { size: sizeOf(type), align: Math.max(alignOf(type), align) });
+  if (!tentative) unit.staticBytes += sizeOf(type);
+  if (unit.staticBytes <= LIMITS.staticBytes) return;
+  const what = "the __constant, program-scope and static variables";
+  reject(at, `${what} exceed the limit of ${LIMITS.staticBytes} bytes; pass the data in a buffer`);
 }
 
 function checkSize({ type, at }: CObject): void {
@@ -110,28 +164,22 @@ function initialize(unit: Unit, object: CObject): Initializer {
   object.type = type;
   checkSize(object);
   if (object.storage) {
-    unit.constantBytes += sizeOf(type);
-    if (unit.constantBytes > LIMITS.constantBytes) {
-      reject(
-        object.at,
-        `the __constant variables exceed the limit of ${LIMITS.constantBytes} bytes; pass the data in a buffer`,
-      );
-    }
-    Object.assign(object.storage, contentsOf(type, parts), {
-      size: sizeOf(type),
-      align: Math.max(alignOf(type), object.align ?? 1),
-    });
+    reserve(unit, object);
+    Object.assign(object.storage, contentsOf(type, parts));
   }
   return parts;
 }
 
 export function compoundLiteral(unit: Unit, declared: Qualified, at: Token): Expr {
-  const space = unit.function ? (declared.space ?? "private") : "constant";
-  if (space === "global" || space === "local")
+  const isWritable = unit.isModern && !unit.function && isAggregate(declared.type) && declared.space !== "constant";
+  const space = unit.function ? (declared.space ?? "private") : isWritable ? "global" : "constant";
+  if (unit.function && space !== "private" && space !== "constant") {
     reject(at, `a compound literal cannot be in the __${space} address space`);
+  }
   if (declared.type.kind === "image") reject(at, "a compound literal cannot be an image");
   const object = newObject("", at, declared, space);
   const parts = initialize(unit, object);
+  if (object.storage) unit.statics.push(Object.assign(object, { uses: 1, mayBeConstant: isWritable }));
   const value = parts[0]?.value;
   if (!isAggregate(object.type) && value?.kind === "constant" && !unit.function) object.constant = value;
   return mention(object, at, object.storage ? undefined : parts);

@@ -6,6 +6,7 @@ import { quoted, Rejection, reject } from "../rejection.js";
 import type { Token } from "../token.js";
 import type { Writable } from "../tree.js";
 import { C_VOID, type CType, type ImageAccess, INT, numericNamed, type Qualified } from "../types.js";
+import { whyUnavailable } from "../unavailable.js";
 import type { Unit } from "../unit.js";
 import { type Attributes, attributes } from "./attributes.js";
 import { typeOperand } from "./expressions.js";
@@ -24,13 +25,16 @@ export interface Specifiers {
 type Qualifiers = Writable<Omit<Qualified, "type">>;
 
 const TYPEOF: Keyword = { role: "typeof", meaning: "typeof" };
-/** Types of later versions and of extensions, which deserve more than "unknown". */
-const UNAVAILABLE =
-  /^(atomic_\w+|pipe|queue_t|clk_event_t|ndrange_t|reserve_id_t|image2d_\w*(depth|msaa)\w*|(__)?generic)$/;
+const GENERIC: Keyword = { role: "space", meaning: "generic" };
 
-/** `typeof` is no keyword in C99, so a program may use the name. */
-const keywordOf = (unit: Unit, { text }: Token): Keyword | undefined =>
-  text === "typeof" && !unit.scope.find(text) ? TYPEOF : KEYWORDS.get(text);
+/** `typeof` and `generic` are no keywords in OpenCL C 1.2, so a program may use the names. */
+function keywordOf(unit: Unit, token: Token): Keyword | undefined {
+  const { text } = token;
+  if (text === "typeof") return unit.scope.find(text) ? undefined : TYPEOF;
+  if (text !== "generic" && text !== "__generic") return KEYWORDS.get(text);
+  const isBeingDeclared = token === unit.token && /^[=,;()[]$/.test(unit.peek(1).text);
+  return unit.isModern && !isBeingDeclared && !unit.scope.find(text) ? GENERIC : undefined;
+}
 
 export function startsType(unit: Unit, token: Token): boolean {
   if (token.kind !== "identifier") return false;
@@ -50,7 +54,7 @@ export function isUnknownType(unit: Unit): boolean {
 
 /** Reads one of `const`, `volatile`, `restrict` or an address space, if it stands here. */
 export function qualifier(unit: Unit, into: Qualifiers): boolean {
-  const keyword = KEYWORDS.get(unit.token.text);
+  const keyword = keywordOf(unit, unit.token);
   if (keyword?.role !== "qualifier" && keyword?.role !== "space") return false;
   const { role, meaning } = keyword;
   const at = unit.next();
@@ -174,7 +178,8 @@ function unknownType(unit: Unit, name: Token): void {
   const tag = unit.scope.findTag(text);
   if (unit.peek(1).text === "(") reject(name, `type specifier missing before '${text}'`);
   if (tag) reject(name, `${unknown}; did you mean '${tag.kind} ${text}'?`);
-  if (UNAVAILABLE.test(text)) reject(name, `${unknown}; it is not part of OpenCL C 1.2`);
+  const unavailable = whyUnavailable(text, unit.isModern);
+  if (unavailable) reject(name, unavailable);
   const typedefs = unit.scope.visible(({ kind }) => kind === "typedef");
   unit.report(new Rejection(name, unknown + suggestion(text, typedefs), []));
 }

@@ -3,6 +3,7 @@
 import { assignable } from "../check/casts.js";
 import { constantOf } from "../check/constants.js";
 import { conditionOf, convert, promoted, rvalue, settle } from "../check/conversions.js";
+import { checkLoopCondition } from "../check/endless-loops.js";
 import { canComplete } from "../flow.js";
 import { quoted, reject } from "../rejection.js";
 import type { Token } from "../token.js";
@@ -140,6 +141,7 @@ class StatementReader {
         const loop = this.loop({ at, testsFirst: false, unroll });
         unit.expect("while");
         const condition = this.condition();
+        checkLoopCondition(unit, condition);
         unit.expectSemicolon("do/while statement");
         return { ...loop, condition };
       }
@@ -223,6 +225,7 @@ class StatementReader {
 
   private loop(header: Omit<Loop, "kind" | "body" | "exit" | "next">): Loop {
     const { open } = this;
+    if (header.condition) checkLoopCondition(this.unit, header.condition);
     const outer = { exit: open.exit, next: open.next };
     const exits = { exit: { uses: 0 }, next: { uses: 0 } };
     Object.assign(open, exits);

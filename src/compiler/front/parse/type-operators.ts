@@ -23,6 +23,8 @@ export function typeOperator(unit: Unit, name: Token): Expr | undefined {
   return result;
 }
 
+export const isTypeOperator = (name: string): boolean => OPERATORS.has(name);
+
 const OPERATORS = new Map([
   ["__builtin_offsetof", offsetOf],
   ["__builtin_astype", retyped],
@@ -42,7 +44,7 @@ function offsetOf(unit: Unit, at: Token): Expr {
       unit.expect("]");
     }
   } while (unit.accept("."));
-  return sizeConstant(offset, at);
+  return sizeConstant(unit, offset, at);
 }
 
 function retyped(unit: Unit, at: Token): Expr {

@@ -5,7 +5,8 @@ import { LIMITS } from "../../limits.js";
 import type { Reporter } from "../diagnostics.js";
 import { type Token, tokenAt } from "../token.js";
 import { BUILT_IN_FILE, lex } from "./lexer.js";
-import { type Macro, parseMacro, quote, substitute, withSpace } from "./macros.js";
+import { type Macro, parseMacro, quote, substitute, textOf, withSpace } from "./macros.js";
+import { QUERY } from "./predefined.js";
 
 /** An empty argument takes the memory of this many tokens. */
 const TOKENS_PER_LIST = 4;
@@ -32,6 +33,7 @@ export class Expander {
     private readonly readFile: () => Token,
     /** Gives the `#define` line of a macro that the program has not defined itself. */
     private readonly findDefinition: (name: string) => string | undefined,
+    private readonly answerQuery?: (query: string, name: string) => boolean,
   ) {}
 
   find(name: string): Macro | null {
@@ -54,7 +56,7 @@ export class Expander {
       if (!macro) return token;
       const args = macro.parameters ? this.readArguments(token, macro, macro.parameters.size) : [];
       if (!args) return token;
-      const computed = macro.name.file === BUILT_IN_FILE ? this.compute(token) : undefined;
+      const computed = macro.name.file === BUILT_IN_FILE ? this.compute(token, args) : undefined;
       if (computed) return computed;
       this.spend(token, 1, 0);
       const tokens = substitute(macro, {
@@ -139,7 +141,10 @@ export class Expander {
   }
 
   /** The value of a predefined macro that changes from use to use. */
-  private compute(name: Token): Token | undefined {
+  private compute(name: Token, args: readonly Token[][]): Token | undefined {
+    if (QUERY.test(name.text)) {
+      return tokenAt(name, "number", this.answerQuery?.(name.text, textOf(args[0])) ? "1" : "0");
+    }
     switch (name.text) {
       case "__LINE__":
         return tokenAt(name, "number", `${name.line}`);

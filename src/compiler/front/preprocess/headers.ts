@@ -2,6 +2,7 @@
 
 export interface HeaderSettings {
   readonly headers?: Readonly<Record<string, string>>;
+  readonly headerAdvice?: string;
   /** Asked for each path that `headers` lacks. */
   readHeader?(path: string): string | undefined;
 }

@@ -14,6 +14,8 @@ export interface Macro {
   readonly parameters: ReadonlyMap<string, number> | undefined;
   readonly variadic: boolean;
   readonly body: readonly Token[];
+  /** The contents of each `__VA_OPT__(...)`, which stands in the body as one token. */
+  readonly optionals: ReadonlyMap<Token, readonly Token[]>;
   /** Its expansion is being read, so it must not expand again. */
   active: boolean;
 }
@@ -33,17 +35,43 @@ export function parseMacro(name: Token, rest: readonly Token[], reporter: Report
   return reported(reporter, () => {
     const takesArguments = rest[0]?.text === "(" && !rest[0].spaced;
     const { parameters, variadic = false, length = 0 } = takesArguments ? parameterList(name, rest) : {};
-    const body = rest.slice(length);
-    for (const [index, token] of body.entries()) {
-      if (token.text === "##" && (index === 0 || index === body.length - 1)) {
-        reject(token, "'##' cannot appear at either end of a macro expansion");
-      }
-      if (token.text === "#" && parameters && !parameters.has(body[index + 1]?.text)) {
-        reject(token, "'#' is not followed by a macro parameter");
-      }
-    }
-    return { name, parameters, variadic, body, active: false };
+    const optionals = new Map<Token, Token[]>();
+    const body = variadic ? withoutOptionals(rest.slice(length), optionals) : rest.slice(length);
+    const macro = { name, parameters, variadic, body, optionals, active: false };
+    for (const tokens of [body, ...optionals.values()]) checkOperators(tokens, macro);
+    return macro;
   });
+}
+
+function checkOperators(body: readonly Token[], { parameters, optionals }: Macro): void {
+  for (const [index, token] of body.entries()) {
+    if (token.text === "##" && (index === 0 || index === body.length - 1)) {
+      reject(token, "'##' cannot appear at either end of a macro expansion");
+    }
+    const next = body[index + 1];
+    if (token.text === "#" && parameters && !parameters.has(next?.text) && !optionals.has(next)) {
+      reject(token, "'#' is not followed by a macro parameter");
+    }
+  }
+}
+
+/** Moves what each `__VA_OPT__` holds into `optionals`. */
+function withoutOptionals(tokens: readonly Token[], optionals: Map<Token, Token[]>): Token[] {
+  const body: Token[] = [];
+  for (let i = 0; i < tokens.length; i++) {
+    const keyword = tokens[i];
+    body.push(keyword);
+    if (keyword.text !== "__VA_OPT__") continue;
+    if (tokens[++i]?.text !== "(") reject(keyword, "missing '(' following __VA_OPT__");
+    const start = i + 1;
+    for (let depth = 1; depth > 0; ) {
+      const token = tokens[++i] ?? reject(keyword, "missing ')' to end __VA_OPT__");
+      if (token.text === keyword.text) reject(token, "__VA_OPT__ cannot be nested within itself");
+      depth += Number(token.text === "(") - Number(token.text === ")");
+    }
+    optionals.set(keyword, tokens.slice(start, i));
+  }
+  return body;
 }
 
 /** `length` counts the list's tokens, with its parentheses. */
@@ -70,7 +98,7 @@ function parameterList(
 
 export function isSameDefinition(a: Macro, b: Macro): boolean {
   const describe = (macro: Macro): string =>
-    `${macro.parameters && [...macro.parameters.keys()]} ${macro.variadic} ${textOf(macro.body)}`;
+    `${macro.parameters && [...macro.parameters.keys()]} ${macro.variadic} ${[macro.body, ...macro.optionals.values()].map((tokens) => textOf(tokens))}`;
   return describe(a) === describe(b);
 }
 
@@ -92,19 +120,22 @@ function escapeQuotes(text: string): string {
 }
 
 /** The macro's body with arguments put in and `#` and `##` applied. An argument's tokens keep their own positions. */
-export function substitute(macro: Macro, call: Call): Token[] {
+export function substitute(macro: Macro, call: Call, expanded: (readonly Token[])[] = []): Token[] {
   const { body, parameters } = macro;
   const { name, args } = call;
   const output: Token[] = [];
-  const expanded: (readonly Token[])[] = [];
+  const expand = (index: number): readonly Token[] => {
+    expanded[index] ??= call.expand(args[index]);
+    return expanded[index];
+  };
   const place = (spelling: Token, { kind, text } = spelling): Token =>
     tokenAt(name, kind, text, spelling.spaced, { macro: name.text, spelling, outer: name.expansion });
   const operandOf = (token: Token, unexpanded: boolean): readonly Token[] => {
+    const optional = macro.optionals.get(token);
+    if (optional) return expand(args.length - 1).length ? substitute({ ...macro, body: optional }, call, expanded) : [];
     const index = parameters?.get(token.text);
     if (index === undefined) return [place(token)];
-    if (unexpanded) return args[index];
-    expanded[index] ??= call.expand(args[index]);
-    return expanded[index];
+    return unexpanded ? args[index] : expand(index);
   };
   const pasteOn = (operator: Token, right: Token): void => {
     const left = output[output.length - 1];

@@ -7,9 +7,9 @@ import { quote } from "./macros.js";
 const MAX_BLANK_LINES = 8;
 const MAX_PADDING = 120;
 
-export function printTokens(tokens: readonly Token[]): string {
+export function printTokens(tokens: readonly Token[], opener = ""): string {
   // Switches macros off, so that a name which the program undefined stays as it is.
-  let text = "#pragma cleat preprocessed";
+  let text = `${opener}#pragma cleat preprocessed`;
   let last: Token | undefined;
   let column = 1;
   for (const token of tokens) {

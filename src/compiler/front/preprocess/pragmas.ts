@@ -38,7 +38,7 @@ export class Pragmas {
         break;
       case "cleat":
         if (second === "preprocessed") expander.enabled = false;
-        break;
+        return second === "unit" ? forParser(tokens.slice(1)) : undefined;
       case "push_macro":
         addTo(pushedMacros, third, expander.find(unquote(third)));
         break;

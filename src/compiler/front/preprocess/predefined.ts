@@ -45,6 +45,9 @@ const MATH_CONSTANTS = {
   SQRT1_2: Math.SQRT1_2,
 };
 
+/** Macros that ask what the compiler can do. The expander computes them. */
+export const QUERY = /^__has_(builtin|attribute|feature|extension|c_attribute|warning)$/;
+
 let table: Map<string, string> | undefined;
 
 function constants(): Map<string, string> {
@@ -73,6 +76,7 @@ export function predefinedMacro(
   }
   if (name === "ATOMIC_VAR_INIT" && (options?.code.languageVersion ?? 0) >= 200)
     return `#define ${name}(value) (value)`;
+  if (QUERY.test(name)) return `#define ${name}(name)`;
   const value = constants().get(name) ?? variableValue(name, options, subgroups);
   return value === undefined ? undefined : `#define ${name} ${value}`;
 }

@@ -5,6 +5,7 @@ import { type Reporter, suggestion } from "../diagnostics.js";
 import type { BuildOptions } from "../options.js";
 import { type Token, tokenAt } from "../token.js";
 import { evaluateCondition } from "./condition.js";
+import { checkLiteral, checkNotUtf16, NOT_UTF_8, UNDECODED } from "./encoding.js";
 import { Expander } from "./expander.js";
 import { type Header, HeaderFinder, type HeaderSettings, normalisePath } from "./headers.js";
 import { BUILT_IN_FILE, Lexer, lex } from "./lexer.js";
@@ -18,6 +19,8 @@ interface PreprocessSettings extends HeaderSettings {
   readonly subgroups?: boolean;
   /** Gives the whole `#define` line for a name that is otherwise no macro. */
   findMacro?(name: string): string | undefined;
+  /** Answers `__has_builtin(name)` and its kin. */
+  answerQuery?(query: string, name: string): boolean;
 }
 
 /** The last token has kind `end`. Errors that it can go on from are left in the reporter. */
@@ -66,6 +69,7 @@ class Preprocessor {
       reporter,
       () => this.read(),
       (name) => predefinedMacro(name, options, subgroups) ?? settings.findMacro?.(name),
+      settings.answerQuery,
     );
     this.pragmas = new Pragmas(reporter, this.expander, subgroups, () => this.guards.set(this.file.path, true));
   }
@@ -80,6 +84,7 @@ class Preprocessor {
       if (token.text === "_Pragma") this.pragmaOperator(token);
       else if (token.kind === "other") this.reporter.error(token, describeStray(token.text));
       else output.push(token);
+      if (token.kind === "string" || token.kind === "character") checkLiteral(token, this.reporter);
       if (token.kind === "end") return output;
       this.checkTokenCount(token, output.length);
     }
@@ -91,6 +96,7 @@ class Preprocessor {
       const at = includedFrom ?? { file: path, line: 1, column: 1 };
       this.reporter.fatal(at, `the source and its headers are longer than ${LIMITS.sourceLength} characters`);
     }
+    checkNotUtf16(text, path, this.reporter);
     const lexer = new Lexer({ text, includedFrom }, path, this.reporter);
     this.file = { path: normalisePath(path), lexer, conditionals: [], outerItems: 0 };
     this.files.push(this.file);
@@ -249,7 +255,8 @@ class Preprocessor {
     const header = this.finder.find(name, !match[1], this.file.path);
     if (header || !required) return header;
     const hint = suggestion(name, Object.keys(this.settings.headers ?? {}));
-    return this.reporter.fatal(at, `'${name}' file not found${hint || "; pass its text in the 'headers' setting"}`);
+    const { headerAdvice = "pass its text in the 'headers' setting" } = this.settings;
+    return this.reporter.fatal(at, `'${name}' file not found${hint || `; ${headerAdvice}`}`);
   }
 
   private include(directive: Token, rest: Token[]): void {
@@ -306,5 +313,5 @@ function describeStray(text: string): string {
   if (quote) return `missing terminating ${quote} character`;
   const code = text.codePointAt(0) ?? 0;
   const shown = code > 32 && code < 127 ? `'${text}'` : `U+${code.toString(16).toUpperCase().padStart(4, "0")}`;
-  return `unexpected character ${shown}`;
+  return `unexpected character ${shown}${text === UNDECODED ? `: ${NOT_UTF_8}` : ""}`;
 }

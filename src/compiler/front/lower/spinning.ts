@@ -1,0 +1,55 @@
+// Finds loops that only wait for another work-item.
+
+import type { Body, BuiltinCall, Instr, Local, Value } from "../../ir/nodes.js";
+import { constantOf, walk } from "../../ir/walk.js";
+import { addTo } from "../../maps.js";
+
+const isAtomicCall = (instr: Instr): instr is BuiltinCall => instr.op === "builtin" && instr.fn.startsWith("atom");
+const isSetToConstant = (instr: Instr): boolean =>
+  instr.op === "store" && instr.args[0].type.space === "private" && instr.args[1].op === "const";
+
+/** Whether an atomic function only reads, or tries to take a lock. */
+function isPoll({ fn, args }: BuiltinCall, resetsExpected: boolean): boolean {
+  if (/_load|test_and_set/.test(fn)) return true;
+  // Each failure updates what is expected, so without a reset the loop only retries.
+  if (fn.includes("compare_exchange")) return resetsExpected;
+  const operand = args[1] && constantOf(args[1]);
+  return /xchg|exchange/.test(fn) ? operand !== undefined : /_(add|or)/.test(fn) && Number(operand) === 0;
+}
+
+/** The locals that `values` are computed from, in this round of the loop or an earlier one. */
+function sourcesOf(values: readonly Value[], stored: ReadonlyMap<Local, readonly Value[]>): Set<Local> {
+  const sources = new Set<Local>();
+  const reached = new Set(values);
+  for (const value of reached) {
+    if (value.op === "get") sources.add(value.local);
+    for (const earlier of value.op === "get" ? (stored.get(value.local) ?? []) : value.args) reached.add(earlier);
+  }
+  return sources;
+}
+
+/** A longer loop is taken to do some work, which also bounds the search. */
+const LONGEST_SPIN = 200;
+
+/** The read with which a loop polls memory, if it does nothing else that could bring about its end. */
+export function pollOf(body: Body, waits: (instr: Instr) => boolean): Instr | undefined {
+  const all: Instr[] = [];
+  walk(body, (instr) => void all.push(instr));
+  if (all.length > LONGEST_SPIN) return undefined;
+  const resetsExpected = all.some(isSetToConstant);
+  const polls = all.filter((instr) =>
+    isAtomicCall(instr)
+      ? isPoll(instr, resetsExpected)
+      : instr.op === "load" && instr.volatile && instr.args[0].type.space !== "private",
+  );
+  const works = (instr: Instr): boolean =>
+    (isAtomicCall(instr) && !polls.includes(instr) && !instr.fn.endsWith("fence")) ||
+    (["store", "call", "loop"].includes(instr.op) && !isSetToConstant(instr)) ||
+    waits(instr);
+  if (!polls.length || all.some(works)) return undefined;
+  const stored = new Map<Local, Value[]>();
+  for (const instr of all) if (instr.op === "set") addTo(stored, instr.local, instr.args[0]);
+  const deciding = [...polls, ...all.filter(({ op }) => op === "if" || op === "switch")];
+  const advances = (local: Local): boolean => sourcesOf(stored.get(local) ?? [], stored).has(local);
+  return [...sourcesOf(deciding, stored)].some(advances) ? undefined : polls[0];
+}

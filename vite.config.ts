@@ -4,6 +4,7 @@
 import { resolve } from "node:path";
 import { defineConfig, type UserConfig } from "vite";
 import { precompiledLibrary } from "./scripts/build/library/plugin.ts";
+import { noWorkerTexts, packagedWorkers, WORKER_ENTRIES } from "./scripts/build/workers.ts";
 
 const PAGE_ENTRIES = {
   index: "src/index.ts",
@@ -25,7 +26,7 @@ const library = (minify: boolean): UserConfig["build"] => ({
   minify,
   sourcemap: minify,
   reportCompressedSize: false,
-  lib: { entry: minify ? PAGE_ENTRIES : { ...PAGE_ENTRIES, ...NODE_ENTRIES }, formats: ["es"] },
+  lib: { entry: { ...PAGE_ENTRIES, ...WORKER_ENTRIES, ...(minify ? {} : NODE_ENTRIES) }, formats: ["es"] },
   rolldownOptions: {
     checks: { pluginTimings: false },
     external: [/^wgsl_reflect/, "webgpu", "vite", /^node:/],
@@ -36,9 +37,9 @@ const library = (minify: boolean): UserConfig["build"] => ({
   },
 });
 
-export default defineConfig(({ mode }) => ({
+export default defineConfig(({ command, mode }) => ({
   base: "./",
-  plugins: [precompiledLibrary()],
+  plugins: [precompiledLibrary(), command === "build" && mode !== "demo" ? packagedWorkers() : noWorkerTexts()],
   worker: { plugins: () => [precompiledLibrary()] },
   resolve: {
     alias: { "cleat/algorithms": source("algorithms"), "cleat/compiler": source("compiler"), cleat: source("index") },

@@ -3,6 +3,7 @@
 import { playwright } from "@vitest/browser-playwright";
 import { defineConfig } from "vitest/config";
 import { precompiledLibrary } from "./scripts/build/library/plugin.ts";
+import { noWorkerTexts } from "./scripts/build/workers.ts";
 import { launchOptions } from "./test/support/chromium.ts";
 
 const ALL = "test/**/*.test.ts";
@@ -12,7 +13,7 @@ const END_TO_END = "test/**/*.e2e.test.ts";
 const LAST = { testTimeout: 180_000, sequence: { groupOrder: 2 } };
 
 export default defineConfig({
-  plugins: [precompiledLibrary()],
+  plugins: [precompiledLibrary(), noWorkerTexts()],
   test: {
     testTimeout: 60_000,
     hookTimeout: 60_000,

@@ -2,5 +2,6 @@
 
 import { defineConfig } from "vite";
 import { precompiledLibrary } from "./library/plugin.ts";
+import { noWorkerTexts } from "./workers.ts";
 
-export default defineConfig({ plugins: [precompiledLibrary()], resolve: { tsconfigPaths: true } });
+export default defineConfig({ plugins: [precompiledLibrary(), noWorkerTexts()], resolve: { tsconfigPaths: true } });

@@ -14,7 +14,7 @@ export class Slices {
 }
 
 /** A timer would be held back for a second or more in a hidden tab. */
-function nextTask(): Promise<void> {
+export function nextTask(): Promise<void> {
   const { port1, port2 } = new MessageChannel();
   return new Promise((resolve) => {
     port1.onmessage = () => {

@@ -8,21 +8,13 @@ import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync 
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build, type Plugin, type Rolldown } from "vite";
+import { virtualModules } from "../virtual.ts";
 import type { PrecompiledLibrary } from "./precompile.ts";
 
 const ROOT = join(import.meta.dirname, "../../..");
 const CACHE = join(ROOT, "node_modules/.cache/library.json");
 const PREFIX = "virtual:library/";
-const ID = /^\0?virtual:library\//;
 const INPUT = /\/(shaders\/builtins|src\/compiler)\//;
-
-function virtualModules(name: string, codeOf: (module: string) => string | Promise<string>): Plugin {
-  return {
-    name,
-    resolveId: { filter: { id: ID }, handler: (id) => `\0${id}` },
-    load: { filter: { id: ID }, handler: (id) => codeOf(id.replace(ID, "")) },
-  };
-}
 
 async function bundlePrecompiler(): Promise<string> {
   const { output } = (await build({
@@ -30,7 +22,7 @@ async function bundlePrecompiler(): Promise<string> {
     configFile: false,
     logLevel: "error",
     // The precompiler reads the names of the parts' expanders, whose modules import the table that it is making.
-    plugins: [virtualModules("empty-library", () => "export default {};")],
+    plugins: [virtualModules("library", () => "export default {};")],
     build: { ssr: join(import.meta.dirname, "precompile.ts"), write: false, copyPublicDir: false },
   })) as Rolldown.RolldownOutput;
   return output[0].code;
@@ -74,11 +66,11 @@ async function moduleCode(module: string): Promise<string> {
 
 export function precompiledLibrary(): Plugin {
   return {
-    ...virtualModules("precompiled-library", moduleCode),
+    ...virtualModules("library", moduleCode),
     hotUpdate({ file, modules }) {
       if (!INPUT.test(file)) return undefined;
       generated = undefined;
-      const served = [...this.environment.moduleGraph.idToModuleMap].filter(([id]) => ID.test(id));
+      const served = [...this.environment.moduleGraph.idToModuleMap].filter(([id]) => id.startsWith(`\0${PREFIX}`));
       return [...modules, ...served.map(([, module]) => module)];
     },
   };

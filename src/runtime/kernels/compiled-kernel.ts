@@ -6,10 +6,11 @@ import type { Pipeline } from "../engine/pipeline.js";
 import { LOG_TAG } from "./arguments.js";
 import { Binder, type OwnedMemory } from "./bindings.js";
 import { KernelBase } from "./kernel.js";
-import { type Packing, packSmallest } from "./packing.js";
+import { type Packing, packedShape, packSmallest } from "./packing.js";
 import { Signature } from "./signature.js";
 import { Specialiser } from "./specialiser.js";
-import type { Variant, Variants } from "./variants.js";
+import { outOfResources, type Variant } from "./variant.js";
+import type { Variants } from "./variants.js";
 
 const ADDRESS_SPACE_BYTES = 2 ** 32 - 2 ** 24;
 
@@ -45,23 +46,29 @@ export class CompiledKernel extends KernelBase {
   }
 
   protected select(): Pipeline {
-    const { engine, family, signature } = this;
+    const { engine, signature } = this;
     signature.update();
     let general = this.lookUp();
     this.packing = undefined;
     if (general.excessBuffers > 0) {
       this.packing = packSmallest(engine, general, this.values.settings, signature);
       general = this.lookUp();
-      if (general.excessBuffers > 0 || this.packing.byteLength > engine.info.limits.maxBufferBytes) {
-        family.refuse(
-          "it uses more large buffers and written images than this device can bind. Split it into two kernels.",
-        );
-      }
+      if (this.packing.byteLength > engine.info.limits.maxBufferBytes) throw this.tooManyBuffers();
     }
-    this.checkAccess(general);
-    if (general.shader.addressedArguments.length > 1) this.checkAddressSpace(general);
+    this.checkFits(general);
     this.variant = this.specialiser?.choose(general) ?? general;
     return this.variant.pipeline;
+  }
+
+  protected override async build(): Promise<void> {
+    const { engine, family, signature, values } = this;
+    signature.update();
+    const [shape, settings] = [signature.shape(), [...values.settings]];
+    let variant = await family.prepare(shape);
+    if (variant.excessBuffers > 0) variant = await family.prepare(packedShape(engine, variant, settings, shape));
+    // If the arguments have changed meanwhile, their own launch checks them.
+    if (settings.every((setting, index) => setting === values.settings[index])) this.checkFits(variant);
+    if (variant.excessBuffers <= 0) await variant.pipeline.build();
   }
 
   protected bind(): void {
@@ -90,6 +97,17 @@ export class CompiledKernel extends KernelBase {
     return this.values.settings[index] instanceof BufferView && this.signature.isPacked(index);
   }
 
+  private checkFits(variant: Variant): void {
+    if (variant.excessBuffers > 0) throw this.tooManyBuffers();
+    this.checkAccess(variant);
+    if (variant.shader.addressedArguments.length > 1) this.checkAddressSpace(variant);
+  }
+
+  private tooManyBuffers(): Error {
+    const problem = "it uses more large buffers and written images than this device can bind.";
+    return outOfResources(this.family.kernel, `${problem} Split it into two kernels.`);
+  }
+
   private checkAccess({ shader, bound }: Variant): void {
     const { settings } = this.values;
     for (let index = 0; index < settings.length; index++) {
@@ -110,7 +128,8 @@ export class CompiledKernel extends KernelBase {
     }
     if (total < ADDRESS_SPACE_BYTES) return;
     const names = addressedArguments.map((index) => `'${infos[index].name}'`).join(", ");
-    this.family.refuse(
+    throw outOfResources(
+      this.family.kernel,
       `pointers into ${names} are mixed at run time, so those buffers must total under 4 GiB. Use smaller ones.`,
     );
   }

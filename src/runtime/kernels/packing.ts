@@ -1,13 +1,14 @@
 // Past the device's limit on bindings, a launch's smallest buffers share one. They are copied there and back on the GPU.
 
+import type { BufferShape, LaunchShape } from "../../compiler/launch.js";
 import { roundUp } from "../../compiler/sizes.js";
 import { BufferView } from "../buffers/buffer.js";
 import type { Allocation } from "../engine/allocation.js";
 import type { Engine } from "../engine/engine.js";
 import type { Detour } from "../engine/mover.js";
 import type { Setting } from "./arguments.js";
-import type { Signature } from "./signature.js";
-import type { Variant } from "./variants.js";
+import { alignmentOf, type Signature } from "./signature.js";
+import type { Variant } from "./variant.js";
 
 /** The part of one allocation that a launch's views cover. */
 interface Span {
@@ -28,7 +29,7 @@ export function packSmallest(
   engine: Engine,
   variant: Variant,
   settings: readonly (Setting | undefined)[],
-  signature: Signature,
+  signature: Pick<Signature, "pack">,
 ): Packing {
   const spans: Span[] = [];
   for (const binding of variant.bound) {
@@ -70,4 +71,21 @@ export function packSmallest(
       },
     }),
   };
+}
+
+/** The shape that the launch has once it is packed. */
+export function packedShape(
+  engine: Engine,
+  variant: Variant,
+  settings: readonly (Setting | undefined)[],
+  shape: LaunchShape,
+): LaunchShape {
+  const args = [...shape.args];
+  packSmallest(engine, variant, settings, {
+    pack(index, binding, byteOffset) {
+      const place = { binding, atStart: false, alignment: alignmentOf(byteOffset), granule: 16, packed: true };
+      args[index] = { ...(args[index] as BufferShape), ...place };
+    },
+  });
+  return { ...shape, args };
 }

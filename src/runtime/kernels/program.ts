@@ -1,15 +1,13 @@
 // Programs in OpenCL C, built from source or loaded from a binary.
 
-import { serializeProgram } from "../../compiler/binary/index.js";
 import { CLError } from "../../compiler/errors.js";
-import { compileProgram } from "../../compiler/front/compile.js";
 import { loadPartsFor } from "../../compiler/parts/load.js";
-import { needsOf } from "../../compiler/parts/needs.js";
-import type { CompiledProgram, HostType } from "../../compiler/program.js";
+import type { HostType } from "../../compiler/program.js";
 import type { BuildSettings, Kernel, LoadSettings, Program, StructType } from "../api/program.js";
 import { checkString, describe, invalid } from "../checks.js";
 import type { Engine } from "../engine/engine.js";
 import { structTypeOf } from "../values.js";
+import { compileSource, openBinary, type ProgramCode } from "../workers/index.js";
 import { OwnedMemory } from "./bindings.js";
 import { CompiledKernel } from "./compiled-kernel.js";
 import { Variants } from "./variants.js";
@@ -19,14 +17,17 @@ export interface ProgramContents {
   readonly kernels: ReadonlyMap<string, () => Kernel>;
   readonly types: ReadonlyMap<string, HostType>;
   readonly buildLog: string;
+  readonly globalVariableBytes?: number;
   binary(): Uint8Array;
 }
 
-export function programOf(engine: Engine, { kernels, types, buildLog, binary }: ProgramContents): Program {
+export function programOf(engine: Engine, contents: ProgramContents): Program & { globalVariableBytes: number } {
+  const { kernels, types, buildLog, globalVariableBytes = 0, binary } = contents;
   const listing = (names: Iterable<string>): string => `It has ${[...names].join(", ") || "none"}.`;
   return {
     kernelNames: [...kernels.keys()],
     buildLog,
+    globalVariableBytes,
     binary,
     createKernel(name: string): Kernel {
       engine.checkOpen();
@@ -45,44 +46,40 @@ export function programOf(engine: Engine, { kernels, types, buildLog, binary }: 
   };
 }
 
-async function open(engine: Engine, compiled: CompiledProgram, settings: LoadSettings | undefined): Promise<Program> {
-  await loadPartsFor(needsOf(compiled), engine.target, compiled.options);
-  const specialises = engine.specialises && settings?.specialize !== false;
+async function open(engine: Engine, code: ProgramCode, specialize: boolean | undefined): Promise<Program> {
+  const { kernels, types, options, buildLog, needs, binary, globalVariableBytes } = code.summary;
+  await loadPartsFor(needs, engine.target, options);
+  const specialises = engine.specialises && specialize !== false;
   const memory = new OwnedMemory(engine);
-  const kernels = compiled.kernels.map((kernel): [string, () => Kernel] => {
-    const family = new Variants(engine, compiled, kernel);
-    return [kernel.name, () => new CompiledKernel(family, memory, specialises)];
+  const makers = kernels.map(({ name }, index): [string, () => Kernel] => {
+    let family: Variants | undefined;
+    const make = (): Kernel => {
+      family ??= new Variants(engine, code, index);
+      return new CompiledKernel(family, memory, specialises);
+    };
+    return [name, make];
   });
-  const { types, buildLog } = compiled;
-  return programOf(engine, { kernels: new Map(kernels), types, buildLog, binary: () => serializeProgram(compiled) });
+  const contents = { kernels: new Map(makers), types, buildLog, globalVariableBytes, binary: () => binary.slice() };
+  return programOf(engine, contents);
 }
 
-export function buildProgram(engine: Engine, source: string, settings: BuildSettings | undefined): Promise<Program> {
-  const { options = "", headers, fileName, readHeader } = settings ?? {};
+export async function buildProgram(engine: Engine, source: string, given: BuildSettings | undefined): Promise<Program> {
+  const { options = "", headers, fileName, readHeader, specialize } = given ?? {};
   checkString(source, "buildProgram: the source");
   checkString(fileName ?? "", "buildProgram: the fileName");
   for (const [name, text] of Object.entries(headers ?? {})) checkString(text, `buildProgram: the header '${name}'`);
   if (typeof options !== "string") {
     throw new CLError("CL_INVALID_BUILD_OPTIONS", `The build options are ${describe(options)}. Pass one string.`);
   }
-  return open(
-    engine,
-    compileProgram(source, { options, headers, fileName, readHeader, subgroups: engine.target.capabilities.subgroups }),
-    settings,
-  );
+  const { subgroups } = engine.target.capabilities;
+  const settings = { options, headers: { ...headers }, fileName, readHeader, subgroups };
+  return open(engine, await compileSource(source, settings), specialize);
 }
 
-export async function loadProgram(
-  engine: Engine,
-  binary: Uint8Array,
-  settings: LoadSettings | undefined,
-): Promise<Program> {
-  if (binary instanceof Uint8Array) {
-    const { deserializeProgram } = await import("../../compiler/binary/read.js");
-    return open(engine, deserializeProgram(binary), settings);
+export async function loadProgram(engine: Engine, binary: Uint8Array, given: LoadSettings | undefined): Promise<Program> {
+  if (!(binary instanceof Uint8Array)) {
+    const message = `loadProgram was given ${describe(binary)}. Pass the Uint8Array from binary().`;
+    throw new CLError("CL_INVALID_BINARY", message);
   }
-  throw new CLError(
-    "CL_INVALID_BINARY",
-    `loadProgram was given ${describe(binary)}. Pass the Uint8Array from binary().`,
-  );
+  return open(engine, await openBinary(new Uint8Array(binary)), given?.specialize);
 }

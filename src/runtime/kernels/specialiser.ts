@@ -5,7 +5,8 @@ import { isInteger, typeOf } from "../../compiler/ir/types.js";
 import type { LaunchShape } from "../../compiler/launch.js";
 import { overrides } from "../testing.js";
 import { type Arguments, GLOBAL_SIZE } from "./arguments.js";
-import { type Specialisation, Variant, type Variants } from "./variants.js";
+import type { Specialisation, Variant } from "./variant.js";
+import type { Variants } from "./variants.js";
 
 /** How many launches an input must last at first. */
 const PATIENCE = 8;
@@ -128,16 +129,15 @@ export class Specialiser {
     general.specialisations.push(specialisation);
 
     const build = async (): Promise<void> => {
-      if (family.engine.released) return;
-      const variant = new Variant(family, shape);
+      const variant = await family.compileInBackground(shape);
       if (variant.excessBuffers > 0) return;
       await variant.pipeline.build();
       specialisation.variant = variant;
       family.engine.epoch++;
     };
     // The general shader is still right, so a failure costs only speed.
-    const warn = (error: unknown): void =>
-      console.warn(`cleat: kernel '${family.kernel.name}' stays unspecialised.`, error);
-    setTimeout(() => build().catch(warn));
+    build().catch((error: unknown) => {
+      if (!family.engine.released) console.warn(`cleat: kernel '${family.kernel.name}' stays unspecialised.`, error);
+    });
   }
 }

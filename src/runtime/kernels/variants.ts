@@ -1,89 +1,42 @@
-// The shaders of one kernel: one for each shape of launch, found again by comparing a few integers.
+// The shaders of one kernel, by shape of launch. A repeated launch finds its own by comparing a few integers.
 
 import { CLError } from "../../compiler/errors.js";
-import type { Binding, LaunchShape, Shader } from "../../compiler/launch.js";
-import type { CompiledProgram, KernelInfo } from "../../compiler/program.js";
-import { compileShader } from "../../compiler/shader.js";
+import type { LaunchShape, Shader } from "../../compiler/launch.js";
+import { entry } from "../../compiler/maps.js";
 import type { Engine } from "../engine/engine.js";
-import { compilerFault, Pipeline, READ_SLOT, type Slot, WRITE_SLOT } from "../engine/pipeline.js";
-import type { Resource } from "../engine/resource.js";
-import { MOST_STAGED_BYTES } from "../engine/staging.js";
-import { wordIndex, wordStarts } from "./arguments.js";
-import { slotOf } from "./bindings.js";
+import { compilerFault } from "../engine/pipeline.js";
+import { RecentMap } from "../recent-map.js";
+import type { ProgramCode } from "../workers/index.js";
+import type { KernelSummary } from "../workers/summary.js";
+import { Variant } from "./variant.js";
+import { Widener } from "./widening.js";
 
-const MOST_VARIANTS = 64;
+const MOST_SIGNATURES = 64;
+const MOST_SHAPES = 512;
 
-/** A variant with some inputs as constants. */
-export interface Specialisation {
-  /** Each is an argument's index, or the number of arguments for the global size. */
-  readonly inputs: readonly number[];
-  /** The parameter words that the inputs must have, and their indices. */
-  readonly words: readonly number[];
-  readonly indices: readonly number[];
-  /** Absent until it is built, and for good if that fails. */
-  variant?: Variant;
-}
+const keyOf = (shape: LaunchShape): string => JSON.stringify(shape);
 
-export class Variant {
-  readonly shader: Shader;
-  /** How many more storage buffers it binds than the device allows. */
-  readonly excessBuffers: number;
-  /** The bindings that resources fill, and room for those resources. */
-  readonly bound: readonly Binding[];
-  readonly resources: Resource[] = [];
-  readonly logTag: number;
-  readonly readsRange: boolean;
-  readonly specialisations: Specialisation[] = [];
-  private readonly slots: readonly Slot[];
-  private built: Pipeline | undefined;
-
-  constructor(
-    private readonly family: Variants,
-    readonly shape: LaunchShape,
-  ) {
-    const { engine, kernel } = family;
-    this.shader = family.compile(shape);
-    const { bindings, params, records } = this.shader;
-    this.slots = bindings.map(slotOf);
-    this.bound = bindings.filter(({ kind }) => kind !== "params");
-    this.readsRange = bindings.some(({ kind }) => kind === "range");
-    const buffers = this.slots.filter((slot) => slot === READ_SLOT || slot === WRITE_SLOT).length;
-    this.excessBuffers = buffers - engine.device.limits.maxStorageBuffersPerShaderStage;
-    const images = this.slots.filter((slot) => slot !== "params" && slot.texture).length;
-    const { maxReadImages } = engine.info.limits;
-    if (images > maxReadImages) {
-      family.refuse(
-        `it reads ${images} images, and this device allows ${maxReadImages}. Use an image array, or buffers.`,
-      );
-    }
-    const mostParamBytes = Math.min(MOST_STAGED_BYTES, engine.device.limits.maxUniformBufferBindingSize);
-    if (4 * params.length > mostParamBytes) {
-      family.refuse(`its values take over ${mostParamBytes} bytes. Pass large ones in a __constant buffer.`);
-    }
-    this.logTag = engine.log.register(kernel, records);
-  }
-
-  get pipeline(): Pipeline {
-    if (this.built) return this.built;
-    const { engine, kernel } = this.family;
-    const { code, entryPoint, params } = this.shader;
-    const starts = wordStarts(kernel.args);
-    const paramSources = params.map((word) => wordIndex(word, starts));
-    this.built = new Pipeline(engine, { name: kernel.name, code, entryPoint, slots: this.slots, paramSources });
-    return this.built;
-  }
-}
+/** A widened shape may ask for more `__local` memory than there is. The exact one is then used after all. */
+const isTooWide = (error: unknown, widened: LaunchShape, shape: LaunchShape): boolean =>
+  widened !== shape && error instanceof CLError && error.code === "CL_OUT_OF_RESOURCES";
 
 /** Shared by all the `Kernel` objects that a program makes of one kernel. */
 export class Variants {
+  readonly kernel: KernelSummary;
+  readonly widener: Widener;
   /** The most recently used comes first. */
   private readonly entries: { readonly signature: Int32Array; readonly variant: Variant }[] = [];
+  private readonly byShape = new RecentMap<string, Variant>(MOST_SHAPES);
+  private readonly compiling = new Map<string, Promise<Variant>>();
 
   constructor(
     readonly engine: Engine,
-    private readonly program: CompiledProgram,
-    readonly kernel: KernelInfo,
-  ) {}
+    readonly program: ProgramCode,
+    private readonly index: number,
+  ) {
+    this.kernel = program.summary.kernels[index];
+    this.widener = new Widener(!program.summary.options.checkBounds);
+  }
 
   find(signature: Int32Array): Variant | undefined {
     const { entries } = this;
@@ -99,21 +52,61 @@ export class Variants {
     return undefined;
   }
 
+  /** Compiles on this thread, unless the shape has been prepared or shares another's shader. */
   add(signature: Int32Array, shape: LaunchShape): Variant {
-    const variant = new Variant(this, shape);
-    if (this.entries.unshift({ signature: signature.slice(), variant }) > MOST_VARIANTS) this.entries.pop();
+    const variant = entry(this.byShape, keyOf(shape), () => {
+      const widened = this.widener.widen(shape);
+      try {
+        return entry(this.byShape, keyOf(widened), () => this.compile(widened));
+      } catch (error) {
+        if (isTooWide(error, widened, shape)) return this.compile(shape);
+        throw error;
+      }
+    });
+    if (this.entries.unshift({ signature: signature.slice(), variant }) > MOST_SIGNATURES) this.entries.pop();
     return variant;
   }
 
-  compile(shape: LaunchShape): Shader {
-    try {
-      return compileShader(this.program, this.kernel, shape, this.engine.target);
-    } catch (cause) {
-      throw cause instanceof CLError ? cause : compilerFault(this.kernel.name, String(cause), cause);
-    }
+  /** Gives the variant that `add` will, without holding up this thread. */
+  prepare(shape: LaunchShape): Promise<Variant> {
+    return this.once(keyOf(shape), async () => {
+      const widened = this.widener.widen(shape);
+      if (keyOf(widened) === keyOf(shape)) return this.compileInBackground(shape);
+      return this.once(keyOf(widened), () => this.compileInBackground(widened)).catch((error) => {
+        if (isTooWide(error, widened, shape)) return this.compileInBackground(shape);
+        throw error;
+      });
+    });
   }
 
-  refuse(problem: string): never {
-    throw new CLError("CL_OUT_OF_RESOURCES", `Kernel '${this.kernel.name}': ${problem}`);
+  /** The variant is not kept here. */
+  async compileInBackground(shape: LaunchShape): Promise<Variant> {
+    const { engine, kernel } = this;
+    const shader = await this.program.shaderInBackground(this.index, shape, engine.target).catch(this.blame);
+    engine.checkOpen();
+    return new Variant(engine, kernel, shape, shader);
   }
+
+  private async once(key: string, make: () => Promise<Variant>): Promise<Variant> {
+    const { byShape, compiling } = this;
+    const start = (): Promise<Variant> => make().finally(() => compiling.delete(key));
+    const variant = byShape.get(key) ?? (await entry(compiling, key, start));
+    // A launch may have compiled the same shape meanwhile.
+    return entry(byShape, key, () => variant);
+  }
+
+  private compile(shape: LaunchShape): Variant {
+    const { engine, kernel } = this;
+    let shader: Shader;
+    try {
+      shader = this.program.shader(this.index, shape, engine.target);
+    } catch (cause) {
+      shader = this.blame(cause);
+    }
+    return new Variant(engine, kernel, shape, shader);
+  }
+
+  private readonly blame = (cause: unknown): never => {
+    throw cause instanceof CLError ? cause : compilerFault(this.kernel.name, String(cause), cause);
+  };
 }

@@ -1,0 +1,41 @@
+// The jobs that need the C front end.
+
+import { serializeProgram } from "../../compiler/binary/index.js";
+import { deserializeProgram } from "../../compiler/binary/read.js";
+import { type CompileSettings, compileProgram } from "../../compiler/front/compile.js";
+import type { CompiledProgram } from "../../compiler/program.js";
+import { type ProgramSummary, summarise } from "./summary.js";
+
+export interface BuildRequest {
+  readonly source: string;
+  readonly settings: Omit<CompileSettings, "readHeader">;
+  /** What the caller's `readHeader` has said of each path so far. Absent if the caller has none. */
+  readonly answers?: ReadonlyMap<string, string | undefined>;
+}
+
+/** The paths that the caller must be asked for before the build is tried again. */
+export interface Questions {
+  readonly paths: readonly string[];
+}
+
+const summaryOf = (program: CompiledProgram): ProgramSummary => summarise(program, serializeProgram(program));
+
+export const frontJobs = {
+  build({ source, settings, answers }: BuildRequest): ProgramSummary | Questions {
+    const paths: string[] = [];
+    function readHeader(path: string): string | undefined {
+      if (answers && !answers.has(path)) paths.push(path);
+      return answers?.get(path);
+    }
+    try {
+      const program = compileProgram(source, { ...settings, readHeader });
+      if (paths.length === 0) return summaryOf(program);
+    } catch (error) {
+      if (paths.length === 0) throw error;
+    }
+    return { paths };
+  },
+
+  /** For a binary whose IR this release cannot use. */
+  rebuild: (binary: Uint8Array): ProgramSummary => summaryOf(deserializeProgram(binary)),
+};

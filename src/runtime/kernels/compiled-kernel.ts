@@ -27,7 +27,7 @@ export class CompiledKernel extends KernelBase {
     specialises: boolean,
   ) {
     const { engine, kernel } = family;
-    super(engine, kernel, kernel.args);
+    super(engine, family.grouping, kernel.args);
     this.signature = new Signature(this.values, this.range, engine.device.limits.maxStorageTexturesPerShaderStage);
     this.binder = new Binder(engine, this.values.settings, this.detours, programMemory);
     this.specialiser = specialises ? new Specialiser(family, this.values) : undefined;

@@ -76,7 +76,11 @@ export async function buildProgram(engine: Engine, source: string, given: BuildS
   return open(engine, await compileSource(source, settings), specialize);
 }
 
-export async function loadProgram(engine: Engine, binary: Uint8Array, given: LoadSettings | undefined): Promise<Program> {
+export async function loadProgram(
+  engine: Engine,
+  binary: Uint8Array,
+  given: LoadSettings | undefined,
+): Promise<Program> {
   if (!(binary instanceof Uint8Array)) {
     const message = `loadProgram was given ${describe(binary)}. Pass the Uint8Array from binary().`;
     throw new CLError("CL_INVALID_BINARY", message);

@@ -8,6 +8,7 @@ import { compilerFault } from "../engine/pipeline.js";
 import { RecentMap } from "../recent-map.js";
 import type { ProgramCode } from "../workers/index.js";
 import type { KernelSummary } from "../workers/summary.js";
+import type { Grouping } from "./range.js";
 import { Variant } from "./variant.js";
 import { Widener } from "./widening.js";
 
@@ -23,7 +24,8 @@ const isTooWide = (error: unknown, widened: LaunchShape, shape: LaunchShape): bo
 /** Shared by all the `Kernel` objects that a program makes of one kernel. */
 export class Variants {
   readonly kernel: KernelSummary;
-  readonly widener: Widener;
+  readonly grouping: Grouping;
+  private readonly widener: Widener;
   /** The most recently used comes first. */
   private readonly entries: { readonly signature: Int32Array; readonly variant: Variant }[] = [];
   private readonly byShape = new RecentMap<string, Variant>(MOST_SHAPES);
@@ -31,11 +33,17 @@ export class Variants {
 
   constructor(
     readonly engine: Engine,
-    readonly program: ProgramCode,
+    private readonly program: ProgramCode,
     private readonly index: number,
   ) {
-    this.kernel = program.summary.kernels[index];
-    this.widener = new Widener(!program.summary.options.checkBounds);
+    const { kernels, options } = program.summary;
+    this.kernel = kernels[index];
+    this.widener = new Widener(!options.checkBounds);
+    this.grouping = {
+      ...this.kernel,
+      unevenGroups: !options.uniformGroups,
+      settleLocalSize: (ideal, global) => this.widener.localSize(ideal, global),
+    };
   }
 
   find(signature: Int32Array): Variant | undefined {

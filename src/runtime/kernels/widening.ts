@@ -28,7 +28,9 @@ function common(earlier: ArgumentShape | undefined, arg: ArgumentShape, roundsLo
 /** A granule belongs to a binding, so the arguments that share one must agree on it. */
 function withSharedGranule(arg: ArgumentShape, _: number, args: readonly ArgumentShape[]): ArgumentShape {
   if (arg.kind !== "buffer") return arg;
-  const sharers = args.filter((other): other is BufferShape => other.kind === "buffer" && other.binding === arg.binding);
+  const sharers = args.filter(
+    (other): other is BufferShape => other.kind === "buffer" && other.binding === arg.binding,
+  );
   return { ...arg, granule: Math.min(...sharers.map(({ granule }) => granule)) };
 }
 

@@ -15,5 +15,13 @@ export interface ProgramSummary extends Pick<CompiledProgram, "types" | "options
 export function summarise(program: CompiledProgram, binary: Uint8Array): ProgramSummary {
   const { types, options, buildLog } = program;
   const kernels = program.kernels.map(({ func: _, ...kernel }) => kernel);
-  return { kernels, types, options, buildLog, globalVariableBytes: program.globals?.size ?? 0, needs: needsOf(program), binary };
+  return {
+    kernels,
+    types,
+    options,
+    buildLog,
+    globalVariableBytes: program.globals?.size ?? 0,
+    needs: needsOf(program),
+    binary,
+  };
 }

@@ -13,7 +13,7 @@ function typeNamed(text) {
 
 function resolve(call) {
   const [name, ...args] = call.split(/\(|, |\)/).filter(Boolean);
-  const found = resolveBuiltin(name, args.map(typeNamed), { subgroups: false, library: false });
+  const found = resolveBuiltin(name, args.map(typeNamed), { version: 120, library: false });
   return found.error ?? `${spell(found.result)}(${found.signature})`;
 }
 
@@ -49,6 +49,13 @@ test.each([
   ["atomic_cmpxchg(global float*, uint, uint)", "uint(global uint*,uint,uint)"],
   ["atomic_add(global void*, uint)", "uint(global uint*,uint)"],
   ["atomic_add(global int*, uint)", "int(global int*,int)"],
+  ["atom_add(global long*, int)", "long(global long*,long)"],
+  ["atomic_add(global int*, long)", "int(global int*,int)"],
+  ["dot(int, int)", "float(float,float)"],
+  ["dot(uchar4, char4)", "int(uchar4,char4)"],
+  ["bitfield_insert(uchar, int, int, int)", "uchar(uchar,uchar,uint,uint)"],
+  ["bitfield_extract_signed(ushort2, int, int)", "short2(ushort2,uint,uint)"],
+  ["sub_group_reduce_add(uchar)", "uchar(uchar)"],
   ["read_imagef(read_only image2d_t, sampler_t, float2)", "float4(image2d_t,sampler_t,float2)"],
   ["as_float3(int4)", "float3(int4)"],
 ])("%s is %s", (call, overload) => {
@@ -59,9 +66,7 @@ test.each([
   ["abs(float)", "use fabs"],
   ["min(int)", "'min' takes 2 arguments, not 1"],
   ["fmax(float4, int4)", "a convert_ call may be missing"],
-  ["atom_add(global long*, long)", "WebGPU has no 64-bit atomics"],
   ["atomic_add(global float*, float)", "loop on atomic_cmpxchg"],
-  ["atom_add(global long*, int)", "WebGPU has no 64-bit atomics"],
   ["atomic_inc(global void*)", "cast the pointer"],
   ["vload4(int, global void*)", "cast the pointer"],
   ["vload4(int, global float4*)", "no matching function"],
@@ -77,8 +82,7 @@ test.each([
   ["as_int(double)", "needs an argument of 4 bytes, but 'double' has 8"],
   ["convert_int4(float2)", "different number of components"],
   ["convert_float_sat(int)", "only integers saturate"],
-  ["work_group_barrier(int)", "not part of OpenCL C 1.2; use barrier"],
-  ["sub_group_any(int)", "needs cl_khr_subgroups"],
+  ["work_group_barrier(int)", "not part of OpenCL C 1.2; build with -cl-std=CL2.0"],
   ["__wgsl_floor(float)", "undeclared identifier"],
 ])("%s is refused: %s", (call, message) => {
   expect(resolve(call)).toContain(message);

@@ -1,18 +1,35 @@
-// Work-item queries and barriers.
+// Work-item queries, barriers and fences.
 
-import { NO_ARGS, u32 } from "../ir/builder.js";
+import { type Builder, NO_ARGS, u32 } from "../ir/builder.js";
 import type { Value, WorkItemQuery } from "../ir/nodes.js";
 import { VOID } from "../ir/types.js";
+import { constantOf } from "../ir/walk.js";
+import {
+  GLOBAL_MEM_FENCE,
+  IMAGE_MEM_FENCE,
+  LOCAL_MEM_FENCE,
+  RELAXED_ORDER,
+  WORK_ITEM_SCOPE,
+} from "../memory-orders.js";
 import type { Expander, Expanders, Site } from "./site.js";
 
-export const GLOBAL_MEM_FENCE = 2;
-export const groupSize = ({ b }: Site): Value =>
-  [0, 1, 2].map((axis) => b.workItem("localSize", axis)).reduce((x, y) => b.binary("mul", x, y));
+const AXES = [0, 1, 2];
 
-export function linearLocalId({ b }: Site): Value {
-  const inner = (outer: Value, axis: number): Value =>
-    b.binary("add", b.binary("mul", outer, b.workItem("localSize", axis)), b.workItem("localId", axis));
-  return inner(inner(b.workItem("localId", 2), 1), 0);
+const alongAxes = (b: Builder, query: WorkItemQuery): Value[] => AXES.map((axis) => b.workItem(query, axis));
+
+/** The work-items in this group, or in a group that is not cut short by the edge of the range. */
+export const groupSize = ({ b }: Site, query: "localSize" | "enqueuedLocalSize" = "localSize"): Value =>
+  alongAxes(b, query).reduce((x, y) => b.binary("mul", x, y));
+
+/** Numbers the places in a grid, with x running fastest. */
+export const linearId = (b: Builder, ids: readonly Value[], grid: "localSize" | "globalSize"): Value =>
+  ids.reduceRight((outer, id, axis) => b.binary("add", b.binary("mul", outer, b.workItem(grid, axis)), id));
+
+export const linearLocalId = ({ b }: Site): Value => linearId(b, alongAxes(b, "localId"), "localSize");
+
+function linearGlobalId({ b }: Site): Value {
+  const ids = AXES.map((axis) => b.binary("sub", b.workItem("globalId", axis), b.workItem("globalOffset", axis)));
+  return linearId(b, ids, "globalSize");
 }
 
 /** `beyond` is the answer for a dimension that does not exist. */
@@ -25,12 +42,18 @@ function byDimension(query: WorkItemQuery, beyond: number): Expander {
   };
 }
 
-export const barrier: Expander = ({ b, at }, flags) => {
-  const global = flags.op !== "const" || (Number(flags.value) & GLOBAL_MEM_FENCE) !== 0;
-  return b.emit({ op: "barrier", type: VOID, args: NO_ARGS, global, at });
-};
-/** WGSL has no fence apart from its barriers. */
-const fence: Expander = (_site, flags) => flags;
+const mayName = (flags: Value, memory: number): boolean => flags.op !== "const" || (Number(flags.value) & memory) !== 0;
+
+/** An image that is both read and written is in a buffer, so it is ordered as global memory is. */
+export const barrier: Expander = ({ b, at }, flags) =>
+  b.emit({ op: "barrier", type: VOID, args: NO_ARGS, global: mayName(flags, GLOBAL_MEM_FENCE | IMAGE_MEM_FENCE), at });
+
+/** WGSL has no fence apart from its barriers. `passes/groups/lockstep.ts` decides where one must stand in. */
+function memoryFence({ b, at }: Site, flags: Value): Value {
+  if (!mayName(flags, LOCAL_MEM_FENCE | GLOBAL_MEM_FENCE)) return flags;
+  const global = mayName(flags, GLOBAL_MEM_FENCE);
+  return b.emit({ op: "barrier", type: VOID, args: NO_ARGS, global, ordersOnly: true, at });
+}
 
 export const GROUPS: Expanders = {
   get_work_dim: ({ b }) => b.workItem("workDim", 0),
@@ -41,8 +64,14 @@ export const GROUPS: Expanders = {
   get_global_size: byDimension("globalSize", 1),
   get_local_size: byDimension("localSize", 1),
   get_num_groups: byDimension("numGroups", 1),
+  get_enqueued_local_size: byDimension("enqueuedLocalSize", 1),
+  get_global_linear_id: linearGlobalId,
+  get_local_linear_id: linearLocalId,
   barrier,
-  mem_fence: fence,
-  read_mem_fence: fence,
-  write_mem_fence: fence,
+  work_group_barrier: barrier,
+  mem_fence: memoryFence,
+  read_mem_fence: memoryFence,
+  write_mem_fence: memoryFence,
+  atomic_work_item_fence: (site, flags, order, scope) =>
+    constantOf(order) === RELAXED_ORDER || constantOf(scope) === WORK_ITEM_SCOPE ? flags : memoryFence(site, flags),
 };

@@ -2,8 +2,8 @@
 
 import { type Builder, constant } from "../ir/builder.js";
 import type { BuiltinCall, Value } from "../ir/nodes.js";
-import { BOOL, F32, type Type, typeOf, U32, withKind } from "../ir/types.js";
-import { partExpander } from "../parts/loaded.js";
+import { BOOL, F32, isInteger, type Type, typeOf, U32, withKind } from "../ir/types.js";
+import { codePart, partExpander } from "../parts/loaded.js";
 import { expandConvert, expandReinterpret } from "./conversions.js";
 import { GROUPS } from "./groups.js";
 import { INTEGERS } from "./integers.js";
@@ -56,6 +56,7 @@ function expand(site: Site, args: readonly Value[]): Value {
   const { name } = site;
   const expander = partExpander(name) ?? BY_NAME[name] ?? BY_PREFIX.find(([prefix]) => prefix.test(name))?.[1];
   if (expander) return expander(site, ...args) ?? expandFromLibrary(site, args);
+  if (name === "dot" && isInteger(site.type)) return codePart("bits").dotOfBytes(site, args[0], args[1]);
   if (args[0].type.kind === "f16" && !hasHalfOverload(name)) return throughFloat(site, args);
   return (
     foldedResult(site, args) ?? (hardwareForm(site) ?? MATH[name])?.(site, ...args) ?? expandFromLibrary(site, args)

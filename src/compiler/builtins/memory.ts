@@ -1,11 +1,11 @@
 // Functions that move data: vector loads and stores, shuffles, atomics and copies by a whole work-group.
 
-import { type NumericType, numericNamed, sizeOf } from "../front/types.js";
 import { u32 } from "../ir/builder.js";
 import type { AtomicOp, Value } from "../ir/nodes.js";
-import { isFloat, laneBytes, U32, VOID, withKind } from "../ir/types.js";
+import { accessBytes, isFloat, laneBytes, type Type, typeOf, U32, unsignedOf, VOID, withKind } from "../ir/types.js";
+import { GLOBAL_MEM_FENCE } from "../memory-orders.js";
 import { roundToFloat } from "./conversions.js";
-import { GLOBAL_MEM_FENCE, groupSize, linearLocalId } from "./groups.js";
+import { groupSize, linearLocalId } from "./groups.js";
 import type { Expanders, Site } from "./site.js";
 
 export function expandVectorAccess(site: Site, ...args: Value[]): Value {
@@ -33,7 +33,7 @@ const RENAMED_ATOMICS: Record<string, AtomicOp | undefined> = {
 
 export function expandAtomic({ b, name, type, at }: Site, pointer: Value, ...operands: Value[]): Value {
   const suffix = name.slice(name.indexOf("_") + 1);
-  const word = isFloat(type) ? U32 : type;
+  const word = isFloat(type) ? unsignedOf(type) : type;
   const words = operands.length ? operands.map((operand) => b.bitcast(operand, word)) : [b.constant(word, 1)];
   return b.bitcast(b.atomic(RENAMED_ATOMICS[suffix] ?? (suffix as AtomicOp), pointer, words, at), type);
 }
@@ -50,14 +50,20 @@ function shuffle({ b }: Site, ...args: Value[]): Value {
   return b.construct(picked);
 }
 
+const KINDS = { char: "i8", short: "i16", int: "i32", long: "i64", half: "f16", float: "f32", double: "f64" } as const;
+
+/** From a signature that starts as in `local ushort3*`. A vector of three is copied with its padding. */
+function copiedType(signature: string): Type {
+  const [, unsigned, scalar, lanes] = / (u?)([a-z]+)(\d*)\*/.exec(signature) as string[];
+  const type = typeOf(KINDS[scalar as keyof typeof KINDS], lanes === "3" ? 4 : Number(lanes || 1));
+  return unsigned ? unsignedOf(type) : type;
+}
+
 /** The work-items share the elements out and copy them at once, so waiting for the event is only a barrier. */
 function copyByGroup(site: Site, to: Value, from: Value, count: Value, stride: Value, event: Value): Value {
   const { b, signature, at } = site;
-  // The signature starts as in `local float4*`.
-  const element = numericNamed(signature.split(/[ *]/)[1]) as NumericType;
-  const bytes = sizeOf(element);
-  // A vector of three is copied with its padding.
-  const type = (element.lanes === 3 ? (numericNamed(`${element.scalar}4`) as NumericType) : element).ir;
+  const type = copiedType(signature);
+  const bytes = accessBytes(type);
   const next = b.local("copied", linearLocalId(site));
   b.loop((exit) => {
     const index = b.get(next);

@@ -1,110 +1,176 @@
-// The functions of cl_khr_subgroups.
+// The functions by which a sub-group or a work-group works together, in terms of the IR's few collectives.
+// `passes/groups/collectives.ts` turns those into the hardware's instructions or into exchanges through group memory.
 
-import { NO_ARGS, u32 } from "../ir/builder.js";
-import type { Scalar, Value } from "../ir/nodes.js";
-import { BOOL, isFloat, laneBytes, type Type, typeOf, U32, unsignedOf } from "../ir/types.js";
-import { barrier, groupSize } from "./groups.js";
-import { type Expander, type Expanders, rangeOf, type Site } from "./site.js";
+import { NO_ARGS, TRUE, u32 } from "../ir/builder.js";
+import type { Collective, Combiner, Value } from "../ir/nodes.js";
+import { type Type, typeOf, U32 } from "../ir/types.js";
+import { barrier, groupSize, linearId } from "./groups.js";
+import { countLanes, hasAny, highestLane, intersect, lanesBelow, lowestLane, type Mask } from "./lane-masks.js";
+import type { Expander, Expanders, Site } from "./site.js";
 
-/** WGSL refuses a constant lane past this. */
-const LAST_SUBGROUP_LANE = 127;
+type Request = Pick<Collective, "fn" | "combiner">;
 
-const subgroup = ({ b }: Site, query: "size" | "localId" | "id"): Value =>
-  b.emit({ op: "subgroupQuery", type: U32, args: NO_ARGS, query });
+const query = ({ b }: Site, asked: "size" | "localId" | "id"): Value =>
+  b.emit({ op: "subgroupQuery", type: U32, args: NO_ARGS, query: asked });
+const ownLane = (site: Site): Value => query(site, "localId");
+const fullSize = (site: Site): Value => query(site, "size");
 
-/** The last subgroup of a work-group may be short. */
-function subgroupSize(site: Site): Value {
-  const { b } = site;
-  const size = subgroup(site, "size");
-  return site.call("min", [size, b.binary("sub", groupSize(site), b.binary("mul", subgroup(site, "id"), size))]);
+function collective({ b, name }: Site, request: Request, args: readonly Value[], type: Type = args[0].type): Value {
+  const scope = name.startsWith("work_group") ? "workGroup" : "subGroup";
+  return b.emit({ op: "collective", type, args, scope, ...request });
 }
 
-function subgroupCount(site: Site): Value {
+const shuffle = (site: Site, x: Value, lane: Value): Value => collective(site, { fn: "shuffle" }, [x, lane]);
+const ballot = (site: Site, condition: Value): Mask =>
+  site.b.lanes(collective(site, { fn: "ballot" }, [condition], typeOf("u32", 4)));
+const firstActiveLane = (site: Site): Value => lowestLane(site.b, ballot(site, TRUE));
+const broadcastFirst = (site: Site, x: Value): Value => shuffle(site, x, firstActiveLane(site));
+
+const isTrue = ({ b }: Site, x: Value): Value => b.compare("ne", x, 0);
+const anyLane = (site: Site, condition: Value): Value => hasAny(site.b, ballot(site, condition));
+const everyLane = (site: Site, condition: Value): Value => site.b.not(anyLane(site, site.b.not(condition)));
+/** Makes an expander of a function that gives a `bool`. */
+const test =
+  (holds: (site: Site, ...args: Value[]) => Value): Expander =>
+  (site, ...args) =>
+    site.b.convert(holds(site, ...args), site.type);
+
+/** The last sub-group of a work-group may be short. */
+function ownSize(site: Site): Value {
   const { b } = site;
-  return b.binary("add", b.binary("div", b.binary("sub", groupSize(site), 1), subgroup(site, "size")), 1);
+  const size = fullSize(site);
+  return site.call("min", [size, b.binary("sub", groupSize(site), b.binary("mul", query(site, "id"), size))]);
 }
 
-/** The `x` of another work-item in the subgroup. */
-function fromLane({ b }: Site, x: Value, lane: Value): Value {
-  const index = lane.op === "const" ? u32(Number(lane.value) & LAST_SUBGROUP_LANE) : lane;
-  const exchange = (words: Value): Value => b.intrinsic("subgroupShuffle", [words, index]);
-  if (laneBytes(x.type) === 4) return exchange(x);
-  if (laneBytes(x.type) === 8) return b.bitcast(exchange(b.bitcast(x, typeOf("u32", 2))), x.type);
-  const bits = b.bitcast(x, unsignedOf(x.type));
-  return b.bitcast(b.convert(exchange(b.convert(bits, U32)), bits.type), x.type);
+function countIn(site: Site, items: Value): Value {
+  const { b } = site;
+  return b.binary("add", b.binary("div", b.binary("sub", items, 1), fullSize(site)), 1);
 }
 
 const relativeShuffle =
   (op: "xor" | "add" | "sub"): Expander =>
   (site, x, distance) =>
-    fromLane(site, x, site.b.binary(op, subgroup(site, "localId"), distance));
+    shuffle(site, x, site.b.binary(op, ownLane(site), distance));
 
-const vote =
-  (fn: string): Expander =>
-  ({ b, type }, x) =>
-    b.convert(b.intrinsic(fn, [b.compare("ne", x, 0)], BOOL), type);
-
-/** Takes `log2(size)` steps, in each of which a work-item adds in what one twice as far back has gathered. */
-function inclusiveScan(site: Site, op: string, x: Value): Value {
+function rotate(site: Site, x: Value, distance: Value, cluster: Value = fullSize(site)): Value {
   const { b } = site;
-  const id = subgroup(site, "localId");
-  const total = b.local("total", x);
-  const distance = b.local("distance", u32(1));
-  b.loop((exit) => {
-    const [own, back] = [b.get(total), b.get(distance)];
-    b.if(b.compare("ge", back, subgroup(site, "size")), () => b.break(exit));
-    const earlier = fromLane(site, own, b.binary("sub", id, back));
-    const combined = op === "add" ? b.binary("add", earlier, own) : site.call(op, [earlier, own]);
-    b.set(total, b.select(b.compare("ge", id, back), combined, own));
-    b.set(distance, b.binary("shl", back, 1));
-  });
-  return b.get(total);
+  const [lane, within] = [ownLane(site), b.binary("sub", cluster, 1)];
+  const moved = b.binary("and", b.binary("add", lane, b.convert(distance, U32)), within);
+  return shuffle(site, x, b.binary("or", b.binary("and", lane, b.not(within)), moved));
 }
 
-const WGSL_COLLECTIVES: Record<string, string | undefined> = {
-  reduce_add: "subgroupAdd",
-  reduce_min: "subgroupMin",
-  reduce_max: "subgroupMax",
-  scan_inclusive_add: "subgroupInclusiveAdd",
-  scan_exclusive_add: "subgroupExclusiveAdd",
+/** Intel's shuffles read `beyond` where the lane lies outside the sub-group, and wrap round. */
+function shuffleAcross(site: Site, x: Value, beyond: Value, lane: Value): Value {
+  const { b } = site;
+  return b.select(b.compare("lt", lane, fullSize(site)), shuffle(site, x, lane), shuffle(site, beyond, lane));
+}
+
+/** The work-item is named by its local id in each dimension. */
+const broadcastInGroup: Expander = (site, x, ...ids) => shuffle(site, x, linearId(site.b, ids, "localSize"));
+
+function hasLane(site: Site, mask: Value, lane: Value): Value {
+  const { b } = site;
+  const word = b.extract(mask, b.binary("and", b.binary("shr", lane, 5), 3));
+  return isTrue(site, b.binary("and", b.binary("shr", word, lane), 1));
+}
+
+/** The lanes at which the ballot functions start and stop. */
+const BOUNDS = {
+  first: () => u32(0),
+  own: ownLane,
+  next: (site: Site) => site.b.binary("add", ownLane(site), 1),
+  end: fullSize,
 };
+type Bound = keyof typeof BOUNDS;
 
-function identityOf(op: string, type: Type): Scalar {
-  if (op === "add") return 0;
-  const [least, greatest] = isFloat(type) ? [Number.NEGATIVE_INFINITY, Number.POSITIVE_INFINITY] : rangeOf(type);
-  return op === "min" ? greatest : least;
+const maskBetween =
+  (start: Bound, end: Bound): Expander =>
+  (site) => {
+    const { b } = site;
+    const [before, through] = [start, end].map((bound) => b.construct(lanesBelow(b, BOUNDS[bound](site))));
+    return b.binary("xor", before, through);
+  };
+
+const searchUpTo =
+  (end: Bound, search: typeof countLanes): Expander =>
+  (site, mask) => {
+    const { b } = site;
+    return search(b, intersect(b, b.lanes(mask), lanesBelow(b, BOUNDS[end](site))));
+  };
+
+const COMBINERS: readonly Combiner[] = ["add", "mul", "min", "max", "and", "or", "xor"];
+const SPANS = { reduce: "reduce", scan_inclusive: "inclusive", scan_exclusive: "exclusive" } as const;
+
+function combining(fn: Request["fn"], combiner: Combiner): Expander {
+  return (site, ...args) => collective(site, { fn, combiner }, args);
 }
 
-function expandCollective(site: Site, x: Value): Value {
-  const { b, name, type } = site;
-  const fn = WGSL_COLLECTIVES[name.slice("sub_group_".length)];
-  if (fn && laneBytes(type) === 4) return b.intrinsic(fn, [x]);
-  const op = name.slice(name.lastIndexOf("_") + 1);
-  const scanned = inclusiveScan(site, op, x);
-  if (name.includes("inclusive")) return scanned;
-  if (name.includes("reduce")) return fromLane(site, scanned, b.binary("sub", subgroupSize(site), 1));
-  const id = subgroup(site, "localId");
-  return b.select(b.compare("ne", id, 0), fromLane(site, scanned, b.binary("sub", id, 1)), identityOf(op, type));
+/** The same on truth values. The identity of `and` has every bit set, so the result is made 0 or 1 again. */
+const logical = (expander: Expander): Expander =>
+  test((site, x, ...rest) => isTrue(site, expander(site, site.b.convert(isTrue(site, x), x.type), ...rest) as Value));
+
+function* reductionsAndScans(): Generator<[string, Expander]> {
+  for (const prefix of ["work_group", "sub_group", "sub_group_non_uniform", "sub_group_clustered"]) {
+    for (const [span, fn] of Object.entries(SPANS)) {
+      for (const combiner of COMBINERS) {
+        yield [`${prefix}_${span}_${combiner}`, combining(fn, combiner)];
+        yield [`${prefix}_${span}_logical_${combiner}`, logical(combining(fn, combiner))];
+      }
+    }
+  }
 }
 
-const REDUCTIONS_AND_SCANS = ["reduce", "scan_inclusive", "scan_exclusive"].flatMap((kind) =>
-  ["add", "min", "max"].map((op) => [`sub_group_${kind}_${op}`, expandCollective]),
-);
+const all = test((site, x) => everyLane(site, isTrue(site, x)));
+const any = test((site, x) => anyLane(site, isTrue(site, x)));
 
 export const SUBGROUPS: Expanders = {
-  get_sub_group_size: subgroupSize,
-  get_max_sub_group_size: (site) => subgroup(site, "size"),
-  get_sub_group_id: (site) => subgroup(site, "id"),
-  get_sub_group_local_id: (site) => subgroup(site, "localId"),
-  get_num_sub_groups: subgroupCount,
-  get_enqueued_num_sub_groups: subgroupCount,
+  get_sub_group_size: ownSize,
+  get_max_sub_group_size: fullSize,
+  get_sub_group_id: (site) => query(site, "id"),
+  get_sub_group_local_id: ownLane,
+  get_num_sub_groups: (site) => countIn(site, groupSize(site)),
+  get_enqueued_num_sub_groups: (site) => countIn(site, groupSize(site, "enqueuedLocalSize")),
   sub_group_barrier: barrier,
-  sub_group_all: vote("subgroupAll"),
-  sub_group_any: vote("subgroupAny"),
-  sub_group_broadcast: fromLane,
-  sub_group_shuffle: fromLane,
+
+  sub_group_broadcast: shuffle,
+  sub_group_non_uniform_broadcast: shuffle,
+  sub_group_broadcast_first: broadcastFirst,
+  sub_group_shuffle: shuffle,
   sub_group_shuffle_xor: relativeShuffle("xor"),
   sub_group_shuffle_up: relativeShuffle("sub"),
   sub_group_shuffle_down: relativeShuffle("add"),
-  ...Object.fromEntries(REDUCTIONS_AND_SCANS),
+  sub_group_rotate: rotate,
+  sub_group_clustered_rotate: rotate,
+  intel_sub_group_shuffle: shuffle,
+  intel_sub_group_shuffle_xor: relativeShuffle("xor"),
+  intel_sub_group_shuffle_up: (site, previous, x, distance) =>
+    shuffleAcross(site, x, previous, site.b.binary("sub", ownLane(site), distance)),
+  intel_sub_group_shuffle_down: (site, x, next, distance) =>
+    shuffleAcross(site, x, next, site.b.binary("add", ownLane(site), distance)),
+
+  sub_group_all: all,
+  sub_group_any: any,
+  sub_group_non_uniform_all: all,
+  sub_group_non_uniform_any: any,
+  sub_group_non_uniform_all_equal: test((site, x) => everyLane(site, site.b.compare("eq", x, broadcastFirst(site, x)))),
+  sub_group_elect: test((site) => site.b.compare("eq", ownLane(site), firstActiveLane(site))),
+
+  sub_group_ballot: (site, x) => site.b.construct(ballot(site, isTrue(site, x))),
+  sub_group_inverse_ballot: test((site, mask) => hasLane(site, mask, ownLane(site))),
+  sub_group_ballot_bit_extract: test(hasLane),
+  sub_group_ballot_bit_count: searchUpTo("end", countLanes),
+  sub_group_ballot_inclusive_scan: searchUpTo("next", countLanes),
+  sub_group_ballot_exclusive_scan: searchUpTo("own", countLanes),
+  sub_group_ballot_find_lsb: searchUpTo("end", lowestLane),
+  sub_group_ballot_find_msb: searchUpTo("end", highestLane),
+  get_sub_group_eq_mask: maskBetween("own", "next"),
+  get_sub_group_ge_mask: maskBetween("own", "end"),
+  get_sub_group_gt_mask: maskBetween("next", "end"),
+  get_sub_group_le_mask: maskBetween("first", "next"),
+  get_sub_group_lt_mask: maskBetween("first", "own"),
+
+  work_group_all: logical(combining("reduce", "and")),
+  work_group_any: logical(combining("reduce", "or")),
+  work_group_broadcast: broadcastInGroup,
+  ...Object.fromEntries(reductionsAndScans()),
 };

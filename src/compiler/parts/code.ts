@@ -1,7 +1,10 @@
 // The compiler's own code that few programs need. To add such a part, write its module in code/ and list it here.
 
 export const CODE_LOADERS = {
+  atomics: () => import("./code/atomics.js"),
+  bits: () => import("./code/bits.js"),
   images: () => import("./code/images.js"),
+  lockstep: () => import("./code/lockstep.js"),
   subgroups: () => import("./code/subgroups.js"),
 };
 

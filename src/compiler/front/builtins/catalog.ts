@@ -18,13 +18,17 @@ export interface Family {
 
 const WORDS: ScalarName[] = ["int", "uint"];
 const SHORT_INTEGERS: ScalarName[] = ["char", "uchar", "short", "ushort"];
-const INTEGERS: ScalarName[] = [...WORDS, "long", "ulong", ...SHORT_INTEGERS];
+const WORDS_AND_LONGS: ScalarName[] = [...WORDS, "long", "ulong"];
+const INTEGERS = [...WORDS_AND_LONGS, ...SHORT_INTEGERS];
 const FLOATS: ScalarName[] = ["float", "double", "half"];
 const NUMBERS = [...INTEGERS, ...FLOATS];
 const SCALAR = [1];
 const ROUNDINGS = ["", "_rte", "_rtz", "_rtp", "_rtn"];
+const ATOMIC = "volatile global|local|generic T*";
+const SPANS = "reduce_ scan_inclusive_ scan_exclusive_";
 
 const families = new Map<string, Family[]>();
+const sinceVersion2 = new Set<string>();
 
 function add(names: string, shape: string, scalars: ScalarName[], lanes = LANE_COUNTS): void {
   const [result, ...params] = shape.split(/[(,)]/).filter(Boolean);
@@ -118,12 +122,46 @@ function declareVectorData(lanes: number): void {
   add("shuffle2", `S${n}(T,T,U${n})`, NUMBERS, [2, 4, 8, 16]);
 }
 
+function declareBits(): void {
+  add("bitfield_insert", "T(T,T,uint,uint)", INTEGERS);
+  add("bitfield_extract_signed", "I(T,uint,uint)", INTEGERS);
+  add("bitfield_extract_unsigned", "U(T,uint,uint)", INTEGERS);
+  add("bit_reverse", "T(T)", INTEGERS);
+  for (const signs of ["uu", "ss", "us", "su"]) {
+    const sum = signs === "uu" ? "uint" : "int";
+    const factors = [...signs].map((sign) => (sign === "u" ? "uchar4" : "char4"));
+    fixed("dot", `${sum}(${factors})`);
+    fixed("dot_acc_sat", `${sum}(${factors},${sum})`);
+    fixed(`dot_4x8packed_${signs}_${sum}`, `${sum}(uint,uint)`);
+    fixed(`dot_acc_sat_4x8packed_${signs}_${sum}`, `${sum}(uint,uint,${sum})`);
+  }
+}
+
 function declareAtomics(): void {
-  const target = "volatile global|local T*";
-  add(prefixed("atomic_ atom_", "add sub xchg min max and or xor"), `T(${target},T)`, WORDS, SCALAR);
-  add(prefixed("atomic_ atom_", "inc dec"), `T(${target})`, WORDS, SCALAR);
-  add("atomic_cmpxchg atom_cmpxchg", `T(${target},T,T)`, WORDS, SCALAR);
-  add("atomic_xchg atom_xchg", `T(${target},T)`, ["float"], SCALAR);
+  add(prefixed("atomic_ atom_", "add sub xchg min max and or xor"), `T(${ATOMIC},T)`, WORDS_AND_LONGS, SCALAR);
+  add(prefixed("atomic_ atom_", "inc dec"), `T(${ATOMIC})`, WORDS_AND_LONGS, SCALAR);
+  add("atomic_cmpxchg atom_cmpxchg", `T(${ATOMIC},T,T)`, WORDS_AND_LONGS, SCALAR);
+  add("atomic_xchg atom_xchg", `T(${ATOMIC},T)`, ["float"], SCALAR);
+}
+
+function declareC11Atomics(): void {
+  const numbers: ScalarName[] = [...WORDS_AND_LONGS, "float", "double"];
+  /** Also declares the `_explicit` forms, which take `orders` and perhaps a scope. */
+  function ordered(names: string, shape: string, scalars: ScalarName[], orders = "uint"): void {
+    add(names, shape, scalars, SCALAR);
+    for (const more of [orders, `${orders},uint`]) {
+      add(names.replace(/\w+/g, "$&_explicit"), shape.replace(")", `,${more})`), scalars, SCALAR);
+    }
+  }
+  add("atomic_init", `void(${ATOMIC},T)`, numbers, SCALAR);
+  ordered("atomic_store", `void(${ATOMIC},T)`, numbers);
+  ordered("atomic_load", `T(${ATOMIC})`, numbers);
+  ordered(`atomic_exchange ${prefixed("atomic_fetch_", "add sub min max")}`, `T(${ATOMIC},T)`, numbers);
+  ordered(prefixed("atomic_fetch_", "and or xor"), `T(${ATOMIC},T)`, WORDS_AND_LONGS);
+  ordered(prefixed("atomic_compare_exchange_", "strong weak"), `bool(${ATOMIC},T*,T)`, numbers, "uint,uint");
+  ordered("atomic_flag_test_and_set", `bool(${ATOMIC})`, ["int"]);
+  ordered("atomic_flag_clear", `void(${ATOMIC})`, ["int"]);
+  fixed("atomic_work_item_fence", "void(uint,uint,uint)");
 }
 
 function declareGroups(): void {
@@ -136,15 +174,59 @@ function declareGroups(): void {
   }
   fixed("wait_group_events", "void(int,event_t*)");
   add("prefetch", "void(const global T*,uint)", NUMBERS);
+}
 
-  const exchanged: ScalarName[] = [...WORDS, "long", "ulong", ...FLOATS];
+/** What work-groups and sub-groups both have. */
+function declareCollectives(prefix: string): void {
+  for (const shape of ["void(uint)", "void(uint,uint)"]) fixed(`${prefix}barrier`, shape);
+  fixed(prefixed(prefix, "all any"), "int(int)");
+  add(`${prefix}broadcast`, "T(T,uint)", NUMBERS);
+  add(prefixed(prefixed(prefix, SPANS), "add min max"), "T(T)", NUMBERS, SCALAR);
+}
+
+function declareSubGroups(): void {
+  declareCollectives("sub_group_");
   fixed(prefixed("get_", "sub_group_size max_sub_group_size sub_group_id sub_group_local_id"), "uint()");
   fixed("get_num_sub_groups get_enqueued_num_sub_groups", "uint()");
-  fixed("sub_group_barrier", "void(uint)");
-  fixed("sub_group_all sub_group_any", "int(int)");
-  add(prefixed("sub_group_", "broadcast shuffle shuffle_xor shuffle_up shuffle_down"), "T(T,uint)", exchanged, SCALAR);
-  const collectives = prefixed("reduce_ scan_inclusive_ scan_exclusive_", "add min max");
-  add(prefixed("sub_group_", collectives), "T(T)", exchanged, SCALAR);
+
+  add(
+    prefixed("sub_group_", "shuffle shuffle_xor shuffle_up shuffle_down non_uniform_broadcast"),
+    "T(T,uint)",
+    NUMBERS,
+  );
+  add("sub_group_broadcast_first", "T(T)", NUMBERS, SCALAR);
+  add("sub_group_rotate", "T(T,int)", NUMBERS, SCALAR);
+  add("sub_group_clustered_rotate", "T(T,int,uint)", NUMBERS, SCALAR);
+  add(prefixed("intel_sub_group_", "shuffle shuffle_xor"), "T(T,uint)", NUMBERS);
+  add(prefixed("intel_sub_group_", "shuffle_up shuffle_down"), "T(T,T,uint)", NUMBERS);
+
+  fixed("sub_group_elect", "int()");
+  fixed(prefixed("sub_group_non_uniform_", "all any"), "int(int)");
+  add("sub_group_non_uniform_all_equal", "int(T)", NUMBERS, SCALAR);
+  fixed("sub_group_ballot", "uint4(int)");
+  fixed("sub_group_inverse_ballot", "int(uint4)");
+  fixed("sub_group_ballot_bit_extract", "int(uint4,uint)");
+  fixed(prefixed("sub_group_ballot_", "bit_count inclusive_scan exclusive_scan find_lsb find_msb"), "uint(uint4)");
+  fixed(prefixed("get_sub_group_", "eq_mask ge_mask gt_mask le_mask lt_mask"), "uint4()");
+
+  const operations: [string, ScalarName[]][] = [
+    ["add mul min max", NUMBERS],
+    ["and or xor", INTEGERS],
+    ["logical_and logical_or logical_xor", ["int"]],
+  ];
+  for (const [names, scalars] of operations) {
+    add(prefixed(prefixed("sub_group_non_uniform_", SPANS), names), "T(T)", scalars, SCALAR);
+    add(prefixed("sub_group_clustered_reduce_", names), "T(T,uint)", scalars, SCALAR);
+  }
+}
+
+function declareVersion2(): void {
+  add("ctz", "T(T)", INTEGERS);
+  fixed("get_global_linear_id get_local_linear_id", "uint()");
+  fixed("get_enqueued_local_size", "uint(uint)");
+  declareC11Atomics();
+  declareCollectives("work_group_");
+  for (const ids of ["uint,uint", "uint,uint,uint"]) add("work_group_broadcast", `T(T,${ids})`, NUMBERS);
 }
 
 /** `n` is the suffix of the coordinates' type. */
@@ -175,12 +257,19 @@ function declareImages(): void {
 /** The overloads of everything but `as_type` and `convert_type`, by name. */
 export function catalog(): ReadonlyMap<string, readonly Family[]> {
   if (families.size > 0) return families;
+  declareVersion2();
+  for (const name of families.keys()) sinceVersion2.add(name);
   declareMath();
   declareIntegers();
+  declareBits();
   declareRelational();
   for (const lanes of LANE_COUNTS) declareVectorData(lanes);
   declareAtomics();
   declareGroups();
+  declareSubGroups();
   declareImages();
   return families;
 }
+
+/** Whether a function came with OpenCL C 2.0. An extension's functions are in every version. */
+export const needsVersion2 = (name: string): boolean => catalog().has(name) && sinceVersion2.has(name);

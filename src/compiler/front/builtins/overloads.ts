@@ -60,15 +60,17 @@ function imageParameter(text: string, arg: CType): CType | undefined {
 const differInSignAlone = (a: CType, b: CType): boolean =>
   a.kind === "numeric" && b.kind === "numeric" && [a, b].every(isIntegral) && unsignedOf(a.ir) === unsignedOf(b.ir);
 
+const isDoubleWord = ({ ir }: NumericType): boolean => laneBytes(ir) === 8;
+
 function pointerParameter(text: string, generic: NumericType, arg: CType): CType | undefined {
   if (arg.kind !== "pointer") return undefined;
   const readOnly = text.startsWith("const");
   if (!readOnly && (arg.const || arg.space === "constant")) return undefined;
   if (/global|local/.test(text) && !text.includes(arg.space)) return undefined;
   const target = instantiate(text.slice(text.lastIndexOf(" ") + 1, -1), generic);
-  // A driver would choose a 64-bit atomic here, so the pointer must not be taken for one to a word.
+  // An atomic on 64 bits is never taken for one on a word, nor the other way round.
   const atomic = text.startsWith("volatile");
-  if (atomic && arg.target.kind === "numeric" && laneBytes(arg.target.ir) === 8) return undefined;
+  if (atomic && arg.target.kind === "numeric" && isDoubleWord(arg.target) !== isDoubleWord(generic)) return undefined;
   return pointer(target, arg.space, { const: readOnly, volatile: arg.volatile || atomic });
 }
 

@@ -16,7 +16,7 @@ import {
   spell,
   UINT,
 } from "../types.js";
-import { catalog } from "./catalog.js";
+import { catalog, type Family, needsVersion2 } from "./catalog.js";
 import { chooseOverload, type Overload } from "./overloads.js";
 
 interface ResolvedBuiltin extends Overload {
@@ -30,26 +30,11 @@ export type Resolution = ResolvedBuiltin | { readonly error: string };
 
 export const CONVERSION_NAME = /^convert_([a-z]+\d*)(_sat)?(_rt[ezpn])?$/;
 const PRIMITIVE_NAME = /^__(wgsl_\w+|fence|has_(quick_paths|fused_fma|exact_halves|close_exp2)|(un)?pack_half)$/;
-const SUBGROUP_NAME = /sub_group/;
 /** Functions whose result depends on the width of their type, which their first argument therefore decides. */
-const WIDTH_SENSITIVE_NAME = /^(rotate|(add|sub|mad)_sat|m(ul|ad)_hi|upsample)$/;
+const WIDTH_SENSITIVE_NAME = /^(rotate|(add|sub|mad)_sat|m(ul|ad)_hi|upsample|bitfield_insert)$/;
 const BARRIER_NAME = /barrier$|^wait_group_events$/;
-const GROUP_NAME = /^get_(local_|group_|num_groups)|^async_|sub_group/;
+const GROUP_NAME = /^get_(local_|group_|num_groups|enqueued_)|^async_|(sub|work)_group/;
 const ADDRESS_TYPES = new Map(Object.entries({ size_t: UINT, uintptr_t: UINT, ptrdiff_t: INT, intptr_t: INT }));
-
-/** Functions of later versions of OpenCL C, with what to use in their place. */
-const LATER_VERSIONS: readonly [RegExp, string][] = [
-  [
-    /^atomic_(fetch_|load|store|exchange|compare_exchange_|init$|flag_)/,
-    "use atomic_add, atomic_cmpxchg and their kin",
-  ],
-  [/^work_group_barrier$/, "use barrier"],
-  [/^work_group_(all$|any$|broadcast$|reduce_|scan_)/, "combine the values in __local memory, with barriers"],
-  [/^enqueue_kernel$/, "launch the kernel from the host, where enqueueLoop can repeat it without a readback"],
-  [/^get_(global|local)_linear_id$/, "combine the ids and sizes of the dimensions"],
-  [/^get_enqueued_local_size$/, "use get_local_size"],
-  [/^ctz$/, "use popcount(~x & (x - 1))"],
-];
 
 function castTarget(name: string): NumericType | undefined {
   const typeName = name.startsWith("as_") ? name.slice(3) : (CONVERSION_NAME.exec(name)?.[1] ?? "");
@@ -57,12 +42,9 @@ function castTarget(name: string): NumericType | undefined {
   return type === C_BOOL ? undefined : type;
 }
 
-const laterVersionAdvice = (name: string): string | undefined =>
-  LATER_VERSIONS.find(([pattern]) => pattern.test(name))?.[1];
-
 /** Whether `resolveBuiltin` has something to say about this name. The program's own declarations come first. */
 export const isBuiltin = (name: string): boolean =>
-  catalog().has(name) || !!castTarget(name) || PRIMITIVE_NAME.test(name) || !!laterVersionAdvice(name);
+  catalog().has(name) || !!castTarget(name) || PRIMITIVE_NAME.test(name);
 
 /** Candidates for correcting a misspelt name. */
 export function builtinNames(): string[] {
@@ -100,9 +82,10 @@ function adviceFor(name: string, args: readonly CType[]): string | undefined {
   if (args.some((arg) => arg.kind === "pointer" && arg.target === C_VOID)) return "cast the pointer to its type";
   if (name.startsWith("atom") && first?.kind === "pointer") {
     if (first.space === "private" || first.space === "constant") return "atomics work on __global and __local memory";
-    if (sizeOf(first.target) === 8) return "WebGPU has no 64-bit atomics; use int or uint, or a pair with a carry";
-    if (isFloating(first.target)) return "for a float, loop on atomic_cmpxchg with as_uint and as_float";
-    return "atomics take a pointer to int or uint that is not const";
+    if (isFloating(first.target) && !needsVersion2(name)) {
+      return "for a float or double, use atomic_fetch_add and its kin with -cl-std=CL3.0, or loop on atomic_cmpxchg";
+    }
+    return "this atomic takes a pointer to an integer of 32 or 64 bits that is not const";
   }
   const verb = /^(read|write)_image/.exec(name)?.[1];
   if (verb && first?.kind === "image" && !first.access.includes(verb)) {
@@ -120,8 +103,7 @@ function changesMask(name: string, args: readonly CType[], { params }: Overload)
 }
 
 function resolveListed(name: string, args: readonly CType[]): Overload | string {
-  const families = catalog().get(name);
-  if (!families) return `'${name}' is not part of OpenCL C 1.2; ${laterVersionAdvice(name)}`;
+  const families = catalog().get(name) as readonly Family[];
   const counts = new Set(families.map(({ params }) => params.length));
   if (!counts.has(args.length)) {
     return `'${name}' takes ${[...counts].join(" or ")} argument${counts.has(1) ? "" : "s"}, not ${args.length}`;
@@ -153,14 +135,16 @@ function resolve(name: string, args: readonly CType[]): Resolution {
 const resolved = new Map<string, ResolvedBuiltin>();
 const isBuiltInType = (type: CType): boolean => type.kind !== "pointer" || type.target.kind === "numeric";
 
+/** With no `version`, the functions of every version resolve. */
 export function resolveBuiltin(
   name: string,
   args: readonly CType[],
-  options: { readonly subgroups: boolean; readonly library: boolean },
+  options: { readonly version?: number; readonly subgroups?: boolean; readonly library: boolean },
 ): Resolution {
-  if (PRIMITIVE_NAME.test(name) && !options.library) return { error: `use of undeclared identifier '${name}'` };
-  if (SUBGROUP_NAME.test(name) && !options.subgroups && !options.library) {
-    return { error: `'${name}' needs cl_khr_subgroups, which this device lacks; test for it with #ifdef` };
+  const isDeclared = PRIMITIVE_NAME.test(name) ? options.library : isBuiltin(name);
+  if (!isDeclared) return { error: `use of undeclared identifier '${name}'` };
+  if (options.version && options.version < 200 && needsVersion2(name) && !options.library) {
+    return { error: `'${name}' is not part of OpenCL C 1.2; build with -cl-std=CL2.0 or -cl-std=CL3.0` };
   }
   const key = `${name}(${args.map((arg) => spell(arg))})`;
   const resolution = resolved.get(key) ?? resolve(name, args);

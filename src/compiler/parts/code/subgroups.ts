@@ -1,3 +1,4 @@
-// The functions of cl_khr_subgroups.
+// The functions of sub-groups, and the collectives of work-groups.
 
 export { SUBGROUPS as expanders } from "../../builtins/subgroups.js";
+export { lowerCollectives } from "../../passes/groups/collectives.js";

@@ -1,0 +1,49 @@
+// Finds the calls that ask for more ordering of memory than WebGPU has. Its atomics are relaxed, and only its
+// barriers order anything, within one work-group.
+
+import type { BuiltinCall, Value } from "../../ir/nodes.js";
+import { constantOf } from "../../ir/walk.js";
+import {
+  GLOBAL_MEM_FENCE,
+  RELAXED_ORDER,
+  SUB_GROUP_SCOPE,
+  WORK_GROUP_SCOPE,
+  WORK_ITEM_SCOPE,
+} from "../../memory-orders.js";
+
+const ORDERED_ATOMIC = /^atomic_(fetch_|load|store|exchange|compare_exchange_|flag_)/;
+
+const isOneOf = (value: Value | undefined, ...constants: number[]): boolean =>
+  !!value && constants.includes(Number(constantOf(value)));
+const staysInGroup = (scope: Value): boolean => isOneOf(scope, WORK_ITEM_SCOPE, WORK_GROUP_SCOPE, SUB_GROUP_SCOPE);
+const namesGlobal = (flags: Value): boolean => (Number(constantOf(flags)) & GLOBAL_MEM_FENCE) !== 0;
+
+/** How many of a C11 atomic's arguments come before its order. */
+function operandCount(name: string): number {
+  if (name.includes("compare_exchange")) return 3;
+  return /load|flag/.test(name) ? 1 : 2;
+}
+
+function fencesBetweenGroups({ fn, args }: BuiltinCall): boolean {
+  const [flags, second, third] = args;
+  if (fn.endsWith("mem_fence")) return namesGlobal(flags);
+  if (fn.endsWith("_group_barrier")) return !!second && namesGlobal(flags) && !staysInGroup(second);
+  if (fn !== "atomic_work_item_fence") return false;
+  return namesGlobal(flags) && !isOneOf(second, RELAXED_ORDER) && !staysInGroup(third);
+}
+
+/** The warning for a call, if it needs one. */
+export function orderingAdvice(call: BuiltinCall): string | undefined {
+  const { fn, args } = call;
+  if (fencesBetweenGroups(call)) {
+    return (
+      `'${fn}' does not order memory between work-groups on WebGPU; ` +
+      "pass the data through atomics, or read it in a later launch"
+    );
+  }
+  if (!ORDERED_ATOMIC.test(fn) || isOneOf(args[operandCount(fn)], RELAXED_ORDER)) return undefined;
+  return (
+    `'${fn}' is atomic, but on WebGPU it does not order other memory, as acquire, release and seq_cst would; ` +
+    "say memory_order_relaxed if that is enough, or else publish the data with a barrier or in a later launch"
+  );
+}

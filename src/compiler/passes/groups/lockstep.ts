@@ -1,0 +1,173 @@
+// Gives warp-synchronous code the barriers that it assumes. Such code passes values through group memory with only
+// `volatile` or a `mem_fence` between the steps, trusting that neighbours run each instruction together.
+//
+// A barrier goes between any two such accesses by which one work-item may meet another's. That is often inside
+// `if (id < 32)`, and `legalise/predicate.ts` then walks the other work-items past it.
+
+import { analysePointers, type PointsTo } from "../../analysis/points-to.js";
+import { NO_ARGS } from "../../ir/builder.js";
+import type { Body, Func, Instr, Label, Load, Local, Loop, Store, Value } from "../../ir/nodes.js";
+import { rewrite } from "../../ir/rewrite.js";
+import { VOID } from "../../ir/types.js";
+import { bodiesOf, contains, isConstant, isExit, walk } from "../../ir/walk.js";
+import { entry } from "../../maps.js";
+import type { Compilation } from "../pass.js";
+import { type Footprint, Footprints, type Items, type Span } from "./footprints.js";
+
+type Access = Load | Store;
+/** The accesses since the last barrier, on any path. */
+type Pending = ReadonlySet<Access>;
+
+const NONE: Pending = new Set();
+/** Past this many accesses since a barrier, another costs less than comparing them. */
+const MOST_PENDING = 64;
+
+const isFence = (instr: Instr): boolean => instr.op === "barrier" && !!instr.ordersOnly;
+const waits = (instr: Instr): boolean => instr.op === "barrier" && !instr.ordersOnly;
+const union = (sets: readonly Iterable<Access>[]): Pending => new Set(sets.flatMap((set) => [...set]));
+
+export function keepInLockstep(func: Func, { launch, target }: Compilation): Func {
+  const planner = new Planner(func.body, new Footprints(launch), target.capabilities.lockstepWidth);
+  // A work-item that spins never reaches a barrier, and the one that it waits for would be stuck there.
+  if (!contains(func.body, (instr) => instr.op === "loop" && spins(instr))) planner.plan(func.body, NONE);
+  const { needBarriers, inStep } = planner;
+  return rewrite(func, (b, instr, args) => {
+    if (needBarriers.has(instr)) b.emit({ op: "barrier", type: VOID, args: NO_ARGS, global: false });
+    if (inStep.has(instr)) return b.emit({ ...(instr as Access), args, volatile: true });
+    return isFence(instr) ? null : undefined;
+  });
+}
+
+/** Whether a loop stores nothing, and ends on a flag or a lock in group memory. */
+function spins({ body }: Loop): boolean {
+  if (contains(body, (instr) => instr.op === "store" || waits(instr))) return false;
+  const varying = new Set<Value>();
+  const polled = new Set<Value | Local>();
+  // Twice, since a poll may reach the next trip's test through a local.
+  walk([...body, ...body], (instr) => {
+    const [pointer, ...operands] = instr.args;
+    if (instr.op === "get" || instr.args.some((arg) => varying.has(arg))) varying.add(instr);
+    const reads = instr.op === "load" ? instr.volatile : instr.op === "atomic" && operands.every(isConstant);
+    const polls = reads && pointer.type.space === "local" && !varying.has(pointer);
+    if (polls || instr.args.some((arg) => polled.has(arg)) || (instr.op === "get" && polled.has(instr.local)))
+      polled.add(instr.op === "set" ? instr.local : instr);
+  });
+  return contains(body, (instr) => polled.has(instr) && bodiesOf(instr).some((inner) => contains(inner, isExit)));
+}
+
+class Planner {
+  /** The accesses and loops that a barrier must come before. */
+  readonly needBarriers = new Set<Instr>();
+  /** The accesses that are left to the hardware's own lockstep. */
+  readonly inStep = new Set<Instr>();
+  private readonly rootsOf: PointsTo;
+  private readonly runners = new Map<Access, Items>();
+  private readonly known = new Map<Access, Footprint>();
+  /** Those that are volatile, or have a fence between the same two barriers. */
+  private readonly synchronous = new Set<Access>();
+  private readonly atBreaks = new Map<Label, Pending[]>();
+
+  constructor(
+    body: Body,
+    private readonly footprints: Footprints,
+    private readonly lockstepWidth: number,
+  ) {
+    this.rootsOf = analysePointers(body);
+    this.findRunners(body, footprints.all);
+    const stretches: Instr[][] = [[]];
+    walk(body, (instr) => (waits(instr) ? stretches.push([]) : stretches[stretches.length - 1].push(instr)));
+    for (const stretch of stretches) {
+      const hasFence = stretch.some(isFence);
+      for (const instr of stretch)
+        if (this.isShared(instr) && (hasFence || instr.volatile)) this.synchronous.add(instr);
+    }
+  }
+
+  plan(body: Body, start: Pending): Pending {
+    let pending = start;
+    for (const instr of body) {
+      if (instr.op === "break") this.atBreaks.get(instr.target)?.push(pending);
+      if (waits(instr) || isExit(instr)) pending = NONE;
+      else if (this.isShared(instr)) pending = union([this.before(instr, [instr], pending), [instr]]);
+      else if (instr.op === "block" || instr.op === "loop") {
+        const leaving: Pending[] = [];
+        this.atBreaks.set(instr.label, leaving);
+        if (instr.op === "block") leaving.push(this.plan(instr.body, pending));
+        else this.planLoop(instr, pending);
+        pending = union(leaving);
+      } else if (instr.op === "if" || instr.op === "switch") {
+        pending = union(bodiesOf(instr).map((branch) => this.plan(branch, pending)));
+      }
+    }
+    return pending;
+  }
+
+  private planLoop(loop: Loop, pending: Pending): void {
+    const { body } = loop;
+    const first = body.findIndex(waits);
+    const earlier = this.before(loop, this.accessesIn(first < 0 ? body : body.slice(0, first)), pending);
+    this.plan(body, union([earlier, this.accessesIn(body.slice(body.findLastIndex(waits) + 1))]));
+  }
+
+  /** Puts a barrier before `instr` if these accesses need one, and gives what is pending then. */
+  private before(instr: Instr, accesses: readonly Access[], pending: Pending): Pending {
+    const needsOne = (access: Access): boolean =>
+      (pending.size > MOST_PENDING && this.synchronous.has(access)) ||
+      [...pending].some((earlier) => this.mustWait(earlier, access));
+    if (!accesses.some(needsOne)) return pending;
+    this.needBarriers.add(instr);
+    return NONE;
+  }
+
+  private mustWait(earlier: Access, later: Access): boolean {
+    if (earlier.op === "load" && later.op === "load") return false;
+    if (!this.synchronous.has(earlier) && !this.synchronous.has(later)) return false;
+    const roots = this.rootsOf(later.args[0]);
+    if (![...this.rootsOf(earlier.args[0])].some((root) => root?.space === "local" && roots.has(root))) return false;
+    const meetings = meetingsOf(this.footprintOf(earlier), this.footprintOf(later));
+    const areWithin = (width: number): boolean =>
+      meetings.every(([first, last]) => Math.floor(first / width) === Math.floor(last / width));
+    if (areWithin(1)) return false;
+    if (!this.lockstepWidth || !areWithin(this.lockstepWidth)) return true;
+    this.inStep.add(earlier).add(later);
+    return false;
+  }
+
+  private footprintOf(access: Access): Footprint {
+    return entry(this.known, access, () => this.footprints.of(access, this.runners.get(access) as Items));
+  }
+
+  private isShared(instr: Instr): instr is Access {
+    return this.runners.has(instr as Access);
+  }
+
+  private accessesIn(body: Body): Access[] {
+    const accesses: Access[] = [];
+    walk(body, (instr) => this.isShared(instr) && accesses.push(instr));
+    return accesses;
+  }
+
+  private findRunners(body: Body, start: Items): void {
+    let items = start;
+    for (const instr of body) {
+      if (instr.op === "if") {
+        const [taking, skipping] = [true, false].map((truth) => this.footprints.where(items, instr.args[0], truth));
+        this.findRunners(instr.whenTrue, taking);
+        this.findRunners(instr.whenFalse, skipping);
+        if (isExit(instr.whenTrue.at(-1))) items = skipping;
+      } else if (instr.op === "load" || instr.op === "store") {
+        if ([...this.rootsOf(instr.args[0])].some((root) => root?.space === "local")) this.runners.set(instr, items);
+      } else for (const inner of bodiesOf(instr)) this.findRunners(inner, items);
+    }
+  }
+}
+
+/** For each place that both may touch, the span of the work-items that do. */
+function meetingsOf(a: Footprint, b: Footprint): Span[] {
+  const join = (x: Span | undefined, y: Span | undefined): Span[] =>
+    x && y ? [[Math.min(x[0], y[0]), Math.max(x[1], y[1])]] : [];
+  const { bytes } = b;
+  return a.bytes && bytes
+    ? [...a.bytes].flatMap(([byte, span]) => join(span, bytes.get(byte)))
+    : join(a.everyone, b.everyone);
+}

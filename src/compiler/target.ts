@@ -57,6 +57,13 @@ export interface Tuning {
   readonly quickDoublePaths: boolean;
   /** Whether neighbours in a subgroup join their narrow stores, in a hot shader. */
   readonly joinsNarrowStores: boolean;
+  /** How many words of memory a nest of loops may keep in registers, for what it only reads and for what it changes. */
+  readonly hoistedWords: number;
+  readonly promotedWords: number;
+  /** The most `__local` memory that a work-item may take for private arrays. More leaves fewer groups running. */
+  readonly privateBytesInGroup: number;
+  /** The most trips of a loop to run at a time, where it is not unrolled whole. */
+  readonly tripsAtATime: number;
 }
 
 /** Switches for tests. */
@@ -105,11 +112,26 @@ export const GPU_TUNING: Tuning = {
   loopsOverSoftLanes: false,
   quickDoublePaths: true,
   joinsNarrowStores: true,
+  hoistedWords: 24,
+  promotedWords: 32,
+  privateBytesInGroup: 160,
+  tripsAtATime: 8,
 };
 
 /** For a software adapter, where the time to build a pipeline matters more than its speed. */
 export const QUICK_BUILD_TUNING: Tuning = {
-  skippedPasses: ["widen-locals", "partial-unroll", "private-arrays", "delay-stores"],
+  ...GPU_TUNING,
+  skippedPasses: [
+    "hoist",
+    "promote-places",
+    "forward",
+    "unroll-by-ranges",
+    "count-by-one",
+    "widen-locals",
+    "partial-unroll",
+    "private-arrays",
+    "delay-stores",
+  ],
   hotShaders: false,
   inlinedGrowth: { first: 1500, hot: 1500 },
   unrollsFreely: false,

@@ -1,17 +1,18 @@
 // Which accesses may touch the same bytes, and what may read or change the bytes of one. Two accesses are apart if
 // they are in different memories, a constant distance from each other, or in different fields of an array of structs.
 
-import type { Body, Instr, Value, Variable } from "../ir/nodes.js";
+import type { Func, Instr, Value, Variable } from "../ir/nodes.js";
 import { accessBytes } from "../ir/types.js";
 import {
   accessedType,
   baseOf,
+  contains,
   hasEffect,
   isAccess,
   isCollective,
   isCompound,
   isExit,
-  isPure,
+  isProcedureCall,
   walk,
 } from "../ir/walk.js";
 import type { LaunchShape } from "../launch.js";
@@ -38,13 +39,11 @@ export interface Footprint {
   readonly field: number;
 }
 
-const isOpaqueCall = (instr: Instr): boolean => (instr.op === "call" && !isPure(instr)) || instr.op === "builtin";
-
 /** Whether other work-items may see this one's stores from here on, or it theirs. Any unfamiliar effect counts. */
 export function synchronises(instr: Instr): boolean {
   if (instr.op === "load" || instr.op === "store") return instr.volatile === true;
   if (instr.op === "set" || isCompound(instr) || isExit(instr)) return false;
-  return hasEffect(instr) || isCollective(instr) || isOpaqueCall(instr);
+  return hasEffect(instr) || isCollective(instr);
 }
 
 /** Whether `mayRead` or `mayWrite` can hold for an instruction. */
@@ -73,12 +72,13 @@ export function mayOverlap(a: Footprint, b: Footprint): boolean {
 export class Aliasing {
   private readonly formOf = linearForms();
   private readonly footprints = new Map<Instr, Footprint>();
+  private isAlone: boolean | undefined;
   private pointers: PointsTo | undefined;
   private written: Set<Memory | undefined> | undefined;
 
-  /** `body` is a whole kernel's, with its arguments bound for `launch`. */
+  /** `func` is a kernel or one of its procedures, with the arguments bound for `launch`. */
   constructor(
-    private readonly body: Body,
+    private readonly func: Func,
     private readonly launch: LaunchShape,
   ) {}
 
@@ -108,40 +108,46 @@ export class Aliasing {
 
   /** Whether the bytes may differ after `instr`. It does not look inside a compound instruction. */
   mayWrite(instr: Instr, footprint: Footprint): boolean {
-    if (synchronises(instr) && (!footprint.isPrivate || isOpaqueCall(instr))) return !this.isReadOnly(footprint);
+    if (synchronises(instr) && (!footprint.isPrivate || isProcedureCall(instr))) return !this.isReadOnly(footprint);
     return isAccess(instr) && instr.op !== "load" && mayOverlap(this.footprintOf(instr), footprint);
   }
 
   /** Whether `instr` may need the bytes to be up to date, for itself or for other work-items. */
   mayRead(instr: Instr, footprint: Footprint): boolean {
-    if (synchronises(instr) && (!footprint.isPrivate || isOpaqueCall(instr))) return true;
+    if (synchronises(instr) && (!footprint.isPrivate || isProcedureCall(instr))) return true;
     return isAccess(instr) && instr.op !== "store" && mayOverlap(this.footprintOf(instr), footprint);
   }
 
   /** Whether no work-item of the launch stores to the memory. */
   private isReadOnly({ memories }: Footprint): boolean {
+    if (!this.seesEverything()) return false;
     this.written ??= this.findWritten();
     const { written } = this;
     return !!memories && !written.has(undefined) && !memories.some((memory) => written.has(memory));
   }
 
+  private seesEverything(): boolean {
+    this.isAlone ??= !this.func.procedure && !contains(this.func.body, isProcedureCall);
+    return this.isAlone;
+  }
+
   private findWritten(): Set<Memory | undefined> {
     const written = new Set<Memory | undefined>();
-    walk(this.body, (instr) => {
+    walk(this.func.body, (instr) => {
       // What `volatile` marks may be changed from outside the launch.
       const changes = isAccess(instr) && (instr.op !== "load" || instr.volatile);
       if (changes) for (const memory of this.footprintOf(instr).memories ?? [undefined]) written.add(memory);
-      else if (isOpaqueCall(instr) && hasEffect(instr)) written.add(undefined);
     });
     return written;
   }
 
   private memoriesBehind(base: Value): Memory[] | undefined {
     if (base.op === "address") return [memoryOf(base.variable, this.launch)];
-    this.pointers ??= analysePointers(this.body);
-    const roots = [...this.pointers(base)];
-    // Such a pointer may have come from another function.
-    if (!roots.length || !roots.every((root) => root !== null)) return undefined;
-    return roots.map((root) => memoryOf(root, this.launch));
+    this.pointers ??= analysePointers(this.func.body);
+    const roots = this.pointers(base);
+    // Such a pointer may have come from another function, which this one does not see.
+    if (roots.has(null) && !this.seesEverything()) return undefined;
+    const memories = [...roots].flatMap((root) => (root ? [memoryOf(root, this.launch)] : []));
+    return memories.length ? memories : undefined;
   }
 }

@@ -53,6 +53,8 @@ class Interpreter implements Integers {
   /** The locals that the present round of the outermost loop has read, and whether one of them changed afterwards. */
   private read: Set<Local> | undefined;
   private isStale = false;
+  /** What the present round has set each local to. */
+  private readonly assigned = new Map<Local, Fact>();
 
   constructor(private readonly given: Given) {}
 
@@ -118,7 +120,8 @@ class Interpreter implements Integers {
   private visitSet(local: Local, value: Value): void {
     if (!hasFacts(local.type) || this.isUnset(value)) return;
     const old = this.facts.get(local);
-    const joined = old ? either(old, this.present(value)) : this.present(value);
+    const joined = join(this.present(value), old);
+    if (this.read) this.assigned.set(local, join(this.present(value), this.assigned.get(local)));
     if (old && sameFact(old, joined)) return;
     const wasRead = this.read?.has(local) === true;
     this.isStale ||= wasRead;
@@ -134,11 +137,25 @@ class Interpreter implements Integers {
 
   /** Inner loops settle together with the outermost, so the time does not grow with the depth of nesting. */
   private settle({ body }: Loop): void {
+    const before = new Map(Array.from(assignedLocals(body), (local) => [local, this.facts.get(local)]));
+    let mayNarrow = true;
     for (let round = 1; round === 1 || this.isStale; round++) {
-      if (round === MOST_ROUNDS) for (const local of assignedLocals(body)) this.facts.set(local, anyOf(local.type));
+      if (round >= MOST_ROUNDS) {
+        mayNarrow = false;
+        for (const local of before.keys()) this.facts.set(local, anyOf(local.type));
+      }
       this.read = new Set();
       this.isStale = false;
+      this.assigned.clear();
       this.visit(body);
+      if (this.isStale || !mayNarrow) continue;
+      // Widening overshoots. Once the facts hold, a local has only what it came with and what it is set to.
+      mayNarrow = false;
+      for (const [local, assigned] of this.assigned) {
+        const narrow = join(assigned, before.get(local));
+        this.isStale ||= !sameFact(narrow, this.factHeldBy(local));
+        this.facts.set(local, narrow);
+      }
     }
     this.read = undefined;
   }
@@ -177,6 +194,7 @@ class Interpreter implements Integers {
   }
 }
 
+const join = (fact: Fact, other: Fact | undefined): Fact => (other ? either(fact, other) : fact);
 const hasSameWidth = (a: Type, b: Type): boolean => a.kind.slice(1) === b.kind.slice(1);
 
 /** What is known of `a` where `a op b` holds, or `undefined` if it cannot. */

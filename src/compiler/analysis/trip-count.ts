@@ -1,9 +1,55 @@
-// Finds how often a loop runs by running what is constant in it.
+// How often a loop runs: from the ranges of a counted loop's ends, or by running what is constant in any loop.
 
-import { Builder } from "../ir/builder.js";
+import { Builder, u32 } from "../ir/builder.js";
+import { anyOf, type Fact, wrapped } from "../ir/facts.js";
 import { fold } from "../ir/fold.js";
 import type { Body, Instr, Local, Value } from "../ir/nodes.js";
+import type { Rewriter } from "../ir/rewrite.js";
+import { U32 } from "../ir/types.js";
 import { assignedLocals, bodiesOf, isCompound, isExit, isPure } from "../ir/walk.js";
+import type { CountedLoop } from "./loops.js";
+
+/** How many trips pass a counted loop's test, unless it leaves early, and how far each moves the counter. */
+export interface TripRange {
+  readonly least: number;
+  readonly most: number;
+  readonly step: number;
+}
+
+/** `start` is the fact about the counter's local. Gives `undefined` if the counter might wrap round or never arrive. */
+export function tripRange(counted: CountedLoop, start: Fact, bound: Fact): TripRange | undefined {
+  const { counter, op, subtracts } = counted;
+  if (counted.step.op !== "const" || op === "ne") return undefined;
+  const step = (Number(counted.step.value) | 0) * (subtracts ? -1 : 1);
+  // A falling counter is a rising one seen in a mirror.
+  const rises = op === "lt" || op === "le";
+  const seen = ({ min, max }: Fact): number[] => (rises ? [min, max] : [-max, -min]);
+  const stride = rises ? step : -step;
+  const [earliest, latest] = seen(wrapped(counter.type, start.min, start.max));
+  const [nearest, furthest] = seen(bound).map((end) => end + Number(op === "le" || op === "ge"));
+  if (stride <= 0 || furthest - 1 + stride > seen(anyOf(counter.type))[1]) return undefined;
+  const trips = (distance: number): number => Math.max(Math.ceil(distance / stride), 0);
+  return { least: trips(nearest - latest), most: trips(furthest - earliest), step };
+}
+
+export const descends = ({ op, subtracts }: CountedLoop): boolean =>
+  op === "gt" || op === "ge" || (op === "ne" && subtracts);
+
+/**
+ * Emits how many trips start with the counter between where it is and the bound. Without sign, that holds for any
+ * step. `b` must just have emitted a copy of the loop's `head`.
+ */
+export function emitTrips(b: Rewriter, counted: CountedLoop): Value {
+  const [start, end] = [b.valueFor(counted.counter), b.valueFor(counted.bound)];
+  const stride = b.convert(b.valueFor(counted.step), U32);
+  const isDescending = descends(counted);
+  const [low, high] = isDescending ? [end, start] : [start, end];
+  const includesEnd = counted.op === "le" || counted.op === "ge";
+  const toLast = b.binary("sub", b.convert(b.binary("sub", high, low), U32), includesEnd ? 0 : 1);
+  const advance = isDescending === counted.subtracts ? stride : b.unary("neg", stride);
+  const trips = b.binary("add", b.binary("div", toLast, advance), 1);
+  return b.select(b.compare(includesEnd ? "le" : "lt", low, high), trips, u32(0));
+}
 
 /** `unknown` is for a trip that passed no exit with a constant condition, so that none ever will end the loop. */
 type Outcome = "left" | "stayed" | "unknown";

@@ -2,6 +2,7 @@
 // and loads, resolves constant branches, turns cheap branches into selects and unrolls short loops.
 // It leaves dead code behind.
 
+import { concernsMemory } from "../../analysis/aliasing.js";
 import { costOf } from "../../analysis/cost.js";
 import { ScopedMap } from "../../analysis/scoped-map.js";
 import { tripCount } from "../../analysis/trip-count.js";
@@ -12,12 +13,10 @@ import {
   assignedLocals,
   breaksFrom,
   contains,
-  isAccess,
   isCompound,
   isConstant,
   isExit,
   isFree,
-  isProcedureCall,
   isPure,
   sameValue,
   withBodies,
@@ -68,7 +67,7 @@ class Simplifier extends Rewriter {
     } else if (isPure(instr) || (instr.op === "load" && !instr.volatile)) {
       const equal = this.findOrRemember(instr);
       if (equal) return equal;
-    } else if (isAccess(instr) || instr.op === "barrier" || isProcedureCall(instr)) this.memoryVersion++;
+    } else if (concernsMemory(instr)) this.memoryVersion++;
     return super.append(instr);
   }
 

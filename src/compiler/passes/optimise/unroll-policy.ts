@@ -21,6 +21,13 @@ export function unrollLimit(loop: Loop, start: ReadonlyMap<Local, Value>, target
   return contains(loop.body, (instr) => instr.op === "barrier") ? tripsWithin(400, 12) : tripsWithin(200, 8);
 }
 
+/** The same for a loop whose counter is only known to lie in a range. Its indices will not become constants. */
+export function rangedUnrollLimit(loop: Loop, { hot, tuning }: Target): number {
+  const budget = hot || loop.unroll !== undefined ? 1200 : 200;
+  if (loop.unroll === 1 || !tuning.unrollsFreely || contains(loop.body, ({ op }) => op === "loop")) return 1;
+  return Math.max(Math.min(Math.floor(budget / costOfBody(loop.body)), Math.max(loop.unroll ?? 0, 8)), 1);
+}
+
 /** Whether a private array or a vector is indexed by something that the loop counts. */
 function countsThroughPrivateMemory(loop: Loop, start: ReadonlyMap<Local, Value>): boolean {
   const counted = new Set<Local | Value>([...start].flatMap(([local, value]) => (value.op === "const" ? [local] : [])));

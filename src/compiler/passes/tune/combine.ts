@@ -26,7 +26,7 @@ interface Chunk {
 }
 
 export function combineAccesses(func: Func, launch: LaunchShape): Func {
-  const runs = findRuns(func.body, new Aliasing(func.body, launch)).filter(
+  const runs = findRuns(func.body, new Aliasing(func, launch)).filter(
     ({ pieces, repeats }) => pieces.length + repeats.length > 1,
   );
   if (!runs.length) return func;

@@ -3,14 +3,15 @@
 
 import { costOfBody } from "../../analysis/cost.js";
 import { analyseLoop, type CountedLoop } from "../../analysis/loops.js";
-import { FALSE, TRUE, u32 } from "../../ir/builder.js";
-import type { Func, Instr, Local, Loop, Value } from "../../ir/nodes.js";
+import { descends, emitTrips } from "../../analysis/trip-count.js";
+import type { Func, Instr, Local, Loop } from "../../ir/nodes.js";
 import { type Rewriter, rewrite } from "../../ir/rewrite.js";
 import { U32 } from "../../ir/types.js";
 import { constantOf, contains, isCollective } from "../../ir/walk.js";
 import type { Target } from "../../target.js";
+import { emitCertainTrip } from "./counted-loops.js";
 
-/** The costs of a trip that is worth running eight at a time, four at a time, and four with its branches skipped. */
+/** The costs of a trip that is worth running the most at a time, half as many, and half with its branches skipped. */
 const SHORT_TRIP = 40;
 const MEDIUM_TRIP = 100;
 const LONG_TRIP = 400;
@@ -20,12 +21,12 @@ const MOST_ASKED = { trips: 32, cost: 4000 };
 const readsBuffer = ({ op, args }: Instr): boolean =>
   op === "load" && (args[0].type.space === "global" || args[0].type.space === "constant");
 
-export function unrollPartly(func: Func, { hot }: Target): Func {
+export function unrollPartly(func: Func, { hot, tuning }: Target): Func {
   if (!contains(func.body, (instr) => instr.op === "loop")) return func;
   const startsConstant = new Map<Local, boolean>();
   return rewrite(func, (b, instr, args) => {
     if (instr.op === "set") startsConstant.set(instr.local, args[0].op === "const");
-    const factor = instr.op === "loop" ? factorFor(instr, hot) : 1;
+    const factor = instr.op === "loop" ? factorFor(instr, hot, tuning.tripsAtATime) : 1;
     if (instr.op !== "loop" || factor < 2) return undefined;
     const { counted } = analyseLoop(instr);
     if (!counted) return hot ? repeatBody(b, instr, Math.ceil(factor / 2)) : undefined;
@@ -37,16 +38,16 @@ export function unrollPartly(func: Func, { hot }: Target): Func {
   });
 }
 
-function factorFor({ body, unroll }: Loop, hot: boolean | undefined): number {
+function factorFor({ body, unroll }: Loop, hot: boolean | undefined, most: number): number {
   const isObstacle = (instr: Instr): boolean =>
     instr.op === "loop" || instr.op === "barrier" || instr.op === "printf" || isCollective(instr);
   if (contains(body, isObstacle)) return 1;
   const cost = costOfBody(body);
   if (unroll) return Math.min(unroll, MOST_ASKED.trips, Math.floor(MOST_ASKED.cost / cost));
-  if (cost <= MEDIUM_TRIP) return cost <= SHORT_TRIP ? 8 : 4;
+  if (cost <= MEDIUM_TRIP) return cost <= SHORT_TRIP ? most : most >> 1;
   // Most trips may well skip a long branch.
   const everyTrip = costOfBody(body.filter((instr) => instr.op !== "if"));
-  return hot && everyTrip <= SHORT_TRIP && cost <= LONG_TRIP ? 4 : 1;
+  return hot && everyTrip <= SHORT_TRIP && cost <= LONG_TRIP ? most >> 1 : 1;
 }
 
 /** Any other loop keeps all its tests, but pays for Tint's guard against endless loops less often. */
@@ -59,20 +60,18 @@ function repeatBody(b: Rewriter, loop: Loop, copies: number): null {
 }
 
 function splitLoop(b: Rewriter, loop: Loop, counted: CountedLoop, mostTrips: number): null {
-  const { head, test, staysWhen, counter, op, bound, step, subtracts } = counted;
+  const { head, counter, op, bound, step, subtracts } = counted;
   // Not a number, unless the bound and the step are constants.
   const tripsFromZero = Math.ceil(Number(constantOf(bound)) / Number(constantOf(step)));
   const factor = tripsFromZero > 1 && !descends(counted) ? Math.min(mostTrips, tripsFromZero) : mostTrips;
   b.duplicate(head);
   const [start, end] = [b.valueFor(counter), b.valueFor(bound)];
   const stride = b.convert(b.valueFor(step), U32);
-  const rounds = b.binary("div", certainTrips(b, counted, start, end, stride), factor);
-  const trip = loop.body.filter((instr) => instr !== test);
+  const rounds = b.binary("div", emitTrips(b, counted), factor);
   b.block("unrolled", (exit) => {
     const runRound = (): void => {
-      b.replace(test, staysWhen ? TRUE : FALSE);
       b.redirect(loop.label, exit);
-      for (let copy = 0; copy < factor; copy++) b.duplicate(trip);
+      for (let copy = 0; copy < factor; copy++) emitCertainTrip(b, loop, counted);
     };
     b.repeat(rounds, runRound, 1);
     if (Number.isNaN(tripsFromZero)) return b.copy(loop, loop.args);
@@ -81,17 +80,4 @@ function splitLoop(b: Rewriter, loop: Loop, counted: CountedLoop, mostTrips: num
     return b.if(b.compare(op, b.binary(subtracts ? "sub" : "add", start, covered), end), () => b.copy(loop, loop.args));
   });
   return null;
-}
-
-const descends = ({ op, subtracts }: CountedLoop): boolean => op === "gt" || op === "ge" || (op === "ne" && subtracts);
-
-/** How many trips start with the counter between `start` and `end`. Without sign, that holds for any step. */
-function certainTrips(b: Rewriter, counted: CountedLoop, start: Value, end: Value, stride: Value): Value {
-  const isDescending = descends(counted);
-  const [low, high] = isDescending ? [end, start] : [start, end];
-  const includesEnd = counted.op === "le" || counted.op === "ge";
-  const toLast = b.binary("sub", b.convert(b.binary("sub", high, low), U32), includesEnd ? 0 : 1);
-  const advance = isDescending === counted.subtracts ? stride : b.unary("neg", stride);
-  const trips = b.binary("add", b.binary("div", toLast, advance), 1);
-  return b.select(b.compare(includesEnd ? "le" : "lt", low, high), trips, u32(0));
 }

@@ -14,8 +14,6 @@ import type { Target } from "../../target.js";
 
 const MOST_REGISTERS = 16;
 const CONSTANT_ACCESSES_PER_OTHER = 4;
-/** More group memory than this for each work-item would leave too few groups running at once. */
-const MOST_BYTES_PER_ITEM = 160;
 /** Left for rounding, and for the votes of predication. */
 const SPARE_BYTES = 256;
 
@@ -28,7 +26,7 @@ export function placePrivateArrays(func: Func, launch: LaunchShape, target: Targ
   });
   const items = groupSizeOf(launch);
   const arrays = [...accesses.keys()].sort((a, b) => bytesOf(a) - bytesOf(b));
-  let room = Math.min(target.capabilities.localMemoryBytes - SPARE_BYTES, items * MOST_BYTES_PER_ITEM);
+  let room = Math.min(target.capabilities.localMemoryBytes - SPARE_BYTES, items * target.tuning.privateBytesInGroup);
   for (const array of arrays) if (array.kind === "workgroup") room -= bytesOf(array) + 16;
 
   const inRegisters = new Set<Storage>();

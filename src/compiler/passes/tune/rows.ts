@@ -1,9 +1,16 @@
 // The rows of the table of passes that make a kernel faster.
 
+import { Aliasing } from "../../analysis/aliasing.js";
+import { launchFacts } from "../../analysis/launch-facts.js";
+import { forwardAccesses } from "../optimise/forward.js";
+import { hoistInvariants } from "../optimise/hoist.js";
 import { optimise } from "../optimise/index.js";
+import { promotePlaces } from "../optimise/promote-places.js";
+import { propagateRanges } from "../optimise/ranges.js";
 import type { Compilation, Pass, Settings } from "../pass.js";
 import { coarsen, ITEMS } from "./coarsen.js";
 import { combineAccesses } from "./combine.js";
+import { countTripsByOne, unrollByRanges } from "./counted-loops.js";
 import { delayStores } from "./delay-stores.js";
 import { unrollPartly } from "./partial-unroll.js";
 import { placePrivateArrays } from "./private-arrays.js";
@@ -14,6 +21,54 @@ import { widenLocals } from "./widen-locals.js";
 const mayRegroup = ({ launch, options, findings }: Compilation): boolean | undefined =>
   launch.coarsenable && !options.checkBounds && !findings.grouping.testsRange;
 const mayReshape = ({ options, target }: Settings): boolean => !options.checkBounds && !target.testing.wordMemory;
+
+/** The general optimisations. They may bring floats together, so they come before the floats are guarded. */
+export const BEFORE_FENCES: readonly Pass[] = [
+  {
+    name: "ranges",
+    scope: "procedures",
+    needs: ["no built-ins"],
+    optional: true,
+    thenOptimise: true,
+    run: (func, { launch }) => propagateRanges(func, launchFacts(launch)),
+  },
+  {
+    name: "unroll-by-ranges",
+    scope: "procedures",
+    needs: ["no built-ins"],
+    optional: true,
+    thenOptimise: true,
+    run: (func, { launch, target }) => unrollByRanges(func, launchFacts(launch), target),
+  },
+  {
+    name: "hoist",
+    scope: "procedures",
+    needs: ["no images"],
+    optional: true,
+    thenOptimise: true,
+    applies: mayReshape,
+    run: (func, { launch, target }) => hoistInvariants(func, new Aliasing(func, launch), target.tuning.hoistedWords),
+  },
+  // Hoisting has taken the places' addresses out of their loops.
+  {
+    name: "promote-places",
+    scope: "procedures",
+    needs: ["no images"],
+    optional: true,
+    thenOptimise: true,
+    applies: mayReshape,
+    run: (func, { launch, target }) => promotePlaces(func, new Aliasing(func, launch), target.tuning.promotedWords),
+  },
+  {
+    name: "forward",
+    scope: "procedures",
+    needs: ["no images"],
+    optional: true,
+    thenOptimise: true,
+    applies: mayReshape,
+    run: (func, { launch }) => forwardAccesses(func, new Aliasing(func, launch)),
+  },
+];
 
 /** Makes it faster, while its pointers and types are still those of the source. */
 export const TUNE: readonly Pass[] = [
@@ -64,6 +119,15 @@ export const TUNE: readonly Pass[] = [
       return target.hot && unrolled !== func ? optimise(unrolled, target) : unrolled;
     },
   },
+  // After unrolling, whose leftover loops start wherever the unrolled ones stopped.
+  {
+    name: "count-by-one",
+    scope: "procedures",
+    needs: ["no built-ins"],
+    optional: true,
+    thenOptimise: true,
+    run: (func, { launch }) => countTripsByOne(func, launchFacts(launch)),
+  },
   // Coarsening and unrolling have put neighbouring accesses side by side.
   {
     name: "combine",
@@ -88,6 +152,16 @@ export const TUNE_ARRAYS: readonly Pass[] = [
 ];
 
 export const TUNE_WORDS: readonly Pass[] = [
+  // Emulation has added masks, carries and sign extensions that the ranges may show to be idle.
+  {
+    name: "word-ranges",
+    scope: "procedures",
+    needs: ["no long integers", "no narrow integers"],
+    optional: true,
+    thenOptimise: true,
+    applies: ({ target }) => target.hot,
+    run: (func, { launch }) => propagateRanges(func, launchFacts(launch)),
+  },
   { name: "delay-stores", scope: "functions", needs: ["no pointers"], optional: true, run: delayStores },
 ];
 

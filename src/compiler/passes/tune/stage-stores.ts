@@ -88,7 +88,7 @@ function chooseStruct(func: Func, launch: LaunchShape): Struct | undefined {
   // An atomic operation may be telling other work-items that the stores are done.
   const isObstacle = (instr: Instr): boolean => instr.op === "loop" || (synchronises(instr) && instr.op !== "texture");
   if (contains(func.body, isObstacle) || costOfFunc(func) > MOST_COST) return undefined;
-  const aliasing = new Aliasing(func.body, launch);
+  const aliasing = new Aliasing(func, launch);
   for (const run of findRuns(func.body, aliasing)) {
     const { pieces } = run;
     const [first] = pieces;

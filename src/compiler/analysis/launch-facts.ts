@@ -1,0 +1,33 @@
+// What the shape of a launch tells of the work-items' ids.
+
+import { bounded } from "../ir/facts.js";
+import type { Value } from "../ir/nodes.js";
+import { U32 } from "../ir/types.js";
+import { groupSizeOf, type LaunchShape } from "../launch.js";
+import { roundUp } from "../sizes.js";
+import type { Given } from "./integers.js";
+
+export const launchFacts =
+  (launch: LaunchShape): Given =>
+  (value) => {
+    const end = endOf(value, launch);
+    return end === undefined || end > 2 ** 32 ? undefined : bounded(U32, 0, end - 1);
+  };
+
+/** A number that the value stays below. */
+function endOf(value: Value, launch: LaunchShape): number | undefined {
+  const { localSize, globalSize, hasOffset } = launch;
+  if (value.op === "input") return value.builtin === "local_invocation_index" ? groupSizeOf(launch) : undefined;
+  if (value.op === "extract") {
+    const [vector, lane] = value.args;
+    const isLocalId = vector.op === "input" && vector.builtin === "local_invocation_id" && lane.op === "const";
+    return isLocalId ? localSize[Number(lane.value)] : undefined;
+  }
+  if (value.op !== "workItem") return undefined;
+  const width = localSize[value.dimension];
+  if (value.query === "localId") return width;
+  // The last group of a ragged range has invocations past its end.
+  const items = globalSize && roundUp(globalSize[value.dimension], width);
+  if (value.query === "groupId") return items && items / width;
+  return value.query === "globalId" && !hasOffset ? items : undefined;
+}

@@ -164,5 +164,3 @@ export const TUNE_WORDS: readonly Pass[] = [
   },
   { name: "delay-stores", scope: "functions", needs: ["no pointers"], optional: true, run: delayStores },
 ];
-
-export const BEFORE_FENCES: readonly Pass[] = [];

@@ -18,18 +18,20 @@ const { values: flags, positionals } = parseArgs({
     cache: { type: "string", default: "node_modules/.cache/fuzz" },
     "record-only": { type: "boolean" },
     "stop-at-first": { type: "boolean" },
+    "system-driver": { type: "boolean" },
     shrink: { type: "string" },
     worker: { type: "boolean" },
   },
 });
 
-const DEFAULT_SEEDS = ["1-40", "100001-100040", "200001-200060"];
+const DEFAULT_SEEDS = ["1-40", "100001-100040", "200001-200040", "300001-300040"];
 /** Programs in one native build. */
 const BATCH = 20;
 const SECONDS_A_PROGRAM = 60;
 const deadline = Date.now() + 1000 * Number(flags.seconds);
 
 type Outcome =
+  | "agree with the system's driver"
   | "agree with PoCL"
   | "agree with Oclgrind where PoCL fails"
   | "agree with Oclgrind against PoCL"
@@ -41,19 +43,23 @@ const startSubject = (): Child<Request, Reply> =>
 const request = (program: Generated): Request => ({ seed: program.seed, source: sourceOf(program) });
 
 /** PoCL crashes on some loops with barriers and miscompiles others, so a second driver settles disputes. */
-async function judge(program: Generated, reply: Reply, fromPocl: string, oclgrind: Expectations): Promise<Outcome> {
+async function judge(program: Generated, reply: Reply, expected: string, oclgrind: Expectations): Promise<Outcome> {
   const differ = (symptom: string): Outcome => {
     console.log(`seed ${program.seed} (${modeOf(program.seed).name}): ${symptom}`);
     return "differ";
   };
   if ("error" in reply) return differ(reply.error);
   const got = digest(reply.results);
-  if (got === fromPocl) return "agree with PoCL";
+  if (flags["system-driver"]) {
+    if (expected === NO_RESULT) return "have no reference";
+    return got === expected ? "agree with the system's driver" : differ(`wrong result, with the digest ${got}`);
+  }
+  if (got === expected) return "agree with PoCL";
   const [fromOclgrind] = await oclgrind.of([program]);
   if (got === fromOclgrind)
-    return fromPocl === NO_RESULT ? "agree with Oclgrind where PoCL fails" : "agree with Oclgrind against PoCL";
-  if (fromOclgrind !== fromPocl) return differ("wrong result, though PoCL and Oclgrind disagree too");
-  return fromPocl === NO_RESULT ? "have no reference" : differ("wrong result");
+    return expected === NO_RESULT ? "agree with Oclgrind where PoCL fails" : "agree with Oclgrind against PoCL";
+  if (fromOclgrind !== expected) return differ("wrong result, though PoCL and Oclgrind disagree too");
+  return expected === NO_RESULT ? "have no reference" : differ("wrong result");
 }
 
 async function compare(queue: number[]): Promise<void> {
@@ -62,17 +68,18 @@ async function compare(queue: number[]): Promise<void> {
 
   async function work(): Promise<void> {
     const subject = startSubject();
-    const [pocl, oclgrind] = [new Expectations("PoCL", flags.cache), new Expectations("Oclgrind", flags.cache)];
+    const native = new Expectations(flags["system-driver"] ? "system" : "PoCL", flags.cache);
+    const oclgrind = new Expectations("Oclgrind", flags.cache);
     while (queue.length > 0 && !stopped()) {
       const programs = queue.splice(0, BATCH).map(generate);
-      const expected = await pocl.of(programs);
+      const expected = await native.of(programs);
       subject.renewIfWorn();
       for (let i = 0; i < programs.length && !stopped(); i++) {
         const outcome = await judge(programs[i], await subject.ask(request(programs[i])), expected[i], oclgrind);
         counts.set(outcome, (counts.get(outcome) ?? 0) + 1);
       }
     }
-    for (const child of [subject, pocl, oclgrind]) child.stop();
+    for (const child of [subject, native, oclgrind]) child.stop();
   }
 
   await Promise.all(times(Number(flags.jobs), work));

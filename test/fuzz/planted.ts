@@ -36,7 +36,7 @@ const FAULTS = [
   {
     name: "accesses are joined across an access through an alias",
     seeds: STREAMING_SEEDS,
-    right: "run.memory !== next.memory",
+    right: "!mayShareMemory(run.footprint, next.footprint)",
     wrong: "true",
   },
   {

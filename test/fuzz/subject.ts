@@ -38,6 +38,8 @@ const MODES: readonly Mode[] = [
   { name: "software, no immediates", target: { tuning: QUICK_BUILD_TUNING, capabilities: { immediateBytes: 0 } } },
   { name: "hot", target: { tuning: GPU_TUNING, hot: true }, large: true },
   { name: "predicated", target: { testing: { forcePredication: true } } },
+  { name: "calls kept", target: { testing: { keepCalls: true } } },
+  { name: "hot, calls kept", target: { tuning: GPU_TUNING, hot: true, testing: { keepCalls: true } }, large: true },
   { name: "bounds checked", target: {}, options: "-cleat-check-bounds" },
 ];
 const OPTIMISING_MODES = MODES.filter(({ large }) => large);

@@ -29,13 +29,19 @@ export function ownSlice({ text, element, share, space, align }: Tile): Place<Ar
 
 export const barrier = (space: string): string => `barrier(CLK_${space.toUpperCase()}_MEM_FENCE);`;
 
-/** Statements that every work-item of a group reaches. */
-export function synchronised(start: Scope, tiles: readonly Tile[], count: number, last?: (scope: Scope) => Part): Part {
+/** Statements that every work-item of a group reaches. `pattern` may make those that hold no barrier. */
+export function synchronised(
+  start: Scope,
+  tiles: readonly Tile[],
+  count: number,
+  last?: (scope: Scope) => Part,
+  pattern?: (scope: Scope) => Part | undefined,
+): Part {
   return statements({ ...start, exits: [], synchronises: true }, count, last, (scope) => {
     const { random, unit } = scope;
-    if (random.chance(0.5)) return undefined;
+    if (random.chance(0.5)) return pattern?.(scope);
     const uniform = { ...scope, places: scope.places.filter((place) => place.uniform) };
-    const nested = (inner: Scope): Part => synchronised(within(inner), tiles, random.between(1, 3));
+    const nested = (inner: Scope): Part => synchronised(within(inner), tiles, random.between(1, 3), undefined, pattern);
     const mayNest = scope.depth < MAX_DEPTH;
     return random.choose<Part | Declaration>([
       [5, () => exchange(scope, random.pick(tiles))],

@@ -1,4 +1,4 @@
-// The three kinds of program, and the features and launch that a seed gives one.
+// The kinds of program, and the features and launch that a seed gives one.
 
 import type { Random } from "../random.js";
 
@@ -35,6 +35,8 @@ export interface Profile {
   readonly mostOwnedBytes: number;
   /** Whether it is made mostly of the patterns that the optimiser looks for. */
   readonly streaming: boolean;
+  /** Whether those are mostly loops over fixed places, and arithmetic in known ranges. */
+  readonly looping?: boolean;
 }
 
 const GROUP_SHAPES = [[1], [2], [4], [7], [8], [16], [32], [64], [96], [4, 2], [3, 5], [8, 8]];
@@ -72,10 +74,18 @@ const STREAMING: Profile = {
   mostOwnedBytes: 64,
   streaming: true,
 };
+const LOOPING: Profile = {
+  ...STREAMING,
+  features: { ...STREAMING.features, loops: 1, groups: 0.35, aliases: 0.6, vectors: 0.2, reals: 0.05 },
+  statements: [1, 3],
+  shapes: [[36], [64], [100], [257], [16, 3]],
+  looping: true,
+};
 
 export function profileOf(seed: number): Profile {
   if (seed <= 100_000) return LONG;
-  return seed <= 200_000 ? SHORT : STREAMING;
+  if (seed <= 200_000) return SHORT;
+  return seed <= 300_000 ? STREAMING : LOOPING;
 }
 
 export function chooseFeatures({ features }: Profile, random: Random): Set<Feature> {

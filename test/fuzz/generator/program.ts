@@ -4,6 +4,7 @@ import type { Case } from "../../cases/case.js";
 import { Random, times } from "../random.js";
 import { barrier, LOCAL_ID, ownSlice, synchronised, type Tile } from "./barriers.js";
 import { condition, expression, initialiser } from "./expressions.js";
+import { loopingPattern } from "./looping.js";
 import { KernelParameters } from "./parameters.js";
 import { chooseFeatures, chooseLaunch, type Launch, type Profile, profileOf } from "./profile.js";
 import { type Place, readOnly, type Scope, Unit, variable } from "./scope.js";
@@ -104,13 +105,17 @@ class KernelMaker {
 
   private body(): Part {
     const { unit, random } = this;
-    const { streaming } = this.profile;
+    const { streaming, looping } = this.profile;
     const finish = (): Part => [this.epilogue, "out[gid] = h;\n"];
     const scope = { ...this.scope(), exits: [(): Part => "{ out[gid] = ~h; return; }"] };
     const pattern = (at: Scope): Part | undefined =>
-      streaming && random.chance(0.75) ? streamingPattern(at) : undefined;
+      streaming && random.chance(0.75) ? (looping ? loopingPattern : streamingPattern)(at) : undefined;
     if (unit.has("groups"))
-      return [pattern(this.scope()) ?? "", "\n", synchronised(scope, this.tiles, unit.budget, finish)];
+      return [
+        pattern(this.scope()) ?? "",
+        "\n",
+        synchronised(scope, this.tiles, unit.budget, finish, looping ? pattern : undefined),
+      ];
     const body = statements(scope, unit.budget, finish, pattern);
     return streaming && random.chance(0.6) ? this.guarded(body) : body;
   }

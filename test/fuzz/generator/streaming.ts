@@ -11,7 +11,7 @@ import { code, type Part, statement } from "./tree.js";
 import { arrayOf, declarator, INT, isInteger, type Numeric, numeric, sizeOf } from "./types.js";
 
 /** An array of numbers. */
-interface Row extends Pick<Place, "text" | "space"> {
+export interface Row extends Pick<Place, "text" | "space"> {
   readonly element: Numeric;
   readonly length: number;
 }
@@ -39,7 +39,7 @@ export function streamingPattern(scope: Scope): Part {
   ]);
 }
 
-function anyRow(scope: Scope, roots: readonly Place[]): Row | undefined {
+export function anyRow(scope: Scope, roots: readonly Place[]): Row | undefined {
   return search(scope, roots, 0, (place) => {
     if (!isArray(place) || place.align === 0) return undefined;
     const { element, length } = place.type;

@@ -1,9 +1,9 @@
 // Builds one part of the k-d tree from `points`, by permuting `order`.
 //
 // Each node covers an aligned range of positions whose length is a power of two, and is split by sorting that range
-// along its widest axis. For nodes above a block, measure_nodes and write_keys prepare a radix sort. Below that, one
-// work-group finishes each block. Removed points sort last. Searches trust only the boxes, so the sorting decides
-// their speed and never their results.
+// along its widest axis. For nodes above a block, write_keys prepares a radix sort, which serves for a few levels.
+// Below that, one work-group finishes each block. Removed points sort last. Searches trust only the boxes, so the
+// sorting decides their speed and never their results.
 
 #include "settings.h"
 #include "kd_store.h"
@@ -11,80 +11,100 @@
 #define BLOCK_POINTS (1u << BLOCK_BITS)
 #define POINTS_PER_ITEM (BLOCK_POINTS / GROUP_ITEMS)
 
-// An extent holds, for each axis, the highest key and the complement of the lowest. So it starts as zeros, and grows
-// by atomic_max alone.
-#define EXTENT_WORDS (2 * KD_DIMENSIONS)
+#define KEY_BITS (32 * KD_REAL_WORDS)
+#define SIGN_BIT ((KdBits)1 << (KEY_BITS - 1))
+#define LAST_KEY ((KdBits)-1)
+#define LARGEST_REAL kd_real(kd_bits(INFINITY) - 1)
+
+// An extent's bounds are, for each axis, the highest key and the complement of the lowest. So it starts as zeros, and
+// grows by atomic_max alone. The bounds' high words come first, and then any low words.
+#define BOUNDS (2 * KD_DIMENSIONS)
+#define EXTENT_WORDS (BOUNDS * KD_REAL_WORDS)
 
 // A number with the coordinate's order.
-uint key_of(float coordinate) { return as_uint(coordinate) ^ (as_uint(as_int(coordinate) >> 31) | 0x80000000u); }
-float coordinate_of(uint key) { return as_float(key ^ (as_uint(as_int(~key) >> 31) | 0x80000000u)); }
+KdBits key_of(KdReal coordinate) {
+  KdBits bits = kd_bits(coordinate);
+  return bits & SIGN_BIT ? ~bits : bits | SIGN_BIT;
+}
 
-uint key_along(KdPoint point, uint axis) {
-  float coordinate = point.at[0];
+KdReal coordinate_of(KdBits key) { return kd_real(key & SIGN_BIT ? key ^ SIGN_BIT : ~key); }
+uint high_word(KdBits key) { return key >> (KEY_BITS - 32); }
+
+KdBits key_along(KdPoint point, uint axis) {
+  KdReal coordinate = point.at[0];
   for (uint d = 1; d < KD_DIMENSIONS; d++) coordinate = d == axis ? point.at[d] : coordinate;
   return key_of(coordinate);
 }
 
 // `member` is an index in `points`, or KD_NONE past the part's end.
-KdPoint member_point(__global const uint4* points, uint member) {
+KdPoint member_point(__global const KdTree* points, uint member) {
   KdPoint point = kd_load(points + (member == KD_NONE ? 0 : member) * KD_RECORD_QUADS);
   point.id = member == KD_NONE ? KD_NONE : point.id;
   return point;
 }
 
-void grow_extent(__local uint* extent, const KdPoint* own) {
+// Every item of the group calls this, with its own points and an extent that has just been zeroed.
+void measure_extent(__local uint* extent, const KdPoint* own) {
+  KdBits bounds[BOUNDS] = {0};
   for (uint d = 0; d < KD_DIMENSIONS; d++) {
-    uint high = 0, low = UINT_MAX;
     for (uint k = 0; k < POINTS_PER_ITEM; k++) {
-      uint key = key_of(own[k].at[d]);
-      high = max(high, own[k].id == KD_NONE ? 0 : key);
-      low = min(low, own[k].id == KD_NONE ? UINT_MAX : key);
+      KdBits key = key_of(own[k].at[d]);
+      bounds[2 * d] = max(bounds[2 * d], own[k].id == KD_NONE ? 0 : key);
+      bounds[2 * d + 1] = max(bounds[2 * d + 1], own[k].id == KD_NONE ? 0 : ~key);
     }
-    atomic_max(&extent[2 * d], high);
-    atomic_max(&extent[2 * d + 1], ~low);
   }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  for (uint b = 0; b < BOUNDS; b++) atomic_max(&extent[b], high_word(bounds[b]));
+  barrier(CLK_LOCAL_MEM_FENCE);
+#ifdef KD_DOUBLE
+  for (uint b = 0; b < BOUNDS; b++) {
+    atomic_max(&extent[BOUNDS + b], extent[b] == high_word(bounds[b]) ? (uint)bounds[b] : 0);
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+#endif
 }
 
-uint widest_axis(const uint* extent) {
+KdBits bound_at(__local const uint* extent, uint bound) {
+#ifdef KD_DOUBLE
+  return upsample(extent[bound], extent[BOUNDS + bound]);
+#else
+  return extent[bound];
+#endif
+}
+
+KdBits highest_key(__local const uint* extent, uint axis) { return bound_at(extent, 2 * axis); }
+KdBits lowest_key(__local const uint* extent, uint axis) { return ~bound_at(extent, 2 * axis + 1); }
+
+uint widest_axis(__local const uint* extent) {
   uint axis = 0;
-  float widest = 0.0f;
+  KdReal widest = 0;
   for (uint d = 0; d < KD_DIMENSIONS; d++) {
-    float width = coordinate_of(extent[2 * d]) - coordinate_of(~extent[2 * d + 1]);
+    KdReal width = coordinate_of(highest_key(extent, d)) - coordinate_of(lowest_key(extent, d));
     axis = width > widest ? d : axis;
     widest = width > widest ? width : widest;
   }
   return axis;
 }
 
-// The nodes of this level have 2^node_bits positions each, and the first is `first_node`.
-#define DECLARE_LEVEL \
-  __global const uint4* points, __global const uint* order, uint count, uint node_bits, uint first_node
-
-// One group for each block.
-__kernel void measure_nodes(DECLARE_LEVEL, __global uint* extents) {
+// One group for each block, in a level whose nodes have `node_length` positions. All the groups of a node measure the
+// same sample of it, and so agree on its axis. The golden ratio keeps the sample out of step with the rows of a grid.
+__kernel void write_keys(__global const KdTree* points, __global const uint* order, uint count, uint node_length,
+                         __global KdBits* keys) {
   __local uint extent[EXTENT_WORDS];
   uint item = get_local_id(0), first = get_group_id(0) * BLOCK_POINTS;
+  uint node_start = first & -node_length, members = min(node_length, count - node_start);
   if (item < EXTENT_WORDS) extent[item] = 0;
-  KdPoint own[POINTS_PER_ITEM];
-  // Past the end the last point counts again, which changes nothing.
+  KdPoint sample[POINTS_PER_ITEM];
   for (uint k = 0; k < POINTS_PER_ITEM; k++) {
-    own[k] = member_point(points, order[min(first + k * GROUP_ITEMS + item, count - 1)]);
+    sample[k] = member_point(points, order[node_start + mul_hi((k * GROUP_ITEMS + item) * 0x9e3779b9u, members)]);
   }
-  barrier(CLK_LOCAL_MEM_FENCE);
-  grow_extent(extent, own);
-  barrier(CLK_LOCAL_MEM_FENCE);
-  uint node = first_node + (first >> node_bits);
-  if (item < EXTENT_WORDS) atomic_max(&extents[node * EXTENT_WORDS + item], extent[item]);
-}
-
-__kernel void write_keys(DECLARE_LEVEL, __global const uint* extents, __global uint* keys) {
-  uint position = kd_item();
-  if (position >= count) return;
-  uint node = first_node + (position >> node_bits);
-  uint extent[EXTENT_WORDS];
-  for (uint w = 0; w < EXTENT_WORDS; w++) extent[w] = extents[node * EXTENT_WORDS + w];
-  KdPoint point = member_point(points, order[position]);
-  keys[position] = point.id == KD_NONE ? UINT_MAX : key_along(point, widest_axis(extent));
+  measure_extent(extent, sample);
+  uint axis = widest_axis(extent);
+  for (uint k = 0; k < POINTS_PER_ITEM; k++) {
+    uint position = first + k * GROUP_ITEMS + item;
+    KdPoint point = member_point(points, order[min(position, count - 1)]);
+    if (position < count) keys[position] = point.id == KD_NONE ? LAST_KEY : key_along(point, axis);
+  }
 }
 
 // A bitonic sort of each run of `length` words.
@@ -106,7 +126,7 @@ void sort_runs(__local uint* words, uint length) {
 
 // Splits each node of `length` members. A sorted word holds the leading bits of a key's place in its node's range, and
 // then the member's position. That keeps equal keys in order, and the padding at the very end.
-void split_nodes(__global const uint4* points, __local uint* members, uint length, __local uint* words,
+void split_nodes(__global const KdTree* points, __local uint* members, uint length, __local uint* words,
                  __local uint* extents) {
   uint first = get_local_id(0) * POINTS_PER_ITEM;
   __local uint* node_extent = extents + first / length * EXTENT_WORDS;
@@ -115,17 +135,13 @@ void split_nodes(__global const uint4* points, __local uint* members, uint lengt
   }
   KdPoint own[POINTS_PER_ITEM];
   for (uint k = 0; k < POINTS_PER_ITEM; k++) own[k] = member_point(points, members[first + k]);
-  barrier(CLK_LOCAL_MEM_FENCE);
-  grow_extent(node_extent, own);
-  barrier(CLK_LOCAL_MEM_FENCE);
+  measure_extent(node_extent, own);
 
-  uint extent[EXTENT_WORDS];
-  for (uint w = 0; w < EXTENT_WORDS; w++) extent[w] = node_extent[w];
-  uint axis = widest_axis(extent);
-  uint lowest = ~node_extent[2 * axis + 1];
-  uint spare_bits = clz((node_extent[2 * axis] - lowest) | 1);
+  uint axis = widest_axis(node_extent);
+  KdBits lowest = lowest_key(node_extent, axis);
+  uint spare_bits = clz((highest_key(node_extent, axis) - lowest) | 1);
   for (uint k = 0; k < POINTS_PER_ITEM; k++) {
-    uint key = own[k].id == KD_NONE ? UINT_MAX : (key_along(own[k], axis) - lowest) << spare_bits;
+    uint key = own[k].id == KD_NONE ? UINT_MAX : high_word((key_along(own[k], axis) - lowest) << spare_bits);
     words[first + k] = (key & -BLOCK_POINTS) | (first + k);
   }
   barrier(CLK_LOCAL_MEM_FENCE);
@@ -144,8 +160,8 @@ typedef struct {
 Box empty_box(void) {
   Box box;
   for (uint d = 0; d < KD_DIMENSIONS; d++) {
-    box.low.at[d] = FLT_MAX;
-    box.high.at[d] = -FLT_MAX;
+    box.low.at[d] = LARGEST_REAL;
+    box.high.at[d] = -LARGEST_REAL;
   }
   box.low.id = KD_NONE;
   box.high.id = 0;
@@ -177,7 +193,7 @@ void join_boxes(__global KdTree* tree, uint4 part, uint first, uint width) {
     for (uint node = first + get_local_id(0); node < first + width; node += GROUP_ITEMS) {
       Box box = empty_box();
       for (uint side = 0; side < 2; side++) {
-        __global const uint4* child = tree + kd_box_offset(part, 2 * node + side);
+        __global const KdTree* child = tree + kd_box_offset(part, 2 * node + side);
         grow_box(&box, kd_load(child), kd_load(child + KD_RECORD_QUADS));
       }
       store_box(tree, part, node, box);
@@ -186,8 +202,9 @@ void join_boxes(__global KdTree* tree, uint4 part, uint first, uint width) {
 }
 
 // One group for each block. `part` is this part's row of the tree's header, and becomes its last.
-__kernel void build_blocks(__global KdTree* tree, uint4 part, uint part_index, __global const uint4* points,
-                           __global const uint* order, __global uint2* directory) {
+__kernel void build_blocks(__global KdTree* tree, uint4 part, uint part_index, __global const KdTree* points,
+                           __global const uint* order, __global const uint* entry_of, __global uint2* directory,
+                           __global uint* removed) {
   __local uint members[BLOCK_POINTS], words[BLOCK_POINTS];
   __local uint extents[BLOCK_POINTS / (2 * KD_LEAF_POINTS) * EXTENT_WORDS];
   uint item = get_local_id(0), first = get_group_id(0) * BLOCK_POINTS;
@@ -205,8 +222,12 @@ __kernel void build_blocks(__global KdTree* tree, uint4 part, uint part_index, _
 
   for (uint place = item; place < min(part.y - first, BLOCK_POINTS); place += GROUP_ITEMS) {
     uint slot = part.x + first + place;
-    kd_store(tree + kd_record_offset(slot), member_point(points, members[place]));
-    directory[part.x + members[place]].y = slot;
+    KdPoint point = member_point(points, members[place]);
+    kd_store(tree + kd_record_offset(slot), point);
+    uint entry = entry_of[members[place]];
+    if (entry == KD_NONE) continue;
+    directory[entry].y = point.id == KD_NONE ? KD_NONE : slot;
+    if (point.id == KD_NONE) atomic_inc(removed);
   }
   uint first_leaf = part.z + get_group_id(0) * leaves;
   if (item < leaves) {
@@ -220,8 +241,8 @@ __kernel void build_blocks(__global KdTree* tree, uint4 part, uint part_index, _
   join_boxes(tree, part, first_leaf, leaves);
 
   if (kd_item() == 0) {
-    tree[0] = (uint4)(part_index + 1, part.x + part.y, 0, 0);
-    tree[1 + part_index] = part;
+    tree[0].quad = (uint4)(part_index + 1, part.x + part.y, 0, 0);
+    tree[1 + part_index].quad = part;
   }
 }
 

@@ -70,38 +70,67 @@ export interface Sort extends Releasable {
 export interface KdTreeSettings {
   /** 1 to 8. */
   dimensions: number;
+  /** The elements from one point or query to the next, such as 4 for `float3`. By default, `dimensions`. */
+  stride?: number;
+  /** The type of coordinates and distances. By default, `float`. */
+  type?: "float" | "double";
 }
+
+export type RealArray = Float32Array | Float64Array;
 
 /** Each point's coordinates, one point after another. */
-export type Points = Float32Array | DeviceBuffer<Float32Array>;
+export type Points<T extends RealArray = Float32Array> = T | DeviceBuffer<T>;
+
+export type Ids = Uint32Array | DeviceBuffer<Uint32Array>;
 
 /** A list of one length for each query, nearest first. A missing neighbour has id 0xffffffff and distance Infinity. */
-export interface Neighbours {
+export interface Neighbours<T extends RealArray = Float32Array> {
   readonly ids: DeviceBuffer<Uint32Array>;
-  readonly distancesSquared: DeviceBuffer<Float32Array>;
+  readonly distancesSquared: DeviceBuffer<T>;
 }
 
-export interface CountedNeighbours extends Neighbours {
+export interface CountedNeighbours<T extends RealArray = Float32Array> extends Neighbours<T> {
   /** How many points each query has within the radius, which may be more than its list holds. */
   readonly counts: DeviceBuffer<Uint32Array>;
 }
 
-export interface KdTree extends Releasable {
+/** Query `i` has the ids from `offsets[i]` up to `offsets[i + 1]`, in no particular order. */
+export interface AllNeighbours {
+  readonly offsets: DeviceBuffer<Uint32Array>;
+  readonly ids: DeviceBuffer<Uint32Array>;
+}
+
+export interface KdTree<T extends RealArray = Float32Array> extends Releasable {
   readonly dimensions: number;
-  /** Gives the first new id. Ids count up from 0 and are never reused. */
-  insert(points: Points): number;
+  readonly stride: number;
+  readonly type: "float" | "double";
+  /** Replaces every point, and point `i` gets id `i`. With an unchanged count it also works inside `enqueueLoop`. */
+  rebuild(points: Points<T>): void;
+  /** Gives the first new id. Ids count up from 0, and only `rebuild` and `renumber` reuse them. */
+  insert(points: Points<T>): number;
+  /** Gives these points new places, and they keep their ids. Ids that are not in the tree are ignored. */
+  move(ids: Ids, points: Points<T>): void;
   /** Ids that are not in the tree are ignored. */
-  remove(ids: Uint32Array | DeviceBuffer<Uint32Array>): void;
-  /** The `k` nearest points to each query, for `k` up to 64. Without `into`, the caller owns the new buffers. */
-  nearest(queries: Points, k: number, into?: Neighbours): Neighbours;
+  remove(ids: Ids): void;
+  /** Gives the points ids from 0 again, in the same order. The caller owns the result: each new id's old one. */
+  renumber(): DeviceBuffer<Uint32Array>;
+  /** The `k` nearest points to each query, for `k` up to 1,024. Without `into`, the caller owns the new buffers. */
+  nearest(queries: Points<T>, k: number, into?: Neighbours<T>): Neighbours<T>;
   /** The nearest `limit` points no further than `radius` from each query. */
-  within(queries: Points, radius: number, limit: number, into?: CountedNeighbours): CountedNeighbours;
+  within(queries: Points<T>, radius: number, limit: number, into?: CountedNeighbours<T>): CountedNeighbours<T>;
+  /** Every point no further than `radius` from each query. Their number is read back, to size the new buffers. */
+  allWithin(queries: Points<T>, radius: number): Promise<AllNeighbours>;
+  /** The same with no readback. Ids that do not fit in `into.ids` are left out, but the offsets count them. */
+  allWithin(queries: Points<T>, radius: number, into: AllNeighbours): AllNeighbours;
   /** Reads back how many points the tree has. */
   count(): Promise<number>;
 
   /** For `buildProgram`, so that a kernel can include "kd_tree.h". */
   readonly headers: Record<string, string>;
-  /** The argument for a kernel's `__global const KdTree*`. It lasts until the next `insert` or `remove`. */
+  /**
+   * The argument for a kernel's `__global const KdTree*`. It lasts until the next `insert`, `remove` or `renumber`, or
+   * a `rebuild` with another count.
+   */
   readonly buffer: DeviceBuffer<Uint32Array>;
   /** The number of slots in `buffer`, for a kernel that visits every point. */
   readonly slotCount: number;

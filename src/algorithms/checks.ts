@@ -48,14 +48,8 @@ export interface ElementType {
 }
 
 export const UINT: ElementType = { name: "uint", bytes: 4 };
-export const FLOAT: ElementType = { name: "float", bytes: 4 };
 
 export const invalid = (message: string): CLError => new CLError("CL_INVALID_VALUE", message);
-
-export function checkSettings<T>(settings: T, caller: string): T {
-  if (typeof settings === "object" && settings !== null) return settings;
-  throw invalid(`${caller} needs a context and an object of settings.`);
-}
 
 export function checkText(text: unknown, what: string): string {
   if (typeof text === "string" && text.trim() !== "") return text;

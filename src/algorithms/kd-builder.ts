@@ -1,4 +1,4 @@
-// Launches the kernels that change a k-d tree. When to do so is decided in kd-tree.ts.
+// Launches the kernels that change a k-d tree. When to do so is decided in kd-store.ts.
 
 import buildText from "../../shaders/algorithms/kd_build.cl?raw";
 import storeHeader from "../../shaders/algorithms/kd_store.h?raw";
@@ -6,50 +6,68 @@ import updateText from "../../shaders/algorithms/kd_update.cl?raw";
 import type { Context, DeviceBuffer, Kernel, Program } from "../index.js";
 import { Algorithm, GROUP_ITEMS } from "./algorithm.js";
 import { build } from "./build.js";
-import { BLOCK_BITS, BLOCK_POINTS, recordQuads, type TreeMemory, treeHeaders } from "./kd-layout.js";
+import type { Counted } from "./kd-inputs.js";
+import {
+  BLOCK_BITS,
+  BLOCK_POINTS,
+  type PointFormat,
+  realArray,
+  recordQuads,
+  sortedNodeLengths,
+  type TreeMemory,
+  treeHeaders,
+} from "./kd-layout.js";
 import { buildCompaction, type StreamCompaction } from "./scan.js";
 import { buildSort, type RadixSort } from "./sort.js";
+
+const NO_SLOT = 0xffffffff;
+
+/** What the host knows of a tree. */
+export interface TreeState {
+  readonly memory: TreeMemory;
+  /** The number of slots in each part. */
+  readonly parts: readonly number[];
+  /** The length of the directory. */
+  readonly entries: number;
+  readonly nextId: number;
+}
 
 /** A part to build, which becomes the tree's last. */
 export interface PartPlan {
   readonly index: number;
   readonly start: number;
-  /** The slots from `start` on that the tree already has. */
+  /** The slots from `start` on that the tree already has. For the first part, the entries. */
   readonly kept: number;
   readonly count: number;
-  /** The coordinates of the other points, and the first one's id. */
-  readonly added: DeviceBuffer<Float32Array>;
-  readonly firstId: number;
 }
 
 export class TreeBuilder extends Algorithm {
-  /** How many ids have ever died. */
+  /** How many of the ids given are gone. */
   readonly removed = this.context.createBuffer(Uint32Array, 1);
   private readonly points = this.scratch(Uint32Array);
   private readonly order = this.scratch(Uint32Array);
-  private readonly keys = this.scratch(Uint32Array);
-  private readonly extents = this.scratch(Uint32Array);
+  private readonly entryOf = this.scratch(Uint32Array);
+  private readonly keys = this.scratch(Uint8Array);
+  private readonly claims = this.scratch(Uint32Array);
   private readonly survivorCount = this.scratch(Uint32Array);
+  /** Stands in for new points, since `null` would take a pipeline of its own. */
+  private readonly noPoints = this.scratch(Uint8Array);
   private readonly kernels: Record<string, Kernel> = {};
 
-  static async create(context: Context, dimensions: number): Promise<TreeBuilder> {
-    const headers: Record<string, string> = { ...treeHeaders(dimensions), "kd_store.h": storeHeader };
+  static async create(context: Context, format: PointFormat): Promise<TreeBuilder> {
+    const headers = { ...treeHeaders(format), "kd_store.h": storeHeader };
     const programs = [
       await build(context, "kd_update.cl", updateText, {}, headers),
       await build(context, "kd_build.cl", buildText, { BLOCK_BITS, GROUP_ITEMS }, headers),
     ];
-    const survivors = await buildCompaction(context, {
-      type: "uint2",
-      preamble: headers["kd_tree.h"],
-      parameters: { tree: "__global const KdTree*" },
-      keep: "kd_point(tree, x.y).id != KD_NONE",
-    });
-    return new TreeBuilder(context, dimensions, programs, await buildSort(context, { keyType: "uint" }), survivors);
+    const survivors = await buildCompaction(context, { type: "uint2", keep: `x.y != ${NO_SLOT}u` });
+    const sort = await buildSort(context, { keyType: format.type === "double" ? "ulong" : "uint" });
+    return new TreeBuilder(context, format, programs, sort, survivors);
   }
 
   private constructor(
     context: Context,
-    private readonly dimensions: number,
+    private readonly format: PointFormat,
     programs: readonly Program[],
     private readonly sort: RadixSort,
     private readonly survivors: StreamCompaction,
@@ -62,59 +80,58 @@ export class TreeBuilder extends Algorithm {
     }
   }
 
-  buildPart(memory: TreeMemory, { index, start, kept, count, added, firstId }: PartPlan): void {
+  /** The `added` points take the ids from `nextId` on. */
+  buildPart({ memory, entries, nextId }: TreeState, { index, start, kept, count }: PartPlan, added?: Counted): void {
     const { tree, directory } = memory;
-    const points = this.points.reserve(4 * recordQuads(this.dimensions) * count);
+    const { kernels, removed, format } = this;
+    const points = this.points.reserve(4 * recordQuads(format) * count);
     const order = this.order.reserve(count);
+    const entryOf = this.entryOf.reserve(count);
+    const fresh = [added?.buffer ?? this.noPoints.reserve(0), format.stride, added?.count ?? 0, nextId];
+    const sources = [tree, directory, entries, removed, start, kept, count, ...fresh];
+    this.launchItems(kernels.collect_points, count, [...sources, points, order, entryOf]);
+
     const blocks = Math.ceil(count / BLOCK_POINTS);
+    for (const nodeLength of sortedNodeLengths(count, format.dimensions)) {
+      const keys = this.keys.reserve(count * realArray(format).BYTES_PER_ELEMENT);
+      this.launchGroups(kernels.write_keys, blocks, [points, order, count, nodeLength, keys]);
+      this.sort.sortSegments(keys, order, count, nodeLength);
+    }
     const part = memory.describePart(start, count);
-    const collected = [tree, directory, this.removed, start, kept, count, added, firstId, points, order];
-    this.launchItems(this.kernels.collect_points, count, collected);
-    if (blocks > 1) this.splitIntoBlocks(points, order, count, blocks);
-    this.launchGroups(this.kernels.build_blocks, blocks, [tree, part, index, points, order, directory]);
-    if (blocks > 1) this.launchGroups(this.kernels.join_blocks, 1, [tree, part]);
+    this.launchGroups(kernels.build_blocks, blocks, [tree, part, index, points, order, entryOf, directory, removed]);
+    if (blocks > 1) this.launchGroups(kernels.join_blocks, 1, [tree, part]);
   }
 
-  remove({ tree, directory }: TreeMemory, slots: number, ids: DeviceBuffer<Uint32Array>, count: number): void {
-    this.launchItems(this.kernels.remove_points, count, [tree, directory, slots, this.removed, ids, count]);
+  remove({ memory, entries }: TreeState, { buffer, count }: Counted): void {
+    const args = [memory.directory, entries, buffer, count, memory.tree, this.removed];
+    this.launchItems(this.kernels.remove_points, count, args);
   }
 
-  /** Fills the first `kept` slots of `to`, which has no parts yet, with the live points among the `slots` of `from`. */
-  moveSurvivors(from: TreeMemory, slots: number, to: TreeMemory, kept: number, lastId: number): void {
+  /** Stores the points' new places in their own slots, or in those from `firstSlot` on. A build must follow. */
+  move({ memory, entries }: TreeState, ids: Counted, places: Counted, firstSlot = NO_SLOT): void {
+    const claims = this.claims.reserve(entries);
+    const args = [memory.directory, entries, ids.buffer, ids.count, claims];
+    this.context.queue.fillBuffer(claims, 0);
+    this.launchItems(this.kernels.claim_points, ids.count, args);
+    const moved = [memory.tree, places.buffer, this.format.stride, firstSlot];
+    this.launchItems(this.kernels.move_points, ids.count, [...args, ...moved]);
+  }
+
+  /** Fills the first `kept` slots of `to`, which has no parts yet, with the live points. `oldIds` renumbers them. */
+  copySurvivors(from: TreeState, to: TreeMemory, kept: number, oldIds: DeviceBuffer | null): void {
     const survivorCount = this.survivorCount.reserve(1);
-    const entries = from.directory.subBuffer(0, 2 * slots);
+    const entries = from.memory.directory.subBuffer(0, 2 * from.entries);
     try {
-      this.survivors.enqueue(entries, to.directory, survivorCount, from.tree);
+      this.survivors.enqueue(entries, to.directory, survivorCount);
     } finally {
       entries.release();
     }
-    this.launchItems(this.kernels.move_survivors, kept, [
-      from.tree,
-      to.tree,
-      to.directory,
-      survivorCount,
-      kept,
-      lastId,
-    ]);
+    const args = [from.memory.tree, to.tree, to.directory, survivorCount, kept, from.nextId - 1, oldIds, this.removed];
+    this.launchItems(this.kernels.copy_survivors, kept, args);
   }
 
   override release(): void {
     super.release();
     this.removed.release();
-  }
-
-  private splitIntoBlocks(points: DeviceBuffer, order: DeviceBuffer, count: number, blocks: number): void {
-    const levels = 32 - Math.clz32(blocks - 1);
-    const keys = this.keys.reserve(count);
-    const extentWords = 2 ** levels * 2 * this.dimensions;
-    const extents = this.extents.reserve(extentWords);
-    this.context.queue.fillBuffer(extents, 0);
-    for (let level = 0; level < levels; level++) {
-      const nodeBits = BLOCK_BITS + levels - level;
-      const args = [points, order, count, nodeBits, 2 ** level, extents];
-      this.launchGroups(this.kernels.measure_nodes, blocks, args);
-      this.launchItems(this.kernels.write_keys, count, [...args, keys]);
-      this.sort.sortSegments(keys, order, count, 2 ** nodeBits);
-    }
   }
 }

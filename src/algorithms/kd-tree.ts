@@ -1,26 +1,29 @@
-// A dynamic k-d tree: a stack of static parts of falling size. An insertion rebuilds the smallest parts as one, and a
-// removal only marks its slot. The host plans all of it from the numbers of points, and so never waits for the GPU.
+// The k-d tree as users see it. It checks each call, and keeps watch over what only the GPU knows.
 
+import { checkSurplus } from "../compiler/usage.js";
 import { CLError, type Context, type DeviceBuffer } from "../index.js";
-import { Algorithm, checkGroupItems, rehearse, type Scratch } from "./algorithm.js";
-import type { CountedNeighbours, KdTree, KdTreeSettings, Neighbours, Points } from "./api.js";
-import { checkElements, checkSettings, checkWhole, FLOAT, invalid, UINT } from "./checks.js";
+import { Algorithm, checkGroupItems, rehearse } from "./algorithm.js";
+import type {
+  AllNeighbours,
+  CountedNeighbours,
+  Ids,
+  KdTree,
+  KdTreeSettings,
+  Neighbours,
+  Points,
+  RealArray,
+} from "./api.js";
+import { checkWhole, invalid } from "./checks.js";
 import { TreeBuilder } from "./kd-builder.js";
-import { BLOCK_POINTS, partsAfterInsert, TreeMemory, treeHeaders } from "./kd-layout.js";
-import { type Queries, TreeSearcher } from "./kd-searcher.js";
+import { TreeInputs } from "./kd-inputs.js";
+import { type PointFormat, realArray, treeHeaders } from "./kd-layout.js";
+import { type Search, TreeSearcher } from "./kd-searcher.js";
+import { TreeStore } from "./kd-store.js";
+import { createChecked, KD_TREE_FORM } from "./settings.js";
 
-/** 0xffffffff marks a missing neighbour. */
-const MOST_IDS = 0xffffffff;
-/** Spare slots, as a share of those in use. Outgrowing them rebuilds the whole tree, as merging does more often. */
-const HEADROOM = 1 / 8;
-/** The share of slots whose removal prompts a count, and the share known to be dead that prompts a move. */
-const RECOUNT_SHARE = 1 / 8;
-const RECLAIM_SHARE = 1 / 4;
-const FEWEST_TO_RECLAIM = 256;
+const MOST_STRIDE = 2 ** 16;
 /** Enough for every kernel of a build to take part. */
 const REHEARSAL_POINTS = 40_000;
-
-const sum = (sizes: readonly number[]): number => sizes.reduce((total, size) => total + size, 0);
 
 /** Reads a buffer's first word. `readBuffer` would also take delivery of faults that are meant for the user. */
 async function peek({ device, queue }: Context, buffer: DeviceBuffer): Promise<number> {
@@ -37,217 +40,231 @@ async function peek({ device, queue }: Context, buffer: DeviceBuffer): Promise<n
   }
 }
 
-class DynamicKdTree extends Algorithm implements KdTree {
+class DynamicKdTree extends Algorithm implements KdTree<RealArray> {
+  readonly dimensions: number;
+  readonly stride: number;
+  readonly type: PointFormat["type"];
   readonly headers: Record<string, string>;
-  private readonly uploadedPoints = this.scratch(Float32Array);
-  private readonly uploadedIds = this.scratch(Uint32Array);
-  private memory: TreeMemory;
-  /** The number of slots in each part. */
-  private parts: readonly number[] = [];
-  private nextId = 0;
-  /** The GPU's count of dead ids as last read, and the ids passed to `remove` since that read was enqueued. */
-  private knownDead = 0;
-  private uncounted = 0;
+  private readonly inputs: TreeInputs;
+  private readonly store: TreeStore;
   private counting = false;
-  /** A user's kernel may have the buffer as an argument, so it must last until the next change. */
+  /** A user's kernel may have the buffer as an argument, so it must last until the next insertion or removal. */
   private lent = false;
+  /** Why a change did not run, which leaves the GPU's tree other than the host believes. */
+  private refusal: CLError | undefined;
+  /** Rebuilds outside a loop, each of which makes up for whatever was refused before it. */
+  private restarts = 0;
 
   constructor(
     context: Context,
-    readonly dimensions: number,
+    format: PointFormat,
     private readonly builder: TreeBuilder,
     private readonly searcher: TreeSearcher,
   ) {
     super(context);
-    this.own(builder);
-    this.headers = treeHeaders(dimensions);
-    this.memory = new TreeMemory(context, dimensions, BLOCK_POINTS);
+    ({ dimensions: this.dimensions, stride: this.stride, type: this.type } = format);
+    this.headers = treeHeaders(format);
+    this.inputs = this.own(new TreeInputs(context, format));
+    this.store = new TreeStore(context, format, this.own(builder));
+    this.own(searcher);
   }
 
   get buffer(): DeviceBuffer<Uint32Array> {
+    this.checkIntact("tree.buffer");
     this.lent = true;
-    return this.memory.tree;
+    return this.store.state.memory.tree;
   }
 
   get slotCount(): number {
-    return sum(this.parts);
+    return this.store.slotCount;
   }
 
-  insert(points: Points): number {
-    return this.call("insert", () => {
-      if (this.context.queue.insideLoop) {
-        const message =
-          "insert cannot run inside enqueueLoop, where the GPU may skip it. Insert before or after the loop.";
-        throw new CLError("CL_INVALID_OPERATION", message);
+  insert(points: Points<RealArray>, ...surplus: unknown[]): number {
+    checkSurplus(surplus, "insert(points), which chooses the ids");
+    const firstId = this.store.state.nextId;
+    this.change("insert", () => {
+      this.checkOutsideLoop("insert");
+      this.store.insert(this.inputs.points(points, "insert: the points"));
+    });
+    if (points.length > 0) this.lent = false;
+    return firstId;
+  }
+
+  remove(ids: Ids, ...surplus: unknown[]): void {
+    checkSurplus(surplus, "remove(ids)");
+    this.change("remove", () => this.store.remove(this.inputs.ids(ids, "remove: the ids")));
+    if (ids.length > 0) this.lent = false;
+    if (this.store.worthCounting && !this.counting) void this.countInBackground();
+  }
+
+  move(ids: Ids, points: Points<RealArray>, ...surplus: unknown[]): void {
+    checkSurplus(surplus, "move(ids, points)");
+    this.change("move", () => {
+      const moved = this.inputs.ids(ids, "move: the ids");
+      const places = this.inputs.points(points, "move: the points");
+      if (moved.count !== places.count) {
+        throw invalid(`move: there are ${moved.count} ids but ${places.count} points. Give one point for each id.`);
       }
-      const { buffer, count } = this.pointsOnDevice(points, "insert: the points");
-      const firstId = this.nextId;
-      if (firstId + count > MOST_IDS) {
-        throw new CLError("CL_OUT_OF_RESOURCES", `insert: a tree has only ${MOST_IDS} ids to give. Create a new tree.`);
-      }
-      if (count === 0) return firstId;
-      if (this.slotCount + count > this.memory.capacity || this.worthReclaiming) this.move(buffer, count);
-      else this.buildLast(this.memory, partsAfterInsert(this.parts, count), buffer, count);
-      this.nextId += count;
-      this.lent = false;
-      return firstId;
+      this.store.move(moved, places);
     });
   }
 
-  remove(ids: Uint32Array | DeviceBuffer<Uint32Array>): void {
-    this.call("remove", () => {
-      const buffer = this.onDevice(ids, Uint32Array, this.uploadedIds, "remove: the ids");
-      checkElements(buffer, UINT, "remove: the list of ids");
-      if (ids.length === 0 || this.parts.length === 0) return;
-      this.builder.remove(this.memory, this.slotCount, buffer, ids.length);
-      this.uncounted += ids.length;
-      this.lent = false;
-      if (this.worthReclaiming && !this.context.queue.insideLoop) this.reclaim();
-      if (this.worthCounting && !this.counting) void this.countInBackground();
+  rebuild(points: Points<RealArray>, ...surplus: unknown[]): void {
+    checkSurplus(surplus, "rebuild(points), with a subBuffer to take a part");
+    const { insideLoop } = this.context.queue;
+    if (insideLoop) this.checkIntact("rebuild");
+    const afresh = this.refusal?.code === "CL_MEM_OBJECT_ALLOCATION_FAILURE";
+    if (afresh) this.free();
+    const restarts = this.restarts + Number(!insideLoop);
+    const commands = (): void => this.store.rebuild(this.inputs.points(points, "rebuild: the points"), afresh);
+    this.call("rebuild", () => this.watch(commands, restarts));
+    this.restarts = restarts;
+    this.refusal = undefined;
+  }
+
+  renumber(): DeviceBuffer<Uint32Array> {
+    return this.change("renumber", () => {
+      this.checkOutsideLoop("renumber");
+      return this.store.renumber();
     });
   }
 
-  nearest(queries: Points, k: number, into?: Neighbours): Neighbours {
-    return this.call("nearest", () =>
-      this.searcher.nearest(this.memory.tree, this.pointsOnDevice(queries, "nearest: the queries"), k, into),
-    );
+  nearest(queries: Points<RealArray>, k: number, into?: Neighbours<RealArray>): Neighbours<RealArray> {
+    return this.search("nearest", queries, (search) => this.searcher.nearest(search, k, into));
   }
 
-  within(queries: Points, radius: number, limit: number, into?: CountedNeighbours): CountedNeighbours {
-    return this.call("within", () =>
-      this.searcher.within(this.memory.tree, this.pointsOnDevice(queries, "within: the queries"), radius, limit, into),
-    );
+  within(
+    queries: Points<RealArray>,
+    radius: number,
+    limit: number,
+    into?: CountedNeighbours<RealArray>,
+  ): CountedNeighbours<RealArray> {
+    return this.search("within", queries, (search) => this.searcher.within(search, radius, limit, into));
+  }
+
+  allWithin(queries: Points<RealArray>, radius: number): Promise<AllNeighbours>;
+  allWithin(queries: Points<RealArray>, radius: number, into: AllNeighbours): AllNeighbours;
+  allWithin(queries: Points<RealArray>, radius: number, into?: AllNeighbours): AllNeighbours | Promise<AllNeighbours> {
+    return this.search("allWithin", queries, (search) => {
+      if (into) return this.searcher.allWithinInto(search, radius, into);
+      this.checkOutsideLoop("allWithin without buffers to fill");
+      return this.searcher.allWithin(search, radius);
+    });
   }
 
   async count(): Promise<number> {
-    const { nextId } = this;
+    this.checkIntact("count");
+    const { nextId } = this.store.state;
     const [dead] = await this.call("count", () => this.context.queue.readBuffer(this.builder.removed));
-    return nextId - dead;
+    // The first id to be given resets the count.
+    return nextId === 0 ? 0 : nextId - dead;
   }
 
   override release(): void {
     super.release();
     this.builder.release();
-    this.memory.release();
+    this.store.state.memory.release();
   }
 
-  /** The tree has no more live points than this. */
-  private get mostAlive(): number {
-    return this.nextId - this.knownDead;
+  private checkIntact(caller: string): void {
+    if (!this.refusal || this.released) return;
+    const message =
+      `${caller}: WebGPU refused the commands of an earlier change to this tree, so its points are lost. ` +
+      "Call rebuild with all of them, outside any loop, or create a new tree.";
+    throw new CLError("CL_INVALID_OPERATION", message, { cause: this.refusal });
   }
 
-  private get worthCounting(): boolean {
-    return this.uncounted >= Math.max(RECOUNT_SHARE * this.slotCount, FEWEST_TO_RECLAIM);
+  private checkOutsideLoop(caller: string): void {
+    if (!this.context.queue.insideLoop) return;
+    const message = `${caller} cannot run inside enqueueLoop, where the GPU may skip it. Call it before or after the loop.`;
+    throw new CLError("CL_INVALID_OPERATION", message);
   }
 
-  private get worthReclaiming(): boolean {
-    return this.slotCount - this.mostAlive >= Math.max(RECLAIM_SHARE * this.slotCount, FEWEST_TO_RECLAIM);
+  private watch<T>(commands: () => T, restarts = this.restarts): T {
+    return this.context.queue.watch(commands, (error) => {
+      if (restarts === this.restarts) this.refusal ??= error;
+    });
   }
 
-  private onDevice<T extends Float32Array | Uint32Array>(
-    data: T | DeviceBuffer<T>,
-    type: { readonly name: string },
-    scratch: Scratch<T>,
-    what: string,
-  ): DeviceBuffer<T> {
-    if (!ArrayBuffer.isView(data) && !Array.isArray(data)) return data;
-    if (Array.isArray(data) || data[Symbol.toStringTag] !== type.name) {
-      throw invalid(`${what} must be a ${type.name} or a buffer of one.`);
-    }
-    const buffer = scratch.reserve(data.length);
-    this.context.queue.writeBuffer(buffer, data);
-    return buffer;
+  private change<T>(name: string, commands: () => T): T {
+    this.checkIntact(name);
+    return this.call(name, () => this.watch(commands));
   }
 
-  private pointsOnDevice(points: Points, what: string): Queries {
-    const buffer = this.onDevice(points, Float32Array, this.uploadedPoints, what);
-    checkElements(buffer, FLOAT, `${what}' buffer`);
-    if (points.length % this.dimensions === 0) return { buffer, count: points.length / this.dimensions };
-    throw invalid(
-      `${what} have ${points.length} coordinates, which is not a multiple of the tree's ${this.dimensions}.`,
-    );
-  }
-
-  /** Builds the last of `parts`, which ends with `addedCount` new points. */
-  private buildLast(
-    memory: TreeMemory,
-    parts: readonly number[],
-    added: DeviceBuffer<Float32Array>,
-    addedCount: number,
-  ): void {
-    const index = parts.length - 1;
-    const count = parts[index];
-    const start = sum(parts) - count;
-    this.builder.buildPart(memory, { index, start, kept: count - addedCount, count, added, firstId: this.nextId });
-    this.parts = parts;
-  }
-
-  /** Rebuilds the tree as one part in new memory, without the slots known to be dead. */
-  private move(added: DeviceBuffer<Float32Array>, addedCount: number): void {
-    const kept = this.mostAlive;
-    const count = kept + addedCount;
-    const memory = new TreeMemory(this.context, this.dimensions, Math.ceil(count * (1 + HEADROOM)) + BLOCK_POINTS);
-    const shrinks = memory.capacity < this.memory.capacity;
-    try {
-      if (kept > 0) this.builder.moveSurvivors(this.memory, this.slotCount, memory, kept, this.nextId - 1);
-      if (count > 0) this.buildLast(memory, [count], added, addedCount);
-      else this.parts = [];
-    } catch (error) {
-      memory.release();
-      throw error;
-    }
-    this.memory.release();
-    this.memory = memory;
-    if (shrinks) this.free();
-  }
-
-  private reclaim(): void {
-    this.move(this.uploadedPoints.reserve(0), 0);
+  private search<T>(name: string, queries: Points<RealArray>, run: (search: Search) => T): T {
+    this.checkIntact(name);
+    const { tree } = this.store.state.memory;
+    return this.call(name, () => run({ tree, queries: this.inputs.points(queries, `${name}: the queries`) }));
   }
 
   /** Only the GPU knows how many removals hit a live point. */
   private async countInBackground(): Promise<void> {
+    const { store } = this;
     this.counting = true;
     // By the next microtask any loop's body is over, and the removals that follow this one are counted too.
     await undefined;
     try {
-      while (!this.released && this.worthCounting) {
-        this.uncounted = 0;
-        this.knownDead = await peek(this.context, this.builder.removed);
-        if (!this.released && !this.lent && this.worthReclaiming) this.reclaim();
+      while (!this.released && store.worthCounting) {
+        const { numbering } = store;
+        store.uncounted = 0;
+        const dead = await peek(this.context, this.builder.removed);
+        if (store.numbering === numbering) store.knownDead = dead;
+        if (this.lent || !store.worthReclaiming) continue;
+        this.change("remove", () => store.relocate());
+        this.free();
       }
     } catch {
-      // The tree is intact, and the user's own next call learns of a lost device or a released context.
+      // The user's own next call learns of a lost device, a refused change or a release.
     }
     this.counting = false;
   }
 }
 
-async function emptyTree(context: Context, dimensions: number): Promise<KdTree> {
-  const searcher = await TreeSearcher.create(context, dimensions);
-  return new DynamicKdTree(context, dimensions, await TreeBuilder.create(context, dimensions), searcher);
+async function emptyTree(context: Context, format: PointFormat): Promise<KdTree<RealArray>> {
+  const searcher = await TreeSearcher.create(context, format);
+  return new DynamicKdTree(context, format, await TreeBuilder.create(context, format), searcher);
 }
 
 /** Changing a tree takes a dozen pipelines, which would otherwise stall the first insertion. */
-async function prepareChanges(context: Context, dimensions: number): Promise<void> {
-  const tree = await emptyTree(context, dimensions);
-  const points = context.createBuffer(Float32Array, REHEARSAL_POINTS * dimensions);
-  const ids = context.createBuffer(Uint32Array, 1);
+async function prepareChanges(context: Context, { dimensions, type }: PointFormat): Promise<void> {
+  const tree = await emptyTree(context, { dimensions, type, stride: dimensions });
+  const points = context.createBuffer<RealArray>(realArray(tree), REHEARSAL_POINTS * dimensions);
+  const ids = context.createBuffer(Uint32Array, REHEARSAL_POINTS);
   try {
     await rehearse(() => {
       tree.insert(points);
       tree.insert(points);
-      tree.remove(ids);
+      tree.move(ids, points);
+      tree.remove(Uint32Array.of(0));
     });
   } finally {
     for (const each of [tree, points, ids]) each.release();
   }
 }
 
-export async function createKdTree(context: Context, settings: KdTreeSettings): Promise<KdTree> {
-  const dimensions = checkWhole(checkSettings(settings, "createKdTree").dimensions, 1, 8, "createKdTree: dimensions");
+function checkFormat(settings: KdTreeSettings): PointFormat {
+  const { dimensions, stride = dimensions, type = "float" } = settings;
+  checkWhole(dimensions, 1, 8, "createKdTree: dimensions");
+  checkWhole(stride, dimensions, MOST_STRIDE, "createKdTree: stride");
+  if (type === "float" || type === "double") return { dimensions, stride, type };
+  throw invalid(`createKdTree: type is ${JSON.stringify(type)}. Use "float" or "double".`);
+}
+
+async function buildKdTree(context: Context, settings: KdTreeSettings): Promise<KdTree<RealArray>> {
+  const format = checkFormat(settings);
   checkGroupItems(context, "createKdTree");
   // A software adapter takes seconds over them all, and a small tree needs only three.
-  if (!context.info.software) await prepareChanges(context, dimensions);
-  return emptyTree(context, dimensions);
+  if (!context.info.software) await prepareChanges(context, format);
+  return emptyTree(context, format);
+}
+
+export function createKdTree(context: Context, settings: KdTreeSettings & { type?: "float" }): Promise<KdTree>;
+export function createKdTree(
+  context: Context,
+  settings: KdTreeSettings & { type: "double" },
+): Promise<KdTree<Float64Array>>;
+export function createKdTree(context: Context, settings: KdTreeSettings): Promise<KdTree<RealArray>>;
+export function createKdTree(context: Context, settings: KdTreeSettings): Promise<KdTree<RealArray>> {
+  const members = ["rebuild", "insert", "nearest", "within", "allWithin", "headers", "buffer"] as const;
+  return createChecked("createKdTree", KD_TREE_FORM, [context, settings], buildKdTree, members);
 }

@@ -4,8 +4,9 @@ import text from "../../shaders/algorithms/reduce.cl?raw";
 import type { Context, DeviceBuffer, Kernel, KernelArg } from "../index.js";
 import { Algorithm } from "./algorithm.js";
 import type { Inputs, Reduction, ReductionSettings } from "./api.js";
-import { checkElements, checkSettings } from "./checks.js";
+import { checkElements } from "./checks.js";
 import { buildOperator, checkInputs, type Operator, planSpans } from "./operator.js";
+import { createChecked, REDUCTION_FORM } from "./settings.js";
 
 /** Enough groups to keep the memory of a large GPU busy. */
 const MOST_REDUCED_SPANS = 512;
@@ -42,12 +43,11 @@ class SpanReduction extends Algorithm implements Reduction {
   }
 }
 
-export async function createReduction(context: Context, settings: ReductionSettings): Promise<Reduction> {
-  const caller = "createReduction";
-  const operator = await buildOperator(context, checkSettings(settings, caller), {
-    caller,
-    fileName: "reduce.cl",
-    text,
-  });
-  return new SpanReduction(context, operator);
+async function buildReduction(context: Context, settings: ReductionSettings): Promise<Reduction> {
+  const source = { caller: "createReduction", fileName: "reduce.cl", text };
+  return new SpanReduction(context, await buildOperator(context, settings, source));
+}
+
+export function createReduction(context: Context, settings: ReductionSettings): Promise<Reduction> {
+  return createChecked("createReduction", REDUCTION_FORM, [context, settings], buildReduction, ["enqueue"]);
 }

@@ -4,8 +4,9 @@ import text from "../../shaders/algorithms/scan.cl?raw";
 import type { Context, DeviceBuffer, Kernel, KernelArg } from "../index.js";
 import { Algorithm } from "./algorithm.js";
 import type { Compaction, CompactionSettings, Inputs, Scan, ScanSettings } from "./api.js";
-import { checkApart, checkElements, checkSettings, checkText, UINT } from "./checks.js";
+import { checkApart, checkElements, checkText, UINT } from "./checks.js";
 import { buildOperator, checkInputs, type Operator, planSpans } from "./operator.js";
+import { COMPACTION_FORM, checkFlag, createChecked, SCAN_FORM } from "./settings.js";
 
 /** Each group joins all the earlier groups' totals, which bounds their number. */
 const MOST_SCANNED_SPANS = 2048;
@@ -81,17 +82,21 @@ export class StreamCompaction extends SpanScan implements Compaction {
 
 export async function buildScan(context: Context, settings: ScanSettings): Promise<PrefixScan> {
   const caller = "createScan";
-  const macros = { EXCLUSIVE: checkSettings(settings, caller).exclusive ? 1 : 0 };
+  const macros = { EXCLUSIVE: Number(checkFlag(settings.exclusive, `${caller}: exclusive`)) };
   return new PrefixScan(context, await buildOperator(context, settings, { caller, fileName: "scan.cl", text, macros }));
 }
 
 export async function buildCompaction(context: Context, settings: CompactionSettings): Promise<StreamCompaction> {
   const caller = "createCompaction";
-  const keep = checkText(checkSettings(settings, caller).keep, `${caller}: keep`);
+  const keep = checkText(settings.keep, `${caller}: keep`);
   const source = { caller, fileName: "scan.cl", text, keep };
   return new StreamCompaction(context, await buildOperator(context, { ...settings, op: "sum" }, source));
 }
 
-export const createScan: (context: Context, settings: ScanSettings) => Promise<Scan> = buildScan;
-export const createCompaction: (context: Context, settings: CompactionSettings) => Promise<Compaction> =
-  buildCompaction;
+export function createScan(context: Context, settings: ScanSettings): Promise<Scan> {
+  return createChecked("createScan", SCAN_FORM, [context, settings], buildScan, ["enqueue"]);
+}
+
+export function createCompaction(context: Context, settings: CompactionSettings): Promise<Compaction> {
+  return createChecked("createCompaction", COMPACTION_FORM, [context, settings], buildCompaction, ["enqueue"]);
+}

@@ -2,6 +2,7 @@
 
 import groupScan from "../../shaders/algorithms/group_scan.h?raw";
 import text from "../../shaders/algorithms/sort.cl?raw";
+import { checkSurplus } from "../compiler/usage.js";
 import type { Context, DeviceBuffer, Kernel, Program } from "../index.js";
 import { Algorithm, checkGroupItems, GROUP_ITEMS } from "./algorithm.js";
 import type { Sort, SortSettings } from "./api.js";
@@ -9,7 +10,6 @@ import { build, resolveTypes } from "./build.js";
 import {
   checkApart,
   checkElements,
-  checkSettings,
   checkTypeName,
   countElements,
   type ElementType,
@@ -18,6 +18,7 @@ import {
   SCALARS,
 } from "./checks.js";
 import { buildScan, type PrefixScan } from "./scan.js";
+import { checkFlag, createChecked, SORT_FORM } from "./settings.js";
 
 const DIGIT_BITS = 8;
 /** Odd, and small enough for 16 KiB of local memory. */
@@ -43,7 +44,8 @@ export class RadixSort extends Algorithm implements Sort {
     this.moveByDigit = program.createKernel("move_by_digit");
   }
 
-  enqueue(keys: DeviceBuffer, values?: DeviceBuffer): void {
+  enqueue(keys: DeviceBuffer, values?: DeviceBuffer, ...surplus: unknown[]): void {
+    checkSurplus(surplus, "sort.enqueue(keys, values), with a subBuffer to sort a part");
     this.call("Sort", () => {
       const count = checkElements(keys, this.key, "Sort: the buffer of keys");
       if (values) {
@@ -85,7 +87,7 @@ export class RadixSort extends Algorithm implements Sort {
 }
 
 export async function buildSort(context: Context, settings: SortSettings): Promise<RadixSort> {
-  const { keyType, descending, preamble = "" } = checkSettings(settings, "createSort");
+  const { keyType, descending, preamble = "" } = settings;
   const scalar = SCALARS.get(keyType);
   if (!scalar || scalar.bytes < 4) {
     throw invalid(`createSort: keyType is ${String(keyType)}. Use uint, int, float, ulong, long or double.`);
@@ -99,7 +101,7 @@ export async function buildSort(context: Context, settings: SortSettings): Promi
     KEY_WORDS: scalar.bytes / 4,
     FLOAT_KEYS: Number(isReal(scalar)),
     SIGNED_KEYS: Number(scalar.lowest !== "0"),
-    DESCENDING: descending ? 1 : 0,
+    DESCENDING: Number(checkFlag(descending, "createSort: descending")),
     VALUE_TYPE: valueType,
   };
   const program = await build(context, "sort.cl", text, macros, { preamble, "group_scan.h": groupScan });
@@ -113,4 +115,6 @@ export async function buildSort(context: Context, settings: SortSettings): Promi
   );
 }
 
-export const createSort: (context: Context, settings: SortSettings) => Promise<Sort> = buildSort;
+export function createSort(context: Context, settings: SortSettings): Promise<Sort> {
+  return createChecked("createSort", SORT_FORM, [context, settings], buildSort, ["enqueue"]);
+}

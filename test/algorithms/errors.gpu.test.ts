@@ -99,7 +99,7 @@ test("a refused call leaves a tree as it was", async () => {
   expect(() => tree.insert(new Float64Array(2))).toThrow(failure("Float32Array"));
   expect(() => tree.insert([1, 2])).toThrow(failure("Float32Array"));
   expect(() => tree.remove(floats(1))).toThrow(failure("Uint32Array"));
-  for (const k of [0, 65, 1.5]) expect(() => tree.nearest(query, k)).toThrow(failure("from 1 to 64"));
+  for (const k of [0, 1025, 1.5]) expect(() => tree.nearest(query, k)).toThrow(failure("from 1 to 1024"));
   expect(() => tree.nearest(query, 2, { ids: words(1), distancesSquared: floats(2) })).toThrow(failure("needs 2"));
   expect(() => tree.within(query, Number.NaN, 1)).toThrow(failure("radius"));
   expect(tree.insert(query)).toBe(1);

@@ -26,6 +26,7 @@ test("every kind of k, also above the size", async () => {
   for (const added of [0, 12, 3000]) {
     mirror.insert(grid(3 * added));
     for (const k of [1, 2, 5, 8, 16, 17, 64]) await mirror.check(grid(3 * 70), k);
+    for (const k of [65, 1024]) await mirror.check(grid(3 * 3), k);
   }
   await mirror.check(new Float32Array(0), 3);
 });

@@ -1,5 +1,6 @@
 // Seeded data, sizes, and plain CPU references for the algorithms' tests and benchmark.
 
+import type { RealArray } from "../../src/algorithms/index.js";
 import type { Context, DeviceBuffer, TypedArray } from "../../src/index.js";
 
 export const NONE = 0xffffffff;
@@ -53,7 +54,7 @@ export interface Lists {
 export class BruteForce {
   nextId = 0;
   /** A removed point's first coordinate is NaN. */
-  private coordinates = new Float32Array(0);
+  private coordinates = new Float64Array(0);
 
   constructor(private readonly dimensions: number) {}
 
@@ -61,11 +62,11 @@ export class BruteForce {
     return this.search(new Float32Array(this.dimensions), 0).counts[0];
   }
 
-  insert(points: Float32Array): number {
+  insert(points: RealArray): number {
     const firstId = this.nextId;
     const start = firstId * this.dimensions;
     if (start + points.length > this.coordinates.length) {
-      const grown = new Float32Array(2 * start + points.length);
+      const grown = new Float64Array(2 * start + points.length);
       grown.set(this.coordinates);
       this.coordinates = grown;
     }
@@ -78,8 +79,36 @@ export class BruteForce {
     for (const id of ids) if (id < this.nextId) this.coordinates[id * this.dimensions] = Number.NaN;
   }
 
+  rebuild(points: RealArray): void {
+    this.nextId = 0;
+    this.insert(points);
+  }
+
+  move(ids: Uint32Array, points: RealArray): void {
+    const { dimensions } = this;
+    const moves = [...ids.entries()].filter(([, id]) => this.has(id));
+    for (const [i, id] of moves) this.coordinates.set(this.pointAt(points, i), id * dimensions);
+  }
+
+  /** Gives each new id's old one. `length` ids are taken, of which the last may be left without a point. */
+  renumber(length: number): number[] {
+    const oldIds = Array.from({ length: this.nextId }, (_, id) => id).filter((id) => this.has(id));
+    const points = new Float64Array(Math.max(length, oldIds.length) * this.dimensions).fill(Number.NaN);
+    points.set(oldIds.flatMap((id) => [...this.pointAt(this.coordinates, id)]));
+    this.rebuild(points);
+    return Array.from({ length: this.nextId }, (_, id) => oldIds[id] ?? NONE);
+  }
+
+  private pointAt(points: RealArray, index: number): RealArray {
+    return points.subarray(index * this.dimensions, (index + 1) * this.dimensions);
+  }
+
+  private has(id: number): boolean {
+    return id < this.nextId && this.pointAt(this.coordinates, id).every(Number.isFinite);
+  }
+
   /** Each query's nearest `limit` points within `radius`, with ties in the order of ids. */
-  search(queries: Float32Array, limit: number, radius = Number.POSITIVE_INFINITY): Lists {
+  search(queries: RealArray, limit: number, radius = Number.POSITIVE_INFINITY): Lists {
     const { dimensions, coordinates, nextId } = this;
     const lists: Lists = { ids: [], distancesSquared: [], counts: [] };
     for (let at = 0; at < queries.length; at += dimensions) {

@@ -15,6 +15,8 @@ const PAGE_ENTRIES = {
 const NODE_ENTRIES = {
   node: "src/tools/node.ts",
   vite: "src/tools/vite.ts",
+  webpack: "src/tools/webpack.ts",
+  esbuild: "src/tools/esbuild.ts",
   command: "src/tools/command.ts",
 };
 

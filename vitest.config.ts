@@ -35,7 +35,10 @@ export default defineConfig({
           },
         },
       },
-      { extends: true, test: { name: "demo", include: ["test/demo/*.e2e.test.ts"], ...LAST } },
+      {
+        extends: true,
+        test: { name: "demo", include: ["test/demo/*.e2e.test.ts"], globalSetup: "test/demo/build.ts", ...LAST },
+      },
       {
         extends: true,
         test: {

@@ -2,7 +2,16 @@
 
 import { spawnSync } from "node:child_process";
 
-const ALL = ["kernels", "runtime-launch", "runtime-memory", "runtime-transfers", "double", "algorithms", "compile"];
+const ALL = [
+  "kernels",
+  "runtime-launch",
+  "runtime-memory",
+  "runtime-transfers",
+  "runtime-watchdog",
+  "double",
+  "algorithms",
+  "compile",
+];
 
 const wanted = process.argv.slice(2);
 const failed = (wanted.length ? wanted : ALL).filter((name) => {

@@ -8,6 +8,6 @@ export async function downloaded<T>(what: string, importing: Promise<T>): Promis
     return await importing;
   } catch (cause) {
     const advice = "Check the connection and that all the site's files are served, then reload the page.";
-    throw new CLError("CL_OUT_OF_RESOURCES", `cleat could not download ${what} (${cause}). ${advice}`, { cause });
+    throw new CLError("CL_COMPILER_NOT_AVAILABLE", `cleat could not download ${what} (${cause}). ${advice}`, { cause });
   }
 }

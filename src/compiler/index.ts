@@ -1,10 +1,13 @@
 // The entry point `cleat/compiler`: source to binaries and WGSL, with no GPU and no DOM.
 
 import { deserializeProgram } from "./binary/read.js";
-import { compileProgram } from "./front/compile.js";
+import { COMPILE, checkBuild } from "./build-settings.js";
+import { type CompiledUnit, compileUnit as compileOneUnit, compileProgram } from "./front/compile.js";
 import { describe, type OfflineProgram } from "./offline.js";
+import { checkSettings } from "./usage.js";
 
 export { BuildError, CLError, type CLErrorCode, type Diagnostic } from "./errors.js";
+export type { CompiledUnit } from "./front/compile.js";
 export type { ArgumentDescription, KernelDescription, OfflineProgram, WgslSettings } from "./offline.js";
 export type { HostField, HostType } from "./program.js";
 
@@ -19,9 +22,17 @@ export interface CompileSettings {
   readHeader?(path: string): string | undefined;
 }
 
+const checked = (call: string, source: string, given: CompileSettings | undefined): CompileSettings =>
+  checkBuild(call, source, checkSettings(given, `${call}: the settings`, COMPILE));
+
 /** Throws a `BuildError` if the source does not build. */
 export function compile(source: string, settings?: CompileSettings): OfflineProgram {
-  return describe(compileProgram(source, settings));
+  return describe(compileProgram(source, checked("compile", source, settings)));
+}
+
+/** Checks one of a program's several source files. `compile` takes the `text` of them all, joined. */
+export function compileUnit(source: string, settings?: CompileSettings): CompiledUnit {
+  return compileOneUnit(source, checked("compileUnit", source, settings));
 }
 
 /** Opens what `binary()` gave, here or on a `Program`. Throws `CL_INVALID_BINARY` if it is damaged. */

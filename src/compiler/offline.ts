@@ -70,7 +70,7 @@ export function describe(program: CompiledProgram): OfflineProgram {
   };
 }
 
-function kernelNamed({ kernels }: CompiledProgram, kernelName: string): KernelInfo {
+export function kernelNamed({ kernels }: CompiledProgram, kernelName: string): KernelInfo {
   const kernel = kernels.find(({ name }) => name === kernelName);
   if (kernel) return kernel;
   const names = kernels.map(({ name }) => name);

@@ -7,11 +7,11 @@ import { version } from "../../package.json";
 import { serializeProgram } from "../compiler/binary/index.js";
 import { BuildError } from "../compiler/errors.js";
 import { suggestion } from "../compiler/front/diagnostics.js";
-import { describe, type WgslSettings } from "../compiler/offline.js";
-import type { CompiledProgram, KernelInfo } from "../compiler/program.js";
+import type { CompiledProgram } from "../compiler/program.js";
 import { declarations, declarationsPath } from "./declarations.js";
 import { buildOption, compileFile } from "./files.js";
 import help from "./help.txt?raw";
+import { listIr, listWgsl, STAGES } from "./listings.js";
 
 const FLAGS = {
   D: { type: "string", short: "D", multiple: true },
@@ -21,11 +21,15 @@ const FLAGS = {
   kernel: { type: "string", short: "k" },
   local: { type: "string" },
   arg: { type: "string", multiple: true },
+  hot: { type: "boolean" },
+  after: { type: "string" },
+  passes: { type: "boolean" },
   help: { type: "boolean", short: "h" },
   version: { type: "boolean" },
 } as const;
 
-const WGSL_FLAGS = ["kernel", "local", "arg"] as const;
+const LAUNCH_FLAGS = ["kernel", "local", "arg", "hot"] as const;
+const IR_FLAGS = [...LAUNCH_FLAGS, "after", "passes"] as const;
 
 /** These have one dash and a long name, which `parseArgs` would read as a run of letters. */
 const isBuildFlag = (word: string): boolean => /^-(cl-|cleat-|W|O|[wg]$)/.test(word);
@@ -36,40 +40,18 @@ type Flags = ReturnType<typeof parseFlags>["values"];
 interface Command {
   make(program: CompiledProgram, flags: Flags): string | Uint8Array;
   defaultOutput(file: string): string;
+  /** The flags that it uses, beyond those that all commands do. */
+  readonly flags?: readonly string[];
 }
 
 const COMMANDS = new Map<string, Command>([
   ["check", { make: () => "", defaultOutput: () => "-" }],
   ["build", { make: serializeProgram, defaultOutput: (file) => `${parse(file).name}.clbin` }],
-  ["wgsl", { make: wgsl, defaultOutput: () => "-" }],
+  ["wgsl", { make: listWgsl, defaultOutput: () => "-", flags: LAUNCH_FLAGS }],
+  ["ir", { make: listIr, defaultOutput: () => "-", flags: IR_FLAGS }],
   ["types", { make: declarations, defaultOutput: declarationsPath }],
 ]);
 
-function wgsl(program: CompiledProgram, flags: Flags): string {
-  if (flags.local !== undefined && !/^\d+(,\d+)*$/.test(flags.local))
-    throw new Error(`--local takes one to three positive integers, such as 8,8, not '${flags.local}'`);
-  const given = (flags.arg ?? []).map((text) => {
-    const [, name, bytes, order, type] = /^([^=]+)=(?:(\d+)|(\w+),(\w+))$/.exec(text) ?? [];
-    if (!name) throw new Error(`--arg takes NAME=BYTES or NAME=ORDER,TYPE, not '${text}'`);
-    if (!program.kernels.some((kernel) => hasArgument(kernel, name)))
-      throw new Error(`no kernel has an argument named '${name}'`);
-    return { name, bytes, order, type };
-  });
-  const offline = describe(program);
-  const shaders = (flags.kernel ? [flags.kernel] : program.kernels.map(({ name }) => name)).map((kernelName) => {
-    const kernel = program.kernels.find(({ name }) => name === kernelName);
-    const own = given.filter(({ name }) => kernel && hasArgument(kernel, name));
-    const settings: WgslSettings = {
-      local: flags.local?.split(",").map(Number),
-      localBytes: Object.fromEntries(own.filter(({ bytes }) => bytes).map(({ name, bytes }) => [name, Number(bytes)])),
-      images: Object.fromEntries(own.filter(({ order }) => order).map((image) => [image.name, image])),
-    };
-    return `// Kernel ${kernelName}\n${offline.wgsl(kernelName, settings)}`;
-  });
-  return shaders.join("\n");
-}
-
-const hasArgument = ({ args }: KernelInfo, name: string): boolean => args.some((arg) => arg.name === name);
 const identityOf = (path: string): string => (existsSync(path) ? realpathSync(path) : resolve(path));
 
 function readSource(file: string): string {
@@ -81,8 +63,11 @@ function readSource(file: string): string {
 
 /** `taken` holds the files that this run reads or has written, none of which it may overwrite. */
 function runOnFile(command: Command, file: string, options: readonly string[], flags: Flags, taken: Set<string>): void {
-  const program = compileFile(readSource(file), file === "-" ? "<stdin>" : file, options, (header, found) => {
-    if (found) taken.add(identityOf(header));
+  const program = compileFile(readSource(file), {
+    fileName: file === "-" ? "<stdin>" : file,
+    options,
+    headerAdvice: "add its folder with -I",
+    onLookup: (header, found) => found && taken.add(identityOf(header)),
   });
   process.stderr.write(program.buildLog);
   const result = command.make(program, flags);
@@ -117,10 +102,14 @@ function main(words: readonly string[]): void {
   const command = COMMANDS.get(name);
   if (!command)
     throw new Error(`unknown command '${name}'${suggestion(name, COMMANDS.keys()) || "; see 'cleat --help'"}`);
+  if (name === "ir" && flags.passes) {
+    process.stdout.write(`${STAGES.join("\n")}\n`);
+    return;
+  }
   if (files.length === 0) throw new Error("no input files");
   if (flags.output !== undefined && name === "check") throw new Error("'check' writes nothing, so it takes no -o");
   if (flags.output !== undefined && files.length > 1) throw new Error("cannot specify -o with several input files");
-  for (const flag of WGSL_FLAGS.filter((each) => each in flags && name !== "wgsl"))
+  for (const flag of IR_FLAGS.filter((each) => each in flags && !command.flags?.includes(each)))
     process.stderr.write(`cleat: warning: '${name}' does not use --${flag}\n`);
   const options = [
     ...tokens.flatMap((token) =>

@@ -9,17 +9,20 @@ export function buildOption(flag: string, value: string): string {
   return `${flag} ${value.replaceAll('"', '\\"').replace(/\\*\s+|^$/g, '"$&"')}`;
 }
 
-/** `onLookup` hears of every path that an `#include` tries, with whether the file is there. */
-export function compileFile(
-  source: string,
-  fileName: string,
-  options: readonly string[],
-  onLookup?: (path: string, found: boolean) => void,
-): CompiledProgram {
+export interface FileSettings {
+  readonly fileName: string;
+  readonly options: readonly string[];
+  /** What the user of this tool should do about a missing header. */
+  readonly headerAdvice: string;
+  /** Hears of every path that an `#include` tries, with whether the file is there. */
+  onLookup(path: string, found: boolean): void;
+}
+
+export function compileFile(source: string, { options, onLookup, ...settings }: FileSettings): CompiledProgram {
   function readHeader(path: string): string | undefined {
     const found = existsSync(path) && statSync(path).isFile();
-    onLookup?.(path, found);
+    onLookup(path, found);
     return found ? readFileSync(path, "utf8") : undefined;
   }
-  return compileProgram(source, { fileName, options: options.join(" "), readHeader });
+  return compileProgram(source, { ...settings, options: options.join(" "), readHeader });
 }

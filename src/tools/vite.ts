@@ -1,61 +1,42 @@
 // The entry point `cleat/vite`: an import of a `.cl` file gives its program binary, compiled at build time.
 
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { resolve } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
 import { normalizePath, type Plugin } from "vite";
-import { serializeProgram } from "../compiler/binary/index.js";
 import { BuildError } from "../compiler/errors.js";
-import type { CompiledProgram } from "../compiler/program.js";
-import { declarations, declarationsPath } from "./declarations.js";
-import { buildOption, compileFile } from "./files.js";
+import { checkPluginOptions, compileModule, type PluginOptions, SOURCE_FILE } from "./modules.js";
 
-export interface PluginOptions {
-  /** Macros, as with `-D`. */
-  readonly define?: Readonly<Record<string, string | number>>;
-  /** Folders to search for headers, relative to Vite's root. */
-  readonly includePaths?: readonly string[];
-  /** Other build options, as for `clBuildProgram`. */
-  readonly options?: string;
-  /** Whether to write `NAME.cl.d.ts` beside each imported file. The default is true. */
-  readonly types?: boolean;
-}
+export type { PluginOptions };
 
-export default function cleat({
-  define = {},
-  includePaths = [],
-  options = "",
-  types = true,
-}: PluginOptions = {}): Plugin {
+export default function cleat(given?: PluginOptions): Plugin {
+  const options = checkPluginOptions(given);
   /** The paths that each failed build looked at. Vite itself watches only what a module that loaded depends on. */
   const failures = new Map<string, Set<string>>();
   return {
     name: "cleat",
     enforce: "pre",
+    // The bundler's own reader refuses a whole file for one Latin-1 letter in a comment.
+    load: {
+      filter: { id: SOURCE_FILE },
+      handler: (id) => (existsSync(id) ? readFileSync(id, "utf8") : undefined),
+    },
     transform: {
-      filter: { id: /\.cl$/ },
+      filter: { id: SOURCE_FILE },
       handler(source, id) {
-        const words = [
-          ...Object.entries(define).map(([name, value]) => buildOption("-D", `${name}=${value}`)),
-          ...includePaths.map((path) => buildOption("-I", normalizePath(resolve(this.environment.config.root, path)))),
-          options,
-        ];
         const paths = new Set([id]);
+        const onLookup = (path: string, found: boolean): void => {
+          paths.add(normalizePath(path));
+          if (found) this.addWatchFile(path);
+        };
         failures.delete(id);
-        let program: CompiledProgram;
         try {
-          program = compileFile(source, id, words, (path, found) => {
-            paths.add(normalizePath(resolve(path)));
-            if (found) this.addWatchFile(resolve(path));
-          });
+          const { root } = this.environment.config;
+          const { code, buildLog } = compileModule({ path: id, source, root, onLookup }, options);
+          if (buildLog) this.warn(buildLog);
+          return { code, map: { mappings: "" }, moduleType: "js" };
         } catch (error) {
           failures.set(id, paths);
           throw error instanceof BuildError ? forOverlay(error, id) : error;
         }
-        if (program.buildLog) this.warn(program.buildLog);
-        if (types && !id.includes("/node_modules/")) writeIfChanged(declarationsPath(id), declarations(program));
-        const base64 = Buffer.from(serializeProgram(program)).toString("base64");
-        const code = `export default Uint8Array.from(atob("${base64}"), (byte) => byte.charCodeAt(0));`;
-        return { code, map: { mappings: "" }, moduleType: "js" };
       },
     },
     hotUpdate({ file }) {
@@ -72,8 +53,4 @@ export default function cleat({
 function forOverlay({ diagnostics, message }: BuildError, id: string): Error {
   const { file, line, column } = diagnostics.find(({ severity }) => severity === "error") ?? diagnostics[0];
   return Object.assign(new Error(message), { id, loc: { file, line, column }, stack: "" });
-}
-
-function writeIfChanged(path: string, text: string): void {
-  if (!existsSync(path) || readFileSync(path, "utf8") !== text) writeFileSync(path, text);
 }

@@ -1,13 +1,15 @@
 // Programs in OpenCL C, built from source or loaded from a binary.
 
+import { checkBuild } from "../../compiler/build-settings.js";
 import { CLError } from "../../compiler/errors.js";
+import type { CompiledUnit, CompileSettings } from "../../compiler/front/compile.js";
 import { loadPartsFor } from "../../compiler/parts/load.js";
 import type { HostType } from "../../compiler/program.js";
 import type { BuildSettings, Kernel, LoadSettings, Program, StructType } from "../api/program.js";
-import { checkString, describe, invalid } from "../checks.js";
+import { describe, invalid } from "../checks.js";
 import type { Engine } from "../engine/engine.js";
 import { structTypeOf } from "../values.js";
-import { compileSource, openBinary, type ProgramCode } from "../workers/index.js";
+import { compileSource, compileSourceUnit, openBinary, type ProgramCode } from "../workers/index.js";
 import { OwnedMemory } from "./bindings.js";
 import { CompiledKernel } from "./compiled-kernel.js";
 import { Variants } from "./variants.js";
@@ -63,18 +65,18 @@ async function open(engine: Engine, code: ProgramCode, specialize: boolean | und
   return programOf(engine, contents);
 }
 
+const compileSettings = (engine: Engine, call: string, source: string, given: BuildSettings): CompileSettings => ({
+  ...checkBuild(call, source, given),
+  subgroups: engine.target.capabilities.subgroups,
+});
+
 export async function buildProgram(engine: Engine, source: string, given: BuildSettings | undefined): Promise<Program> {
-  const { options = "", headers, fileName, readHeader, specialize } = given ?? {};
-  checkString(source, "buildProgram: the source");
-  checkString(fileName ?? "", "buildProgram: the fileName");
-  for (const [name, text] of Object.entries(headers ?? {})) checkString(text, `buildProgram: the header '${name}'`);
-  if (typeof options !== "string") {
-    throw new CLError("CL_INVALID_BUILD_OPTIONS", `The build options are ${describe(options)}. Pass one string.`);
-  }
-  const { subgroups } = engine.target.capabilities;
-  const settings = { options, headers: { ...headers }, fileName, readHeader, subgroups };
-  return open(engine, await compileSource(source, settings), specialize);
+  const code = await compileSource(source, compileSettings(engine, "buildProgram", source, given ?? {}));
+  return open(engine, code, given?.specialize);
 }
+
+export const compileUnit = (engine: Engine, source: string, given: BuildSettings | undefined): Promise<CompiledUnit> =>
+  compileSourceUnit(source, compileSettings(engine, "compileUnit", source, given ?? {}));
 
 export async function loadProgram(
   engine: Engine,

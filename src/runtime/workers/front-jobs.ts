@@ -2,11 +2,11 @@
 
 import { serializeProgram } from "../../compiler/binary/index.js";
 import { deserializeProgram } from "../../compiler/binary/read.js";
-import { type CompileSettings, compileProgram } from "../../compiler/front/compile.js";
+import { type CompileSettings, compileProgram, compileUnit } from "../../compiler/front/compile.js";
 import type { CompiledProgram } from "../../compiler/program.js";
 import { type ProgramSummary, summarise } from "./summary.js";
 
-export interface BuildRequest {
+export interface SourceRequest {
   readonly source: string;
   readonly settings: Omit<CompileSettings, "readHeader">;
   /** What the caller's `readHeader` has said of each path so far. Absent if the caller has none. */
@@ -20,22 +20,27 @@ export interface Questions {
 
 const summaryOf = (program: CompiledProgram): ProgramSummary => summarise(program, serializeProgram(program));
 
-export const frontJobs = {
-  build({ source, settings, answers }: BuildRequest): ProgramSummary | Questions {
+/** Whatever a compilation gives is void if it met a path that has no answer yet. */
+function asking<T>(compile: (source: string, settings: CompileSettings) => T) {
+  return ({ source, settings, answers }: SourceRequest): T | Questions => {
     const paths: string[] = [];
     function readHeader(path: string): string | undefined {
       if (answers && !answers.has(path)) paths.push(path);
       return answers?.get(path);
     }
     try {
-      const program = compileProgram(source, { ...settings, readHeader });
-      if (paths.length === 0) return summaryOf(program);
+      const result = compile(source, { ...settings, readHeader });
+      if (paths.length === 0) return result;
     } catch (error) {
       if (paths.length === 0) throw error;
     }
     return { paths };
-  },
+  };
+}
 
+export const frontJobs = {
+  program: asking((source, settings) => summaryOf(compileProgram(source, settings))),
+  unit: asking(compileUnit),
   /** For a binary whose IR this release cannot use. */
   rebuild: (binary: Uint8Array): ProgramSummary => summaryOf(deserializeProgram(binary)),
 };

@@ -1,15 +1,15 @@
 // Compiles off the main thread, or on it where no worker can start. All contexts share the two workers.
 
-import { storedProgram } from "../../compiler/binary/stored.js";
+import { storedProgram, trustedProgram } from "../../compiler/binary/stored.js";
 import { downloaded } from "../../compiler/download.js";
-import type { CompileSettings } from "../../compiler/front/compile.js";
+import type { CompiledUnit, CompileSettings } from "../../compiler/front/compile.js";
 import type { LaunchShape, Shader } from "../../compiler/launch.js";
 import { loadedLibrary } from "../../compiler/parts/loaded.js";
 import type { CompiledProgram } from "../../compiler/program.js";
 import { compileShader } from "../../compiler/shader.js";
 import { nextTask } from "../../compiler/slices.js";
 import type { Target } from "../../compiler/target.js";
-import type { frontJobs } from "./front-jobs.js";
+import type { frontJobs, Questions, SourceRequest } from "./front-jobs.js";
 import type { launchJobs } from "./launch-jobs.js";
 import { Remote } from "./remote.js";
 import { type ProgramSummary, summarise } from "./summary.js";
@@ -27,9 +27,6 @@ const launchWorker = new Remote<typeof launchJobs>({
   text: () => import("virtual:worker-text/launch-worker"),
 });
 
-const localFrontJobs = async (): Promise<typeof frontJobs> =>
-  (await downloaded("its C compiler", import("./front-jobs.js"))).frontJobs;
-
 let programCount = 0;
 
 /** A checked program, ready to give shaders. */
@@ -43,7 +40,7 @@ export class ProgramCode {
   ) {}
 
   shader(kernelIndex: number, shape: LaunchShape, target: Target): Shader {
-    this.decoded ??= storedProgram(this.summary.binary) as CompiledProgram;
+    this.decoded ??= trustedProgram(this.summary.binary) as CompiledProgram;
     return compileShader(this.decoded, this.decoded.kernels[kernelIndex], shape, target);
   }
 
@@ -57,17 +54,37 @@ export class ProgramCode {
   }
 }
 
-export async function compileSource(source: string, given: CompileSettings): Promise<ProgramCode> {
-  const { readHeader, ...settings } = given;
-  // A worker cannot call `readHeader`, so the build is repeated until it has no more paths to ask for.
+type FrontJobs = typeof frontJobs;
+
+async function askFront<Job extends keyof FrontJobs>(
+  job: Job,
+  input: Parameters<FrontJobs[Job]>[0],
+): Promise<ReturnType<FrontJobs[Job]>> {
+  const output = await frontWorker.ask(job, input);
+  if (output) return output;
+  const { frontJobs } = await downloaded("its C compiler", import("./front-jobs.js"));
+  return frontJobs[job](input as never) as ReturnType<FrontJobs[Job]>;
+}
+
+/** A worker cannot call `readHeader`, so a job is repeated until it has no more paths to ask for. */
+async function answering<T extends object>(
+  source: string,
+  { readHeader, ...settings }: CompileSettings,
+  job: (request: SourceRequest) => Promise<T | Questions>,
+): Promise<T> {
   const answers = readHeader && new Map<string, string | undefined>();
   for (;;) {
-    const request = { source, settings, answers };
-    const outcome = (await frontWorker.ask("build", request)) ?? (await localFrontJobs()).build(request);
-    if (!("paths" in outcome)) return new ProgramCode(outcome);
+    const outcome = await job({ source, settings, answers });
+    if (!("paths" in outcome)) return outcome;
     for (const path of outcome.paths) answers?.set(path, readHeader?.(path));
   }
 }
+
+export const compileSource = async (source: string, settings: CompileSettings): Promise<ProgramCode> =>
+  new ProgramCode(await answering<ProgramSummary>(source, settings, (request) => askFront("program", request)));
+
+export const compileSourceUnit = (source: string, settings: CompileSettings): Promise<CompiledUnit> =>
+  answering<CompiledUnit>(source, settings, (request) => askFront("unit", request));
 
 /** Takes `binary` for its own. */
 export async function openBinary(binary: Uint8Array): Promise<ProgramCode> {
@@ -75,5 +92,5 @@ export async function openBinary(binary: Uint8Array): Promise<ProgramCode> {
   if (summary) return new ProgramCode(summary);
   const program = summary === undefined && storedProgram(binary);
   if (program) return new ProgramCode(summarise(program, binary), program);
-  return new ProgramCode((await frontWorker.ask("rebuild", binary)) ?? (await localFrontJobs()).rebuild(binary));
+  return new ProgramCode(await askFront("rebuild", binary));
 }

@@ -1,9 +1,10 @@
 // A program as plain data, which can pass between threads. Its IR stays inside the binary.
 
+import { declaredLocalBytes } from "../../compiler/local-memory.js";
 import { type Needs, needsOf } from "../../compiler/parts/needs.js";
 import type { CompiledProgram, KernelInfo } from "../../compiler/program.js";
 
-export type KernelSummary = Omit<KernelInfo, "func">;
+export type KernelSummary = Omit<KernelInfo, "func"> & { readonly localMemoryBytes: number };
 
 export interface ProgramSummary extends Pick<CompiledProgram, "types" | "options" | "buildLog"> {
   readonly kernels: readonly KernelSummary[];
@@ -14,7 +15,10 @@ export interface ProgramSummary extends Pick<CompiledProgram, "types" | "options
 
 export function summarise(program: CompiledProgram, binary: Uint8Array): ProgramSummary {
   const { types, options, buildLog } = program;
-  const kernels = program.kernels.map(({ func: _, ...kernel }) => kernel);
+  const kernels = program.kernels.map((kernel) => {
+    const { func: _, ...fields } = kernel;
+    return { ...fields, localMemoryBytes: declaredLocalBytes(kernel) };
+  });
   return {
     kernels,
     types,

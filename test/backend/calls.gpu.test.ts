@@ -1,0 +1,73 @@
+// Procedures give the results of the C source.
+
+import { expect, test } from "vitest";
+import { overrides } from "../../src/runtime/testing.js";
+import { runKernel } from "../support/gpu.js";
+import { kernelFor, SHAPES, stirred } from "./call-shapes.js";
+
+overrides.target = { testing: { keepCalls: true, validate: true } };
+
+const [ITEMS, LINES, CALLS] = [16, 10, 4];
+
+test.each(Object.entries(SHAPES))("with %s", async (_, shape) => {
+  const start = Uint32Array.from({ length: 8 * ITEMS }, (_, index) => Math.imul(index + 1, 0x9e3779b9));
+  const [words] = await runKernel(kernelFor(shape, LINES, CALLS), [start.slice()], { global: ITEMS, local: 8 });
+  const expected = Array.from({ length: ITEMS }, (_, item) => stirred(start.slice(8 * item, 8 * item + 8), LINES, CALLS));
+  expect([...words]).toEqual(expected.flat());
+});
+
+test("a pointer that may be in either of two buffers, or null", async () => {
+  const [even, odd] = await runKernel(
+    `void add(global int* p, int n) { if (p) *p += n; }
+    kernel void k(global int* even, global int* odd) {
+      int i = get_global_id(0);
+      add(i == 3 ? 0 : i % 2 ? odd + i / 2 : even + i / 2, i + 1);
+    }`,
+    [new Int32Array(3), new Int32Array(3)],
+    { global: 6 },
+  );
+  expect([[...even], [...odd]]).toEqual([[1, 3, 5], [2, 0, 6]]);
+});
+
+test("a private variable that is reached both as an argument and through a stored pointer", async () => {
+  const [out] = await runKernel(
+    `typedef struct { int* target; } Link;
+    int bump(int* x, Link* link) { *x += 1; *link->target *= 10; return *x; }
+    kernel void k(global int* out) {
+      int a = 1, b = 2;
+      Link link = { &a };
+      out[0] = bump(&a, &link);
+      out[1] = bump(&b, &link);
+      out[2] = a;
+    }`,
+    [new Int32Array(3)],
+  );
+  expect([...out]).toEqual([20, 3, 200]);
+});
+
+test("a barrier in a loop whose count is an argument, uniform or read from memory", async () => {
+  const [out] = await runKernel(
+    `void rotate_by(local int* ring, int steps) {
+      for (int step = 0; step < steps; step++) {
+        int next = ring[(get_local_id(0) + 1) % 4];
+        barrier(CLK_LOCAL_MEM_FENCE);
+        ring[get_local_id(0)] = next;
+        barrier(CLK_LOCAL_MEM_FENCE);
+      }
+    }
+    void twice(local int* ring, int steps) { if (ring[4]) rotate_by(ring, steps); }
+    kernel void k(global int* out, int steps) {
+      local int ring[5];
+      ring[get_local_id(0)] = get_local_id(0);
+      ring[4] = 1;
+      barrier(CLK_LOCAL_MEM_FENCE);
+      rotate_by(ring, steps);
+      rotate_by(ring, out[4]);
+      twice(ring, 4);
+      out[get_local_id(0)] = ring[get_local_id(0)];
+    }`,
+    [Int32Array.of(0, 0, 0, 0, 2), 1],
+    { global: 4, local: 4 },
+  );
+  expect([...out]).toEqual([3, 0, 1, 2, 2]);
+});

@@ -6,9 +6,7 @@ import { shaderFor } from "./support.js";
 
 const wgsl = (shape, lines, calls) => shaderFor(kernelFor(shape, lines, calls)).code;
 
-test.each(Object.entries(SHAPES))("64 calls with %s give at most four times the WGSL of two", (name, shape) => {
-  const [a, b] = [wgsl(shape, 60, 64), wgsl(shape, 60, 2)];
-  console.log(name, a.length, b.length, a.split("\n").slice(0, 32).join("\n"), a.slice(-500));
+test.each(Object.entries(SHAPES))("64 calls with %s give at most four times the WGSL of two", (_, shape) => {
   expect(wgsl(shape, 60, 64).length).toBeLessThan(4 * wgsl(shape, 60, 2).length);
 });
 

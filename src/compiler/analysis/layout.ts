@@ -2,6 +2,7 @@
 // else scalars of the one type used, else words, and atomic words where items share a word or use atomics.
 
 import { refusal } from "../errors.js";
+import { type Fact, withBits } from "../ir/facts.js";
 import type { Atomic, Func, Instr, Load, Storage, Store, Value, Variable } from "../ir/nodes.js";
 import { accessBytes, laneBytes, type Type, typeOf, U32 } from "../ir/types.js";
 import { accessedType, isAccess, walk } from "../ir/walk.js";
@@ -76,9 +77,18 @@ export function chooseLayout(
     const believed = (instr.op === "atomic" || roots.length > 1) && known.modulus < promised && known.remainder === 0;
     congruences.set(instr, believed ? { modulus: promised, remainder: 0 } : known);
   }
+  /** The alignment of each pointer parameter. Callers come first, so it is known in time. */
+  const passed = new Map<Value, number>();
+  const given = (value: Value): Fact | undefined =>
+    passed.has(value) ? withBits(value.type, (passed.get(value) as number) - 1, 0) : undefined;
   for (const func of funcs) {
-    const proven = analyseCongruences(func.body, startAlignment);
-    walk(func.body, (instr) => survey(instr, func, proven));
+    const proven = analyseCongruences(func.body, startAlignment, given);
+    walk(func.body, (instr) => {
+      survey(instr, func, proven);
+      for (const [at, param] of instr.op === "call" ? instr.callee.params.entries() : []) {
+        if (param.type.space) passed.set(param, Math.min(passed.get(param) ?? 16, alignmentOf(proven(instr.args[at]))));
+      }
+    });
   }
   for (const variable of variables) for (const pointer of variable.pointers ?? []) variables.add(pointer.target);
 

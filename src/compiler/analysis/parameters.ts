@@ -2,7 +2,7 @@
 
 import type { Func, Value } from "../ir/nodes.js";
 import type { Type } from "../ir/types.js";
-import { accessedType, baseOf, fixedOffset, isProcedureCall, walk } from "../ir/walk.js";
+import { accessedType, baseOf, fixedOffset, isProcedureCall, uncast, walk } from "../ir/walk.js";
 import { entry } from "../maps.js";
 
 export interface ParameterAccess {
@@ -19,6 +19,8 @@ export interface ParameterSummary {
   readonly followsPointers: boolean;
 }
 
+const ELSEWHERE = -1;
+
 const summaries = new WeakMap<Func, ParameterSummary>();
 
 export const mayBePrivate = ({ space }: Type): boolean => space === "private" || space === "generic";
@@ -33,6 +35,7 @@ function summarise(func: Func): ParameterSummary {
   function note(pointer: Value, inner: readonly ParameterAccess[] | undefined): void {
     const start = baseOf(pointer).op === "param" ? fixedOffset(pointer) : undefined;
     for (const index of sourcesOf(pointer)) {
+      if (index === ELSEWHERE) continue;
       if (!inner) accesses[index] = undefined;
       for (const { offset: within, type, writes } of inner ?? []) {
         const offset = start === undefined || within === undefined ? undefined : start + within;
@@ -60,12 +63,23 @@ function summarise(func: Func): ParameterSummary {
   return { accesses: accesses.map((each) => each && [...each.values()]), followsPointers };
 }
 
-/** Gives the indices of the parameters that a pointer may have been derived from. */
+/** The index of the parameter that every pointer which a function returns is derived from, if there is one. */
+export function returnedParameter(func: Func): number | undefined {
+  const sourcesOf = traceParameters(func);
+  const sources = new Set<number>();
+  walk(func.body, ({ op, args }) => {
+    if (op === "return") for (const source of sourcesOf(args[0])) sources.add(source);
+  });
+  const [only] = sources;
+  return sources.size === 1 && only !== ELSEWHERE ? only : undefined;
+}
+
+/** Gives the indices of the parameters that a pointer may have been derived from, and `ELSEWHERE` for any other source. */
 function traceParameters({ body }: Func): (pointer: Value) => ReadonlySet<number> {
   const sets = new Map<object, Set<number>>();
   const sourcesOf = (pointer: Value): Set<number> => {
     const base = baseOf(pointer);
-    return entry(sets, base.op === "get" ? base.local : base, () => new Set(base.op === "param" ? [base.index] : []));
+    return entry(sets, base.op === "get" ? base.local : base, () => new Set(firstSources(base)));
   };
   for (let changed = true; changed; ) {
     changed = false;
@@ -80,4 +94,10 @@ function traceParameters({ body }: Func): (pointer: Value) => ReadonlySet<number
     });
   }
   return sourcesOf;
+}
+
+function firstSources(base: Value): number[] {
+  if (base.op === "param") return [base.index];
+  const passesOn = base.op === "get" || base.op === "select" || uncast(base) !== base;
+  return passesOn ? [] : [ELSEWHERE];
 }

@@ -5,11 +5,11 @@
 import { alignmentOf, analyseCongruences } from "../../analysis/congruence.js";
 import { analysePointers, onlyRoot } from "../../analysis/points-to.js";
 import { addressOf, Builder, parameter } from "../../ir/builder.js";
-import type { Func, Instr, InstrOf, Value, Variable } from "../../ir/nodes.js";
+import type { Func, Instr, InstrOf, Param, Value, Variable } from "../../ir/nodes.js";
 import { callsProcedure } from "../../ir/procedures.js";
 import { Rewriter } from "../../ir/rewrite.js";
 import { U32, VOID } from "../../ir/types.js";
-import { isProcedureCall, sizeOfBody, uncast, walk } from "../../ir/walk.js";
+import { fixedPlace, isProcedureCall, sizeOfBody, uncast, walk } from "../../ir/walk.js";
 import { LIMITS } from "../../limits.js";
 import { entry, Numbering } from "../../maps.js";
 import type { Target } from "../../target.js";
@@ -18,8 +18,16 @@ import { inlineCall, tooLarge } from "./inline.js";
 
 type Call = InstrOf<"call">;
 
-/** For each argument that is a pointer with one root: that root, and the bytes that its index counts in. */
-type Signature = ({ readonly root: Variable; unit: number } | undefined)[];
+/** What is known of an argument that is a pointer with one root. */
+interface Place {
+  readonly root: Variable;
+  /** The bytes that its index counts in. */
+  unit: number;
+  /** Its offset, if that is the same constant in every call. It then needs no index. */
+  fixed?: number;
+}
+
+type Signature = (Place | undefined)[];
 
 export const cloneByRoots = (kernel: Func, target: Target): Func => new Cloner(kernel, target).cloneCallees(kernel);
 
@@ -59,9 +67,14 @@ class Cloner {
       if (instr.op !== "call" || !isProcedureCall(instr)) return;
       const roots = instr.args.map((arg) => (arg.type.space ? onlyRoot(rootsOf(arg)) : undefined));
       const key = [instr.callee, ...roots].map((each) => each && this.numbers.of(each)).join();
-      const signature = entry(byRoots, key, () => roots.map((root) => root && { root, unit: 16 }));
-      for (const [index, place] of signature.entries()) {
-        if (place) place.unit = Math.min(place.unit, alignmentOf(congruenceOf(uncast(instr.args[index]))));
+      const offsets = instr.args.map((arg) => fixedPlace(uncast(arg))?.offset);
+      const signature = entry(byRoots, key, () =>
+        roots.map((root, at) => root && { root, unit: 16, fixed: offsets[at] }),
+      );
+      for (const [at, place] of signature.entries()) {
+        if (!place) continue;
+        place.unit = Math.min(place.unit, alignmentOf(congruenceOf(uncast(instr.args[at]))));
+        if (place.fixed !== offsets[at]) place.fixed = undefined;
       }
       signatures.set(instr, signature);
     });
@@ -69,20 +82,20 @@ class Cloner {
   }
 
   private clone(callee: Func, signature: Signature): Func {
-    const places = signature.map((place) => place && `${this.numbers.of(place.root)}/${place.unit}`);
+    const places = signature.map((place) => place && `${this.numbers.of(place.root)}/${place.unit}/${place.fixed}`);
     return entry(this.clones, `${this.numbers.of(callee)} ${places}`, () => {
       this.size += sizeOfBody(callee.body);
       if (this.size > LIMITS.instructions) throw tooLarge(this.kernel);
-      const params = callee.params.map(({ type, name = "" }, index) =>
-        parameter(index, signature[index] ? U32 : type, name),
-      );
+      const params: Param[] = [];
       const b = new Builder();
       const body = b.collect(() => {
-        const args = signature.map((place, index) =>
-          place
-            ? b.bitcast(b.offset(addressOf(place.root), params[index], place.unit), callee.params[index].type)
-            : params[index],
-        );
+        const args = callee.params.map(({ type, name = "" }, at) => {
+          const place = signature[at];
+          if (place?.fixed !== undefined) return b.bitcast(b.offset(addressOf(place.root), place.fixed), type);
+          const param = parameter(params.length, place ? U32 : type, name);
+          params.push(param);
+          return place ? b.bitcast(b.offset(addressOf(place.root), param, place.unit), type) : param;
+        });
         const result = inlineCall(b, callee, args);
         if (callee.result !== VOID) b.return(result);
       });
@@ -108,9 +121,11 @@ class CallRewriter extends Rewriter {
   protected override visit(instr: Instr, args: readonly Value[]): Value | undefined {
     const signature = this.signatures.get(instr);
     if (!signature) return this.copy(instr, args);
-    const indices = signature.map((place, index) =>
-      place ? this.emit({ op: "position", type: U32, args: [uncast(args[index])], unit: place.unit }) : args[index],
-    );
+    const indices = signature.flatMap((place, at) => {
+      if (!place) return [args[at]];
+      const position = { op: "position", type: U32, args: [uncast(args[at])], unit: place.unit } as const;
+      return place.fixed === undefined ? [this.emit(position)] : [];
+    });
     return this.call(this.cloneFor(instr as Call, signature), indices);
   }
 }

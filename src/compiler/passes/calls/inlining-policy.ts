@@ -55,7 +55,8 @@ export class InliningPolicy {
   }
 
   /** `linked` is what `source` has become. */
-  inlines(source: Func, linked: Func, isPure: boolean): boolean {
+  inlines(source: Func, linked: Func): boolean {
+    const isPure = !linked.procedure;
     const { params, result, body } = linked;
     // A procedure may gain parameters for the private objects that it is given.
     if (params.length > (isPure ? MOST_PARAMETERS : MOST_PARAMETERS / 2)) return true;

@@ -12,6 +12,7 @@ import type { CodeOptions } from "../../program.js";
 import type { Target } from "../../target.js";
 import { inlineCall, tooLarge } from "../calls/inline.js";
 import { InliningPolicy, isTiny } from "../calls/inlining-policy.js";
+import { type Caller, callerByDistance } from "../calls/pointer-results.js";
 import { isPureFunction } from "../calls/purity.js";
 import { optimise } from "../optimise/index.js";
 
@@ -23,6 +24,7 @@ const MOST_COST = 20_000_000;
 interface Callee {
   readonly func: Func;
   readonly isInlined: boolean;
+  readonly caller?: Caller;
 }
 
 export class Linker {
@@ -38,9 +40,10 @@ export class Linker {
       const callees = new Map<Func, Callee>();
       const calleeFor = (source: Func): Callee =>
         entry(callees, source, () => {
-          const func = optimise(this.expand(source, calleeFor), target);
-          const isPure = isPureFunction(func, options.checkBounds);
-          return { func: { ...func, procedure: !isPure }, isInlined: policy.inlines(source, func, isPure) };
+          const linked = optimise(this.expand(source, calleeFor), target);
+          const func = { ...linked, procedure: !isPureFunction(linked, options.checkBounds) };
+          const isInlined = policy.inlines(source, func);
+          return { func, isInlined, caller: isInlined ? undefined : callerByDistance(func) };
         });
       return this.expand(kernel, calleeFor);
     });
@@ -91,7 +94,8 @@ export class Linker {
   }
 }
 
-function call(b: Builder, { func, isInlined }: Callee, args: readonly Value[]): Value | undefined {
+function call(b: Builder, { func, isInlined, caller }: Callee, args: readonly Value[]): Value | undefined {
+  if (caller) return caller(b, args);
   const folds = !func.procedure && args.every(isConstant) && costOfFunc(func) < FOLDABLE_COST;
   return isInlined || folds ? inlineCall(b, func, args) : b.call(func, args);
 }

@@ -92,6 +92,8 @@ export type Binding =
   | { readonly kind: "globals"; readonly words: Uint32Array; readonly writable: boolean }
   // A writable storage buffer of `LOCK_WORDS` words. They start as 0, and every launch leaves them so.
   | { readonly kind: "locks" }
+  // A writable storage buffer with any contents, of `groupBytes` for each group of the dispatch up to `groups`.
+  | { readonly kind: "scratch"; readonly groupBytes: number; readonly groups: number }
   | { readonly kind: "texture"; readonly argument: number; readonly wgslType: string };
 
 export interface Shader {

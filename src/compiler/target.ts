@@ -34,6 +34,10 @@ export interface Quirks {
   readonly halfOverflowIsNan: boolean;
   /** SwiftShader's build time doubles with each `else` in a loop, and it is slow over shifts. */
   readonly slowElseAndShift: boolean;
+  /** Safari gives a number for the root or the logarithm of a negative one. */
+  readonly clampsDomains: boolean;
+  /** Safari leaves signed overflow to Metal, where it is undefined. */
+  readonly signedOverflowIsUndefined: boolean;
 }
 
 /** Choices that change how long a shader takes to build and to run, and never its results. */
@@ -98,8 +102,19 @@ export const withChanges = (target: Target, changes: TargetChanges): Target => (
   hot: changes.hot ?? target.hot,
 });
 
-export const NO_QUIRKS: Quirks = { roundsWordsTwice: false, halfOverflowIsNan: false, slowElseAndShift: false };
-export const SWIFTSHADER_QUIRKS: Quirks = { roundsWordsTwice: true, halfOverflowIsNan: true, slowElseAndShift: true };
+export const NO_QUIRKS: Quirks = {
+  roundsWordsTwice: false,
+  halfOverflowIsNan: false,
+  slowElseAndShift: false,
+  clampsDomains: false,
+  signedOverflowIsUndefined: false,
+};
+export const SWIFTSHADER_QUIRKS: Quirks = {
+  ...NO_QUIRKS,
+  roundsWordsTwice: true,
+  halfOverflowIsNan: true,
+  slowElseAndShift: true,
+};
 
 export const GPU_TUNING: Tuning = {
   skippedPasses: [],

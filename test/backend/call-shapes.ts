@@ -11,7 +11,8 @@ const helperBody = (lines, word) =>
 export function stirred(start, lines, calls) {
   const words = Uint32Array.from(start);
   for (let salt = 0; salt < calls; salt++) {
-    for (const [to, from, factor] of STEPS(lines)) words[to] = Math.imul(words[to] ^ (words[from] >>> 7), factor) + salt;
+    for (const [to, from, factor] of STEPS(lines))
+      words[to] = Math.imul(words[to] ^ (words[from] >>> 7), factor) + salt;
   }
   return [...words];
 }
@@ -23,7 +24,11 @@ const copy = (to, from) => `for (int k = 0; k < 8; k++) ${to}[k] = ${from}[k];`;
 
 /** `own` points to the work-item's words. `call` is given the call's number. */
 export const SHAPES = {
-  "a global pointer": { helper: "void stir(global uint* s, uint salt) { BODY }", word: indexed, call: (n) => `stir(own, ${n});` },
+  "a global pointer": {
+    helper: "void stir(global uint* s, uint salt) { BODY }",
+    word: indexed,
+    call: (n) => `stir(own, ${n});`,
+  },
   "a local pointer, with barriers": {
     helper: `void stir(local uint* all, uint salt) {
       barrier(CLK_LOCAL_MEM_FENCE);
@@ -57,7 +62,8 @@ export const SHAPES = {
     after: "*(global State*)own = s;",
   },
   "a struct that holds a pointer": {
-    helper: "typedef struct { global uint* words; uint salt; } Job; void stir(Job* job) { uint salt = job->salt++; BODY }",
+    helper:
+      "typedef struct { global uint* words; uint salt; } Job; void stir(Job* job) { uint salt = job->salt++; BODY }",
     word: (k) => `job->words[${k}]`,
     before: "Job job = { own, 0 };",
     call: () => "stir(&job);",

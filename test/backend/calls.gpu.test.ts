@@ -12,7 +12,9 @@ const [ITEMS, LINES, CALLS] = [16, 10, 4];
 test.each(Object.entries(SHAPES))("with %s", async (_, shape) => {
   const start = Uint32Array.from({ length: 8 * ITEMS }, (_, index) => Math.imul(index + 1, 0x9e3779b9));
   const [words] = await runKernel(kernelFor(shape, LINES, CALLS), [start.slice()], { global: ITEMS, local: 8 });
-  const expected = Array.from({ length: ITEMS }, (_, item) => stirred(start.slice(8 * item, 8 * item + 8), LINES, CALLS));
+  const expected = Array.from({ length: ITEMS }, (_, item) =>
+    stirred(start.slice(8 * item, 8 * item + 8), LINES, CALLS),
+  );
   expect([...words]).toEqual(expected.flat());
 });
 
@@ -26,7 +28,10 @@ test("a pointer that may be in either of two buffers, or null", async () => {
     [new Int32Array(3), new Int32Array(3)],
     { global: 6 },
   );
-  expect([[...even], [...odd]]).toEqual([[1, 3, 5], [2, 0, 6]]);
+  expect([[...even], [...odd]]).toEqual([
+    [1, 3, 5],
+    [2, 0, 6],
+  ]);
 });
 
 test("a private variable that is reached both as an argument and through a stored pointer", async () => {

@@ -5,15 +5,20 @@ import type { Func, Value } from "../ir/nodes.js";
 import { contains } from "../ir/walk.js";
 import { entry } from "../maps.js";
 
-const SEARCH_DEPTH = 5;
+/** A search that gets this deep gives up, and says that a driver could. */
+const SEARCH_DEPTH = 200;
 /** From here up, a reciprocal may be flushed to zero. */
 export const LARGEST_DIVISOR = 2 ** 126;
 
+const answers = new WeakMap<Value, boolean>();
 const returnsExtreme = new WeakMap<Func, boolean>();
 
 export function mayFoldToExtreme(value: Value, depth = SEARCH_DEPTH): boolean {
   if (value.op === "const") return Number(value.value) === 0 || Math.abs(Number(value.value)) >= LARGEST_DIVISOR;
-  if (!depth) return false;
+  return !depth || entry(answers, value, () => search(value, depth));
+}
+
+function search(value: Value, depth: number): boolean {
   const anyOf = (values: readonly Value[]): boolean => values.some((each) => mayFoldToExtreme(each, depth - 1));
   switch (value.op) {
     case "select":

@@ -2,7 +2,7 @@
 // These codecs also read format version 1: add a choice or an operation at the end of its list, and a field by `since`.
 
 import type { Diagnostic, Position } from "../errors.js";
-import type { Case, Func, Instr, Label, LaunchInstr, Local, Param, Scalar, Variable } from "../ir/nodes.js";
+import type { Case, Func, Instr, InstrOf, Label, LaunchInstr, Local, Param, Scalar, Variable } from "../ir/nodes.js";
 import { type Type, typeNamed } from "../ir/types.js";
 import type {
   ArgumentInfo,
@@ -106,7 +106,13 @@ const plain = <const Op extends string>(...ops: Op[]): Record<Op, Record<never, 
   Object.fromEntries(ops.map((op) => [op, {}])) as Record<Op, Record<never, never>>;
 
 const instr: Codec<Instr> = shared(
-  union<Exclude<Instr, LaunchInstr | Param | { op: LinkedOp }> | Omit<Param, "varies">, "op", "type" | "args" | "name">(
+  union<
+    | Exclude<Instr, LaunchInstr | Param | { op: "fence" } | { op: LinkedOp }>
+    | Omit<Param, "varies">
+    | Omit<InstrOf<"fence">, "ifConstant">,
+    "op",
+    "type" | "args" | "name"
+  >(
     "op",
     { type, args: body, name: optional(name) },
     {

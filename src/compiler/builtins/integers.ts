@@ -23,7 +23,7 @@ function saturating(op: "add" | "sub", site: Site, x: Value, y: Value): Value {
     const exact = b.binary(op, b.convert(x, promotedOf(type)), b.convert(y, promotedOf(type)));
     return saturate(site, exact);
   }
-  const wrapped = b.binary(op, x, y);
+  const wrapped = b.convert(b.binary(op, b.convert(x, unsignedOf(type)), b.convert(y, unsignedOf(type))), type);
   const signsAllow = b.binary("xor", y, op === "add" ? wrapped : x);
   const overflowed = b.compare("lt", b.binary("and", b.binary("xor", x, wrapped), signsAllow), 0);
   return b.select(overflowed, b.binary("xor", b.binary("shr", x, laneBits(type) - 1), greatest), wrapped);

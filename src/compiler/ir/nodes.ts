@@ -81,7 +81,7 @@ export type WorkItemQuery =
 /** Launch stage: a WGSL array that holds one or more variables. A `private` one is shared between functions. */
 export interface Storage {
   readonly name: string;
-  readonly kind: "buffer" | "log" | "locks" | "workgroup" | "function" | "private" | "table";
+  readonly kind: "buffer" | "log" | "locks" | "scratch" | "workgroup" | "function" | "private" | "table";
   readonly element: Type;
   /** In elements; 0 where only the host knows. */
   readonly length: number;
@@ -91,6 +91,8 @@ export interface Storage {
   readonly arguments?: readonly number[];
   /** For a `table`, the contents, and for the program's `globals`, what they start as. */
   readonly words?: Uint32Array;
+  /** For `scratch`: the bytes that one group needs, and the most groups that use it. */
+  readonly scratch?: { readonly groupBytes: number; readonly groups: number };
 }
 
 /** Launch stage: an image argument bound as a texture. */
@@ -131,8 +133,6 @@ export type Collective = Node<
     fn: "shuffle" | "ballot" | "reduce" | "inclusive" | "exclusive";
     scope: "subGroup" | "workGroup";
     combiner?: Combiner;
-    partial?: boolean;
-    cluster?: number;
     at?: Position;
   }
 >;
@@ -181,11 +181,12 @@ export type Instr =
   // The WGSL built-in function `fn`, on `bool` and 32-bit types of up to four lanes.
   | Node<"intrinsic", { fn: string }>
   // The same `f32` lanes, hidden from the driver so that it cannot contract or reassociate across them.
-  | Node<"fence">
+  // In the launch stage, one marked `ifConstant` is dropped unless its lanes turn out to be constant.
+  | Node<"fence", { ifConstant?: boolean }>
   // A `u32` for the dimension 0, 1 or 2.
   | Node<"workItem", { query: WorkItemQuery; dimension: number }>
   | Node<"subgroupQuery", { query: "size" | "localId" | "id" }>
-  // [value], or [value, lane] for a shuffle. If it is `partial`, only some of the sub-group may get here.
+  // [value], or [value, lane] for a shuffle, or [value, cluster size] for a reduction.
   | Collective
   // `global` also orders global memory and images. With `ordersOnly` it is a `mem_fence`, which waits for nobody.
   | Node<"barrier", { global: boolean; ordersOnly?: boolean; at?: Position }>

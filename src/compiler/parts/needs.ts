@@ -3,6 +3,7 @@
 import type { Body, Func, Instr } from "../ir/nodes.js";
 import { isFloat, isLong, type Type } from "../ir/types.js";
 import { walk } from "../ir/walk.js";
+import { groupPartFor } from "../passes/groups/needs.js";
 import type { CodeOptions, CompiledProgram } from "../program.js";
 
 /** A call to a built-in, with its types by name. */
@@ -50,6 +51,8 @@ export class NeedsFinder {
     const { parts, calls } = this.needs;
     walk(body, (instr) => {
       addOperatorParts(instr, this.options, parts);
+      const groupPart = groupPartFor(instr);
+      if (groupPart) parts.add(groupPart);
       if (instr.op === "call") this.addFunc(instr.callee);
       if (instr.op !== "builtin") return;
       const { fn, signature } = instr;

@@ -13,18 +13,24 @@ import { AFTER_LINKING, BEFORE_TUNING } from "./groups/rows.js";
 import { widenBarriers } from "./legalise/barriers.js";
 import { shortenBreaks } from "./legalise/breaks.js";
 import { widenDivisions } from "./legalise/division.js";
+import { guardDomains } from "./legalise/domains.js";
 import { lowerFences } from "./legalise/fences.js";
 import { fenceHazards } from "./legalise/hazards.js";
 import { lowerLongIntegers } from "./legalise/long-integers.js";
 import { lowerNarrowIntegers } from "./legalise/narrow-integers.js";
 import { predicate } from "./legalise/predicate.js";
+import { spreadSameStores } from "./legalise/same-stores.js";
+import { unsignArithmetic } from "./legalise/signed-overflow.js";
 import { lowerSoftFloats } from "./legalise/soft-floats.js";
 import { splitVectors } from "./legalise/split-vectors.js";
+import { splitSwitches } from "./legalise/switches.js";
 import { lowerMemory } from "./memory/index.js";
+import { moveToScratch } from "./memory/scratch.js";
 import { optimise } from "./optimise/index.js";
 import { sweep } from "./optimise/sweep.js";
 import type { Pass, Settings } from "./pass.js";
 import { bindArguments } from "./specialise/arguments.js";
+import { bindConstants } from "./specialise/constants.js";
 import { lowerWorkItems } from "./specialise/work-items.js";
 import { BEFORE_FENCES, TUNE, TUNE_ARRAYS, TUNE_WORDS } from "./tune/rows.js";
 import { easeSoftwareBuild } from "./tune/software.js";
@@ -54,6 +60,13 @@ const SPECIALISE: readonly Pass[] = [
       return optimised;
     },
   },
+  // Optimising has shown which floats are made from these integers.
+  {
+    name: "bind-constants",
+    scope: "program",
+    needs: ["no built-ins"],
+    run: (func, { launch, target }) => bindConstants(func, launch, target),
+  },
   // Optimising has told which argument each image and sampler is.
   {
     name: "images",
@@ -76,7 +89,10 @@ const SPECIALISE: readonly Pass[] = [
     needs: ["no images"],
     run: (func, { target }) => cloneByRoots(func, target),
   },
-  ...BEFORE_FENCES,
+];
+
+/** Keeps a driver from simplifying float arithmetic wrongly. Optimising has brought together all that it will. */
+const GUARD_FLOATS: readonly Pass[] = [
   // Both look at the user's own arithmetic, before emulation adds more. The library guards itself.
   {
     name: "hazards",
@@ -161,6 +177,13 @@ const LEGALISE: readonly Pass[] = [
     leaves: ["no narrow integers"],
     run: lowerNarrowIntegers,
   },
+  {
+    name: "domains",
+    scope: "functions",
+    needs: ["no wide vectors"],
+    applies: ({ target }) => target.quirks.clampsDomains,
+    run: guardDomains,
+  },
   { name: "fences", scope: "functions", needs: ["no soft floats"], leaves: ["no fences"], run: lowerFences },
   // Constant and unused halves of emulated values fold away here.
   {
@@ -170,8 +193,17 @@ const LEGALISE: readonly Pass[] = [
     run: (func, { target }) => optimise(func, target),
   },
   ...TUNE_WORDS,
-  // These two come after every pass that may ask for an input, or move a barrier.
+  { name: "switches", scope: "functions", needs: ["no pointers"], run: splitSwitches },
+  { name: "same-stores", scope: "procedures", needs: ["no pointers", "no work-item queries"], run: spreadSameStores },
+  // After every pass that may ask a procedure for an input.
   { name: "share-inputs", scope: "program", needs: ["no work-item queries"], run: shareInputs },
+  // It replaces the kernel's inputs, and so those that have been shared.
+  {
+    name: "scratch",
+    scope: "program",
+    needs: ["no pointers", "no work-item queries"],
+    run: (func, { launch }) => moveToScratch(func, launch),
+  },
   {
     name: "barrier-calls",
     scope: "program",
@@ -195,8 +227,24 @@ const LEGALISE: readonly Pass[] = [
     applies: ({ target }) => target.quirks.slowElseAndShift,
     run: easeSoftwareBuild,
   },
+  // After every pass that folds, since it would fold these conversions away.
+  {
+    name: "signed-overflow",
+    scope: "functions",
+    needs: ["no long integers", "no narrow integers"],
+    applies: ({ target }) => target.quirks.signedOverflowIsUndefined,
+    run: unsignArithmetic,
+  },
   // Last, since any pass before it may make a break that leaves several constructs.
   { name: "breaks", scope: "functions", needs: ["no pointers"], run: shortenBreaks },
 ];
 
-export const PASSES: readonly Pass[] = [...SPECIALISE, ...BEFORE_TUNING, ...TUNE, ...LOWER_MEMORY, ...LEGALISE];
+export const PASSES: readonly Pass[] = [
+  ...SPECIALISE,
+  ...BEFORE_TUNING,
+  ...BEFORE_FENCES,
+  ...GUARD_FLOATS,
+  ...TUNE,
+  ...LOWER_MEMORY,
+  ...LEGALISE,
+];

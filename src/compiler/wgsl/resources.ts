@@ -12,6 +12,9 @@ import type { Namer } from "./names.js";
 /** A longer table goes into a buffer: drivers copy a `const` array into every invocation that indexes it. */
 const LONGEST_CONST_TABLE = 8;
 
+/** WGSL promises 1,023 in a struct. The rest go in one named `more`, which must start at a multiple of 16 bytes. */
+const MOST_FIELDS = 1020;
+
 const INPUT_NAMES: Record<string, string> = {
   global_invocation_id: "global_id",
   local_invocation_id: "local_id",
@@ -25,7 +28,8 @@ export function arrayType({ element, atomic, length }: Storage): string {
 /** Whether it is declared as its one element, and not as an array. */
 export const isLone = ({ kind, length }: Storage): boolean => kind === "private" && length === 1;
 
-function bindingFor({ kind, writable, words, arguments: sharing = [] }: Storage): Binding {
+function bindingFor({ kind, writable, words, scratch, arguments: sharing = [] }: Storage): Binding {
+  if (scratch) return { kind: "scratch", ...scratch };
   if (kind === "log" || kind === "locks") return { kind };
   return words ? { kind: "globals", words, writable } : { kind: "buffer", arguments: sharing, writable };
 }
@@ -115,10 +119,10 @@ export class Resources {
 
   param(word: ParamWord, label: string, type: Type): string {
     const field = entry(this.names, `${JSON.stringify(word)} ${type.name}`, () => {
-      const name = this.fieldNamer.claim(label);
+      const name = this.fieldNamer.claim(label === "more" ? "more_" : label);
       this.params.push(word);
       this.fields.push(`  ${name}: ${typeName(type)},\n`);
-      return name;
+      return "more.".repeat(Math.floor((this.params.length - 1) / MOST_FIELDS)) + name;
     });
     this.once("Params", "Params");
     return `${this.once("params", "params")}.${field}`;
@@ -166,6 +170,13 @@ export class Resources {
     });
   }
 
+  private struct(name: string, fields: readonly string[]): string {
+    const own = `struct ${name} {\n${fields.slice(0, MOST_FIELDS).join("")}`;
+    if (fields.length <= MOST_FIELDS) return `${own}}\n`;
+    const inner = this.namer.claim(name);
+    return `${own}  more: ${inner},\n}\n${this.struct(inner, fields.slice(MOST_FIELDS))}`;
+  }
+
   /** Declares the tables and the parameters, which are only complete now, and gives all declarations. */
   finish(target: Target): { directives: string[]; declarations: string[] } {
     const directives: string[] = [];
@@ -176,7 +187,7 @@ export class Resources {
     }
     if (this.params.length) {
       const [type, name] = [this.names.get("Params"), this.names.get("params")];
-      this.declarations.unshift(`struct ${type} {\n${this.fields.join("")}}\n`);
+      this.declarations.unshift(this.struct(type as string, this.fields));
       if (4 * this.params.length <= target.capabilities.immediateBytes) {
         directives.push("requires immediate_address_space;");
         this.declarations.push(`var<immediate> ${name}: ${type};`);

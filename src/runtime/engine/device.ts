@@ -76,6 +76,7 @@ async function examine(device: GPUDevice, gpu: GPU | undefined): Promise<Target>
   if (/llvmpipe/i.test(name)) {
     console.warn("cleat: Mesa's lavapipe ends loops after 65,535 iterations with no error. Use a GPU or SwiftShader.");
   }
+  const { clampsDomains, ...arithmetic } = await probeArithmetic(device);
   const speaks = (feature: string): boolean => gpu?.wgslLanguageFeatures?.has(feature) ?? false;
   const software = isSoftware(adapterInfo);
   return {
@@ -88,10 +89,15 @@ async function examine(device: GPUDevice, gpu: GPU | undefined): Promise<Target>
       subGroupId: speaks("subgroup_id"),
       lockstepWidth: adapterInfo.vendor === "nvidia" ? 32 : 0,
       packedDot: speaks("packed_4x8_integer_dot_product"),
-      ...(await probeArithmetic(device)),
+      ...arithmetic,
     },
-    // A browser may hide a software adapter's name.
-    quirks: software ? SWIFTSHADER_QUIRKS : NO_QUIRKS,
+    quirks: {
+      // A browser may hide a software adapter's name.
+      ...(software ? SWIFTSHADER_QUIRKS : NO_QUIRKS),
+      clampsDomains,
+      // No trial can show that it is defined, and Safari names every GPU as Apple's.
+      signedOverflowIsUndefined: adapterInfo.vendor === "apple",
+    },
     tuning: software ? QUICK_BUILD_TUNING : GPU_TUNING,
     testing: {},
   };

@@ -29,6 +29,7 @@ export class Engine extends Core {
   /** The allocation behind each `GPUBuffer` that a user has seen. */
   readonly allocations = new WeakMap<GPUBuffer, Allocation>();
   private madeProfiler: Profiler | undefined;
+  private madeScratch: Allocation | undefined;
   private madeLocks: { readonly memory: Allocation; readonly spoilings: number } | undefined;
 
   constructor(
@@ -51,6 +52,15 @@ export class Engine extends Core {
   get profiler(): Profiler | undefined {
     if (this.info.timestamps) this.madeProfiler ??= new Profiler(this, this.readback);
     return this.madeProfiler;
+  }
+
+  /** Room for large private arrays. Launches run one after another, so they all share it. */
+  scratch(bytes: number): Allocation {
+    if (!this.madeScratch?.live || this.madeScratch.size < bytes) {
+      this.madeScratch?.free();
+      this.madeScratch = new Allocation(this, bytes);
+    }
+    return this.madeScratch;
   }
 
   /** The locks of 64-bit atomics. A batch that was stopped may have left some taken, so a fault renews them. */

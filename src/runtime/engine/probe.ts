@@ -3,7 +3,7 @@
 import source from "../../../shaders/runtime/probe.wgsl?raw";
 import { CLError } from "../../compiler/errors.js";
 import { halfFromBits, halfToBits } from "../../compiler/ir/scalars.js";
-import type { Capabilities } from "../../compiler/target.js";
+import type { Capabilities, Quirks } from "../../compiler/target.js";
 
 const ROW_LENGTH = 4;
 /** Ties both ways, a value just past a tie, denormals, overflow and a zero's sign. */
@@ -57,13 +57,16 @@ async function run(device: GPUDevice, operands: Float32Array<ArrayBuffer>): Prom
 
 export async function probeArithmetic(
   device: GPUDevice,
-): Promise<Pick<Capabilities, "fusedFma" | "exactHalves" | "minIgnoresNan" | "closeExp2">> {
-  const rows = [...ROWS.map((row) => [...row, 0]), ...EXP2_OPERANDS.map((x) => [x, 0, 0, 1])];
+): Promise<
+  Pick<Capabilities, "fusedFma" | "exactHalves" | "minIgnoresNan" | "closeExp2"> & Pick<Quirks, "clampsDomains">
+> {
+  const rows = [...ROWS.map((row) => [...row, 0]), ...EXP2_OPERANDS.map((x) => [x, 0, 0, 1]), [-1, 0, 0, 2]];
   const results = await run(device, Float32Array.from(rows.flat()));
   const result = (row: number, column: number): number => results[ROW_LENGTH * row + column];
   const fusedFma = result(0, 0) === 2 ** -24;
   return {
     fusedFma,
+    clampsDomains: !results.subarray(-ROW_LENGTH).every(Number.isNaN),
     closeExp2: fusedFma && EXP2_OPERANDS.every((x, k) => isCloseExp2(x, result(ROWS.length + k, 0))),
     exactHalves: ROWS.every(([x], row) => Object.is(result(row, 1), halfFromBits(halfToBits(x)))),
     minIgnoresNan: [1, 2].every((row) => result(row, 2) === 1 && result(row, 3) === 1),

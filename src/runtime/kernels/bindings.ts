@@ -26,6 +26,7 @@ export function slotOf(binding: Binding): Slot {
       return READ_SLOT;
     case "log":
     case "locks":
+    case "scratch":
       return WRITE_SLOT;
     case "texture":
       return textureSlot(binding.wgslType);
@@ -81,6 +82,8 @@ export class Binder {
         return engine.log.memory;
       case "locks":
         return engine.locks;
+      case "scratch":
+        return engine.scratch(binding.groupBytes * binding.groups);
       default:
         return engine.control.state;
     }

@@ -20,8 +20,10 @@ const bitsOf = (b: Builder, value: Value): Value => b.bitcast(value, unsignedOf(
 const looksLikeZero = (value: Value): boolean =>
   value.op === "const" && value.type === F32 && !Object.is(value.value, 0) && Math.abs(Number(value.value)) < 2 ** -126;
 
+export const hostZero = (b: Builder): Value => b.paramWord(HOST_ZERO, "zero");
+
 function hidden(b: Builder, value: Value): Value {
-  const zero = b.splat(b.paramWord(HOST_ZERO, "zero"), value.type.lanes);
+  const zero = b.splat(hostZero(b), value.type.lanes);
   return b.bitcast(b.binary("xor", bitsOf(b, value), zero), value.type);
 }
 

@@ -1,88 +1,64 @@
 // Fences the float arithmetic that drivers are known to simplify in ways that IEEE 754 does not allow.
 
+import { Cancellation, isSingle, isSum, MINUS, PLUS } from "../../analysis/cancellation.js";
 import { mayFoldToExtreme } from "../../analysis/extremes.js";
 import type { Builder } from "../../ir/builder.js";
 import { isCompare } from "../../ir/fold.js";
 import type { Func, Instr, Local, Value } from "../../ir/nodes.js";
 import { rewrite } from "../../ir/rewrite.js";
-import { contains, isConstant, sameValue, walk } from "../../ir/walk.js";
-import { addTo } from "../../maps.js";
+import { constantOf, contains, isConstant, sameValue, walk } from "../../ir/walk.js";
 
-/** How far back, and how widely, a sum's terms are followed. */
-const SEARCH_DEPTH = 4;
-const SEARCH_WIDTH = 4;
-const PLUS = 1;
-const MINUS = 2;
-const BOTH = PLUS | MINUS;
-/** Values that pass a float on, as far as a driver can tell. */
-const CARRIERS = new Set<Instr["op"]>(["call", "extract", "construct", "select"]);
 const PRODUCT_INTRINSICS = new Set(["fma", "dot", "cross"]);
-
-/** The terms of a sum, with the signs that each occurs with. All constants count as one term of both signs. */
-type Terms = Map<Value | Local | "constant", number>;
-type Assignments = ReadonlyMap<Local, Value[]>;
-
-const isSum = ({ op }: Value): boolean => op === "add" || op === "sub";
-const isSingle = ({ type }: Value): boolean => type.kind === "f32";
 
 export function fenceHazards(func: Func): Func {
   if (!contains(func.body, (instr) => instr.args.some(isSingle))) return func;
-  const assignments = new Map<Local, Value[]>();
-  walk(func.body, (instr) => {
-    if (instr.op === "set" && isSingle(instr.args[0])) addTo(assignments, instr.local, instr.args[0]);
-  });
+  const cancellation = new Cancellation(func.body);
+  const accumulators = accumulatorsOf(func);
   return rewrite(func, (b, instr, args) => {
     if (instr.op === "select" && looksLikeMinimum(instr)) return fenceMinimum(b, args);
-    const cancelling = isSum(instr) || instr.op === "call" ? cancellingOperands(instr, assignments) : [];
+    const cancelling = isSum(instr) || instr.op === "call" ? cancellingOperands(instr, cancellation) : [];
     const multiplies = mayMultiply(instr);
-    if (!cancelling.length && !multiplies) return undefined;
+    const adds = isSum(instr) || (instr.op === "set" && accumulators.has(instr.local));
+    if (!adds && !cancelling.length && !multiplies) return undefined;
     // Of two equal operands only the first is fenced, or they would be equal still.
     const fenced = cancelling.map((operand) => instr.args.indexOf(operand));
     const operands = args.map((arg, index) => {
       if (fenced.includes(index)) return b.fence(arg);
+      // Drivers take `x + 0` for `x`, and `0 - x` for `-x`. Both get a zero's sign wrong.
+      if (adds && !(instr.op === "sub" && index)) return fenceZeros(b, arg);
       return multiplies ? fenceExtremes(b, arg) : arg;
     });
-    return operands.some((operand, index) => operand !== args[index]) ? b.copy(instr, operands) : undefined;
+    return operands.some((operand, index) => operand !== args[index]) ? (b.copy(instr, operands) ?? null) : undefined;
   });
 }
 
 /** The operands whose terms could cancel, as in `(a + b) - a`. A callee may subtract any argument from any other. */
-function cancellingOperands(instr: Instr, assignments: Assignments): Value[] {
+function cancellingOperands(instr: Instr, cancellation: Cancellation): Value[] {
   const floats = instr.args.filter(isSingle);
-  const cancels = (left: Value, right: Value, rightSign: number): boolean => {
-    const terms = termsOf(left, PLUS, assignments);
-    return [...termsOf(right, rightSign, assignments)].some(([term, signs]) => {
-      const others = terms.get(term);
-      return others !== undefined && (others | signs) === BOTH;
-    });
-  };
   if (instr.op === "call") {
-    const cancelsAnother = (sum: Value): boolean => floats.some((other) => other !== sum && cancels(sum, other, MINUS));
+    const cancelsAnother = (sum: Value): boolean =>
+      floats.some((other) => other !== sum && cancellation.mayCancel(sum, other, MINUS));
     return instr.callee.library ? [] : floats.filter(isSum).filter(cancelsAnother);
   }
-  if (!floats.length || !cancels(floats[0], floats[1], instr.op === "sub" ? MINUS : PLUS)) return [];
+  if (!floats.length || !cancellation.mayCancel(floats[0], floats[1], instr.op === "sub" ? MINUS : PLUS)) return [];
   const sums = floats.filter((arg) => isSum(arg) || arg.op === "neg");
   return sums.length ? sums : floats;
 }
 
-function termsOf(sum: Value, firstSign: number, assignments: Assignments): Terms {
-  const terms: Terms = new Map();
-  function add(value: Value, sign: number, depth: number, isDirect: boolean): void {
-    if (isConstant(value)) {
-      if (isDirect) terms.set("constant", BOTH);
-      return;
-    }
-    const key = value.op === "get" ? value.local : value;
-    terms.set(key, (terms.get(key) ?? 0) | sign);
-    if (depth === SEARCH_DEPTH) return;
-    const [left, right] = value.args;
-    if (isSum(value) || value.op === "neg") add(left, value.op === "neg" ? BOTH - sign : sign, depth + 1, isDirect);
-    if (isSum(value)) add(right, value.op === "sub" ? BOTH - sign : sign, depth + 1, isDirect);
-    const sources = value.op === "get" ? assignments.get(value.local) : CARRIERS.has(value.op) ? value.args : undefined;
-    for (const source of sources?.slice(0, SEARCH_WIDTH).filter(isSingle) ?? []) add(source, sign, depth + 1, false);
-  }
-  add(sum, firstSign, 0, true);
-  return terms;
+/** The locals that are added to, as in `sum += x`. A driver that unrolls their loop sees what they start as. */
+function accumulatorsOf({ body }: Func): Set<Local> {
+  const locals = new Set<Local>();
+  walk(body, (instr) => {
+    if (isSum(instr) && isSingle(instr)) for (const arg of instr.args) if (arg.op === "get") locals.add(arg.local);
+  });
+  return locals;
+}
+
+function fenceZeros(b: Builder, value: Value): Value {
+  if (!isSingle(value)) return value;
+  if (Object.is(constantOf(value), 0)) return b.fence(value);
+  const hasZero = value.op === "construct" && value.args.some((lane) => Object.is(constantOf(lane), 0));
+  return hasZero ? b.construct(value.args.map((lane) => fenceZeros(b, lane))) : value;
 }
 
 /** Drivers turn `x > c ? c : x` into `min`, which loses a NaN. That is harmless only if NaN chooses a constant. */

@@ -36,7 +36,6 @@ function fixedAnswer({ query, dimension }: InstrOf<"workItem">, launch: LaunchSh
   const unused = dimension >= launch.workDim;
   const localSize = launch.localSize[dimension];
   const enqueued = launch.enqueuedLocalSize?.[dimension] ?? localSize;
-  const globalSize = unused ? 1 : launch.globalSize?.[dimension];
   switch (query) {
     case "workDim":
       return launch.workDim;
@@ -45,9 +44,8 @@ function fixedAnswer({ query, dimension }: InstrOf<"workItem">, launch: LaunchSh
     case "enqueuedLocalSize":
       return enqueued;
     case "globalSize":
-      return globalSize;
     case "numGroups":
-      return globalSize && Math.ceil(globalSize / enqueued);
+      return unused ? 1 : undefined;
     case "globalOffset":
       return unused || !launch.hasOffset ? 0 : undefined;
     case "localId":
@@ -76,7 +74,7 @@ function argumentValue(b: Builder, param: Param, info: ArgumentInfo, shape: Argu
     case "value": {
       const size = type.space ? info.byteLength : accessBytes(type);
       const wordType = !type.space && laneBytes(type) === 4 ? laneOf(type) : U32;
-      const words = valueWords(b, index, name, Math.ceil(size / 4), wordType, shape.constant);
+      const words = valueWords(b, index, name, Math.ceil(size / 4), wordType);
       if (!type.space) return fromWords(b, words, type);
       const copy = addressOf({ name, space: "private", size: 4 * words.length, align: 16 });
       for (const [at, word] of words.entries()) b.store(b.offset(copy, 4 * at), word, 4);
@@ -85,12 +83,7 @@ function argumentValue(b: Builder, param: Param, info: ArgumentInfo, shape: Argu
   }
 }
 
-function valueWords(b: Builder, index: number, name: string, count: number, type: Type, bytes?: Uint8Array): Value[] {
-  if (bytes) {
-    const words = new Uint32Array(Math.max(count, Math.ceil(bytes.length / 4)));
-    new Uint8Array(words.buffer).set(bytes);
-    return Array.from(words.subarray(0, count), u32);
-  }
+function valueWords(b: Builder, index: number, name: string, count: number, type: Type): Value[] {
   return Array.from({ length: count }, (_, at) => {
     const word = b.paramWord({ kind: "argument", index, byteOffset: 4 * at }, count > 1 ? `${name}_${at}` : name, type);
     return b.bitcast(word, U32);

@@ -41,11 +41,7 @@ class WorkItems extends Rewriter {
 
   protected override visit(instr: Instr, args: readonly Value[]): Value | undefined {
     if (instr.op === "workItem" && instr.query !== "workDim") return this.answers[instr.dimension][instr.query];
-    if (instr.op !== "subgroupQuery") return this.copy(instr, args);
-    const size = this.input("subgroup_size");
-    if (instr.query === "size") return size;
-    if (instr.query === "localId") return this.input("subgroup_invocation_id");
-    return this.binary("div", this.input("local_invocation_index"), size);
+    return this.copy(instr, args);
   }
 }
 

@@ -1,4 +1,4 @@
-// Shows that memory stays flat over 1,000,000 launches with changing arguments, and 100,000 create and release cycles.
+// Shows that memory stays flat over many launches, and many buffers and contexts that come and go.
 // GPU memory is counted at WebGPU's createBuffer and destroy. Exits with 1 if either kind grows.
 // Takes a pattern for the parts to run.
 
@@ -32,17 +32,18 @@ device.createBuffer = (descriptor) => {
 const program = await context.buildProgram("kernel void add(global uint* x, uint n) { x[get_global_id(0)] += n; }");
 const kernel = program.createKernel("add");
 
-async function watch(name: string, steps: number, step: (index: number) => void): Promise<void> {
+async function watch(name: string, steps: number, step: (index: number) => unknown): Promise<void> {
   if (!name.match(process.argv[2] ?? "")) return;
   const rows: { heap: number; gpu: number; resident: number }[] = [];
   for (let index = 1; index <= steps; index++) {
-    step(index);
+    const result = step(index);
+    if (result instanceof Promise) await result;
     if (index % 1000 === 0) await queue.finish();
     if (index % (steps / ROUNDS) !== 0) continue;
     // Finalizers run in a later task, and what they drop needs a second collection.
     for (let pass = 0; pass < 3; pass++) await setTimeout(10, collectGarbage());
-    const { heapUsed, rss } = process.memoryUsage();
-    rows.push({ heap: heapUsed, gpu: gpuBytes, resident: rss });
+    const { heapUsed, arrayBuffers, rss } = process.memoryUsage();
+    rows.push({ heap: heapUsed + arrayBuffers, gpu: gpuBytes, resident: rss });
   }
   console.log(name);
   for (const key of ["heap", "gpu", "resident"] as const) {
@@ -66,4 +67,5 @@ await watch("100,000 buffers created, used and released", 100_000, (index) => {
   buffer.release();
 });
 await watch("10,000 buffers left to the garbage collector", 10_000, () => context.createBuffer(Uint32Array, 1024));
+await watch("600 contexts on one device, each released", 600, async () => (await createContext({ device })).release());
 context.release();

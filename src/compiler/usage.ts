@@ -12,9 +12,9 @@ export interface Form {
 
 const invalid = (message: string): CLError => new CLError("CL_INVALID_VALUE", message);
 
-/** The name of a built-in's class. Dawn for Node gives its objects no tag. */
+/** The name of a built-in's class. Outside browsers, WebGPU's objects have no tag of their own. */
 const tagOf = (value: object): unknown =>
-  Reflect.get(value, Symbol.toStringTag) ?? /^GPU(Device|Adapter)?$/.exec(value.constructor?.name)?.[0];
+  /^GPU(Device|Adapter)?$/.exec(value.constructor?.name)?.[0] ?? Reflect.get(value, Symbol.toStringTag);
 
 /** Names a value in a message. */
 export function describe(value: unknown): string {

@@ -2,6 +2,7 @@
 
 import { afterEach, expect, test, vi } from "vitest";
 import { type Context, createContext } from "../../src/index.js";
+import { lossWatchOf } from "../../src/runtime/engine/loss.js";
 import { defaultDevice, expectFault, kernelOf } from "./support.js";
 
 afterEach(() => vi.restoreAllMocks());
@@ -71,6 +72,15 @@ test("a loss reaches every open context on the device once, and no released one"
   await expectFault(() => read, "CL_DEVICE_NOT_AVAILABLE");
   expect(heard.mock.calls).toEqual([[await open.lost]]);
   expect(unheard).not.toHaveBeenCalled();
+});
+
+test("nothing on a shared device keeps hold of a released context", async () => {
+  const device = await defaultDevice();
+  const never = new Promise(() => {});
+  const lost = vi.spyOn(device, "lost", "get").mockReturnValue(never);
+  for (let i = 0; i < 3; i++) (await createContext({ device })).release();
+  await vi.waitUntil(() => lossWatchOf(device).listeners.size === 0, { timeout: 30_000 });
+  expect(lost).toHaveBeenCalledTimes(1);
 });
 
 test("a launch sized by a buffer reports too many groups, and later ones run", async () => {

@@ -1,7 +1,7 @@
 // Calls that JavaScript lets through, and that would lose data in silence.
 
 import { afterEach, expect, test, vi } from "vitest";
-import { createContext } from "../../src/index.js";
+import { createContext, localMemory } from "../../src/index.js";
 import { sharedContext } from "../support/gpu.js";
 import { expectFault, kernelOf } from "./support.js";
 
@@ -24,6 +24,7 @@ test.each<[string, () => unknown, ...string[]]>([
   ["a write's length", () => queue.writeBuffer(a, new Int32Array(4), 0, 0, 2), "subarray"],
   ["a read's target", () => queue.readBuffer(a, 0, 4, new Int32Array(4)), "new array"],
   ["a view's offset", () => a.as(Uint8Array, 4), "subBuffer"],
+  ["an element type for local memory", () => localMemory(64, Float32Array), "BYTES_PER_ELEMENT"],
   ["an argument's size", () => kernel.setArg(1, 4, 7), "no size"],
   ["a local size after the range", () => queue.enqueueKernel(kernel, { global: 4 }, [2]), "{ global, local, offset }"],
   ["a buffer offset after a region", () => queue.copyImageToBuffer(image, a, {}, 4), "subBuffer"],

@@ -113,9 +113,10 @@ export class Pacer {
     const submitted = performance.now();
     let taken = Number.POSITIVE_INFINITY;
     // By the time that WebGPU answers, it has built the batch's pipelines, which must not count.
-    const answered = faults.roundTrip().then(() => {
+    const noteTaken = (): void => {
       taken = clock.now();
-    });
+    };
+    faults.roundTrip().then(noteTaken, noteTaken);
     clock.start();
     try {
       await device.queue.onSubmittedWorkDone();
@@ -128,7 +129,6 @@ export class Pacer {
     for (const [pace, share] of shares) learn(pace, share, least, performance.now() - submitted);
     const [[pace, { launches }]] = shares;
     if (shares.size === 1 && least / launches > SPLIT_BUDGETS * this.budget) pace.slow = true;
-    await answered;
   }
 }
 

@@ -3,6 +3,7 @@
 import { CLError, type CLErrorCode } from "../../compiler/errors.js";
 import type { ParamWord } from "../../compiler/ir/host-words.js";
 import type { ArgumentInfo } from "../../compiler/program.js";
+import { checkSurplus } from "../../compiler/usage.js";
 import type { LocalMemory } from "../api/memory.js";
 import { BufferView } from "../buffers/buffer.js";
 import { checkCount, describe, isCount } from "../checks.js";
@@ -12,7 +13,10 @@ import { SamplerObject } from "../images/sampler.js";
 import { packValue, type Refuse } from "../values.js";
 import { Parameter } from "./parameter.js";
 
-export function localMemory(bytes: number): LocalMemory {
+export function localMemory(bytes: number): LocalMemory;
+export function localMemory(bytes: number, type?: unknown): LocalMemory {
+  // An index may follow, from an array's `map`.
+  if (typeof type !== "number") checkSurplus([type], "localMemory(length * type.BYTES_PER_ELEMENT)");
   return { localBytes: checkCount(bytes, "localMemory: the size", "CL_INVALID_ARG_SIZE") };
 }
 

@@ -2,7 +2,7 @@
 
 import { downloaded } from "../compiler/download.js";
 import type { CLError } from "../compiler/errors.js";
-import { checkAwaited, checkRecord, checkSettings, checkSurplus, demandAwait } from "../compiler/usage.js";
+import { checkAwaited, checkSettings, checkSurplus, demandAwait } from "../compiler/usage.js";
 import type { Context, ContextOptions, ContextStats, DeviceInfo } from "./api/context.js";
 import type {
   ArrayKind,
@@ -16,7 +16,7 @@ import type {
   TypedArray,
   TypedArrayConstructor,
 } from "./api/memory.js";
-import type { BuildSettings, LoadSettings, Program, ProgramBinary, Signatures } from "./api/program.js";
+import type { BuildSettings, CompiledUnit, LoadSettings, Program, ProgramBinary, Signatures } from "./api/program.js";
 import type { CommandQueue } from "./api/queue.js";
 import { createBuffer, uploadBuffer, wrapBuffer } from "./buffers/buffer.js";
 import { createStrings } from "./buffers/strings.js";
@@ -26,7 +26,7 @@ import { Engine } from "./engine/engine.js";
 import * as forms from "./forms.js";
 import { SamplerObject } from "./images/sampler.js";
 import { createImage } from "./images/transfers.js";
-import { buildProgram, loadProgram } from "./kernels/program.js";
+import { buildProgram, compileUnit, loadProgram } from "./kernels/program.js";
 import { Queue } from "./queue.js";
 
 class ContextObject implements Context {
@@ -53,9 +53,7 @@ class ContextObject implements Context {
   ): Promise<Program<S>> {
     return this.build("buildProgram", () => {
       checkSurplus(surplus, "buildProgram(source, { options, headers })");
-      const { headers, readHeader, specialize } = checkSettings(settings, "buildProgram: the settings", forms.BUILD);
-      checkRecord(headers ?? {}, "buildProgram: the headers", '{ "name.h": text }');
-      checkOptional(readHeader, "function", "buildProgram: readHeader");
+      const { specialize } = checkSettings(settings, "buildProgram: the settings", forms.BUILD);
       checkOptional(specialize, "boolean", "buildProgram: specialize");
       return buildProgram(this.engine, source, settings);
     });
@@ -76,6 +74,11 @@ class ContextObject implements Context {
       const { buildWgslProgram } = await downloaded("its support for WGSL", import("./wgsl/program.js"));
       return buildWgslProgram(this.engine, source, fileName ?? "program.wgsl");
     });
+  }
+
+  async compileUnit(source: string, settings?: BuildSettings): Promise<CompiledUnit> {
+    this.engine.checkOpen();
+    return compileUnit(this.engine, source, checkSettings(settings, "compileUnit: the settings", forms.BUILD));
   }
 
   /** The signatures are the caller's claim. Arguments are checked as they are set, whatever it says. */

@@ -1,5 +1,6 @@
 // The keys of each object of settings in the API, and the names that OpenCL, WebGPU and other hosts have for them.
 
+import { COMPILE, MACROS } from "../compiler/build-settings.js";
 import { type Form, meaning } from "../compiler/usage.js";
 
 export const CONTEXT: Form = {
@@ -18,18 +19,7 @@ export const CONTEXT: Form = {
   },
 };
 
-const MACROS = meaning("Give macros in 'options', as \"-DN=7\".", "define defines macros");
-
-export const BUILD: Form = {
-  keys: ["options", "headers", "readHeader", "fileName", "specialize"],
-  lookAlikes: {
-    ...MACROS,
-    ...meaning("options", "flags buildOptions compilerOptions"),
-    ...meaning("headers", "include includes includePaths files"),
-    ...meaning("fileName", "file"),
-  },
-};
-
+export const BUILD: Form = { ...COMPILE, keys: [...COMPILE.keys, "specialize"] };
 export const LOAD: Form = { keys: ["specialize"], lookAlikes: MACROS };
 export const BUILD_WGSL: Form = {
   keys: ["fileName"],

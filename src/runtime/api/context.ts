@@ -14,7 +14,15 @@ import type {
   TypedArray,
   TypedArrayConstructor,
 } from "./memory.js";
-import type { BuildSettings, LoadSettings, Program, ProgramBinary, Signatures, Untyped } from "./program.js";
+import type {
+  BuildSettings,
+  CompiledUnit,
+  LoadSettings,
+  Program,
+  ProgramBinary,
+  Signatures,
+  Untyped,
+} from "./program.js";
 import type { CommandQueue } from "./queue.js";
 
 export interface ContextOptions {
@@ -89,6 +97,8 @@ export interface Context extends Releasable {
   readonly lost: Promise<CLError>;
   buildProgram<S extends Signatures = Untyped>(source: string, settings?: BuildSettings): Promise<Program<S>>;
   loadProgram<S extends Signatures = Untyped>(binary: ProgramBinary<S>, settings?: LoadSettings): Promise<Program<S>>;
+  /** Compiles one of several sources, as `clCompileProgram` does. To link, build the units' texts joined together. */
+  compileUnit(source: string, settings?: BuildSettings): Promise<CompiledUnit>;
   /** Makes a kernel of each compute entry point. Its arguments are the resources that it uses. */
   buildWgslProgram(source: string, settings?: Pick<BuildSettings, "fileName">): Promise<Program>;
   createBuffer<T extends TypedArray>(data: T, options?: BufferOptions): DeviceBuffer<ArrayKind<T>>;

@@ -44,10 +44,18 @@ export interface BuildSettings extends LoadSettings {
   fileName?: string;
 }
 
+export interface CompiledUnit {
+  /** OpenCL C that needs no headers or macros. */
+  readonly text: string;
+  readonly buildLog: string;
+}
+
 export interface Program<S extends Signatures = Untyped> {
   readonly kernelNames: readonly string[];
   /** Warnings. It is empty for clean source. */
   readonly buildLog: string;
+  /** The size of all its program-scope and `static` variables. */
+  readonly globalVariableBytes: number;
   createKernel<Name extends keyof S & string>(name: Name): Kernel<S[Name]>;
   /** A struct or union of this program, by a typedef name or as `struct Tag`. */
   structType<T extends object = HostStruct>(name: string): StructType<T>;
@@ -82,6 +90,8 @@ export interface Kernel<S extends KernelSignature = UntypedSignature> {
   readonly requiredLocalSize: readonly number[] | undefined;
   /** From `intel_reqd_sub_group_size` and its kin. */
   readonly requiredSubGroupSize: number | undefined;
+  /** Whether its language wants the local size to divide the global size, as before OpenCL C 2.0. */
+  readonly uniformGroups: boolean;
   /** The attributes that concern its launch, as written. */
   readonly attributes: string;
   /** The size of the `__local` variables that it declares. Arguments are not counted. */

@@ -28,6 +28,7 @@ export abstract class KernelBase implements Kernel, ArgumentListener {
   readonly args: readonly KernelArgInfo[];
   readonly requiredLocalSize: readonly number[] | undefined;
   readonly requiredSubGroupSize: number | undefined;
+  readonly uniformGroups: boolean;
   readonly attributes: string;
   readonly localMemoryBytes: number;
   protected readonly values: Arguments;
@@ -53,6 +54,7 @@ export abstract class KernelBase implements Kernel, ArgumentListener {
     this.args = infos.map((info) => new Parameter(info));
     this.requiredLocalSize = grouping.requiredLocalSize && [...grouping.requiredLocalSize];
     this.requiredSubGroupSize = grouping.requiredSubGroupSize;
+    this.uniformGroups = !grouping.unevenGroups;
     this.attributes = grouping.attributes ?? "";
     this.localMemoryBytes = grouping.localMemoryBytes ?? 0;
     this.values = new Arguments(engine, this.name, infos, this);

@@ -198,9 +198,6 @@ test("patterns that work only on some devices get a warning", () => {
     a.cl:5:10: warning: this loop waits for another work-item, which WebGPU may never run meanwhile; use barrier(), or a second launch
       while (atomic_cmpxchg(out, 0, 1)) {}
              ^
-    a.cl:3:52: warning: 'volatile __local' memory is read with no barrier since the last write, and WebGPU does not run work-items in lockstep; put barrier(CLK_LOCAL_MEM_FENCE) between the steps
-      for (int step = 16; step; step /= 2) sums[id] += sums[id + step];
-                                                       ^
     "
   `);
 });

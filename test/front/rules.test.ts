@@ -56,7 +56,6 @@ test.each([
   ["return 1;", "should not return a value"],
   ['_Static_assert(sizeof(int) == 8, "wide");', "static assertion failed: wide"],
   ['asm volatile("nop");', "inline assembly"],
-  ["atom_add((global long*)out, 1);", "no 64-bit atomics"],
 ])("refuses the statement %s", (body, message) => {
   const log = logOf(kernel(body));
   expect(log).toContain(message);

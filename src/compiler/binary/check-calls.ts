@@ -6,7 +6,7 @@ import type { BuiltinCall } from "../ir/nodes.js";
 import type { AddressSpace } from "../ir/types.js";
 import { damaged } from "./stream.js";
 
-const EVERY_FEATURE = { subgroups: true, library: false, version: 300 } as const;
+const EVERY_FEATURE = { library: false, version: 300 } as const;
 
 export function isKnownOverload({ fn, signature, args, type }: BuiltinCall): boolean {
   const params = signature ? signature.split(",").map(parameterType) : [];

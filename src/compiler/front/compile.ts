@@ -65,7 +65,6 @@ function parse(source: string, settings: CompileSettings): Parsed {
     const { languageVersion: version, addressBits } = text.options.code;
     const dialect = {
       library: false,
-      subgroups: !!settings.subgroups,
       version,
       addressBits,
       literals: literalType(text),

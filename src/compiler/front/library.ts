@@ -15,7 +15,7 @@ export interface LibraryFunction {
   func(): Func;
 }
 
-const DIALECT: Dialect = { library: true, subgroups: true, literals: "double" };
+const DIALECT: Dialect = { library: true, literals: "double" };
 
 const isMacro = (text: string): boolean => text.startsWith("#");
 

@@ -1,6 +1,7 @@
 // OpenCL's own type names and enumerators. As in clang they are no keywords, so a program's own name may hide one.
 
 import { entry } from "../maps.js";
+import { RELAXED_ORDER, SUB_GROUP_SCOPE, WORK_GROUP_SCOPE, WORK_ITEM_SCOPE } from "../memory-orders.js";
 import { lex } from "./preprocess/lexer.js";
 import type { Entity } from "./tree.js";
 import {
@@ -28,14 +29,14 @@ const IMAGES: readonly ImageName[] = [
 ];
 
 /** The numbers are clang's. */
-const MEMORY_ORDERS = { relaxed: 0, acquire: 2, release: 3, acq_rel: 4, seq_cst: 5 } as const;
+const MEMORY_ORDERS = { relaxed: RELAXED_ORDER, acquire: 2, release: 3, acq_rel: 4, seq_cst: 5 } as const;
 const MEMORY_SCOPES = {
-  work_item: 0,
-  work_group: 1,
+  work_item: WORK_ITEM_SCOPE,
+  work_group: WORK_GROUP_SCOPE,
   device: 2,
   all_svm_devices: 3,
   all_devices: 3,
-  sub_group: 4,
+  sub_group: SUB_GROUP_SCOPE,
 } as const;
 
 const ATOMIC_VALUES = "int uint long ulong half float double size_t ptrdiff_t intptr_t uintptr_t".split(" ");

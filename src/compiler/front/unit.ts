@@ -14,7 +14,6 @@ import { type NumericType, type PointerType, pointer, type Qualified } from "./t
 
 export interface Dialect {
   readonly library: boolean;
-  readonly subgroups: boolean;
   /** 120 if absent. */
   readonly version?: LanguageVersion;
   /** 32 if absent. */

@@ -1,5 +1,6 @@
 // The built-ins that the catalogue cannot describe: clang's own, and those that keep the type a pointer points to.
 
+import { GLOBAL_MEM_FENCE, LOCAL_MEM_FENCE } from "../../memory-orders.js";
 import { isBuiltin } from "../builtins/signatures.js";
 import { quoted, reject } from "../rejection.js";
 import type { Token } from "../token.js";
@@ -26,8 +27,6 @@ interface Special {
 }
 
 const PREFIX = "__builtin_";
-const LOCAL_FENCE = 1;
-const GLOBAL_FENCE = 2;
 
 const SPECIALS: readonly Special[] = [
   { name: /^__builtin_(inf|huge_val|nan)(f?)$/, check: specialValue },
@@ -114,6 +113,6 @@ function narrowed(call: Call, space: string): Expr {
 }
 
 function fenceFor(call: Call): Expr {
-  const [whenTrue, whenFalse] = [LOCAL_FENCE, GLOBAL_FENCE].map((flag) => constantOf(UINT, flag, call.at));
+  const [whenTrue, whenFalse] = [LOCAL_MEM_FENCE, GLOBAL_MEM_FENCE].map((flag) => constantOf(UINT, flag, call.at));
   return { kind: "conditional", type: UINT, at: call.at, condition: narrowed(call, "local"), whenTrue, whenFalse };
 }

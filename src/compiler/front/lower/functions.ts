@@ -60,17 +60,12 @@ export class Lowering {
       if (result !== VOID) frame.return(frame.constant(result, 0));
     });
     const func = { name, params, result, body, inline: alwaysInline || undefined, at: positionOf(at) };
-    const { reporter, barriers, tokens } = frame;
-    checkPortability(func, {
-      reporter,
-      waits: (instr) => barriers.has(instr),
-      locate: (place) => tokens.get(place) ?? at,
-    });
+    checkPortability(frame, body, at);
     const usesGroups =
       definition.usesGroups ||
       params.some((param) => param.type.space === "local") ||
       [...callees.values()].some((callee) => callee.usesGroups);
     const usesGlobals = frame.usesGlobals || [...callees.values()].some((callee) => callee.usesGlobals);
-    return { func, hasBarrier: barriers.size > 0, usesGroups, usesGlobals };
+    return { func, hasBarrier: frame.barriers.size > 0, usesGroups, usesGlobals };
   }
 }

@@ -1,5 +1,10 @@
 // Finds the file that an `#include` names.
 
+import kdTreeHeader from "../../../../shaders/algorithms/kd_tree.h?raw";
+
+/** The library's own headers. A program's own header of the same name comes first. */
+const SUPPLIED = new Map([["kd_tree.h", kdTreeHeader]]);
+
 export interface HeaderSettings {
   readonly headers?: Readonly<Record<string, string>>;
   readonly headerAdvice?: string;
@@ -33,7 +38,8 @@ export class HeaderFinder {
       const text = this.texts.get(path);
       if (text !== undefined) return { path, text };
     }
-    return undefined;
+    const text = SUPPLIED.get(name);
+    return text === undefined ? undefined : { path: `<cleat>/${name}`, text };
   }
 }
 

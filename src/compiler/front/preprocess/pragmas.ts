@@ -2,7 +2,7 @@
 
 import { addTo } from "../../maps.js";
 import type { Reporter } from "../diagnostics.js";
-import { offeredExtensions } from "../extensions.js";
+import { isKnownExtension } from "../extensions.js";
 import { type Token, tokenAt } from "../token.js";
 import type { Expander } from "./expander.js";
 import { type Macro, unquote } from "./macros.js";
@@ -14,7 +14,6 @@ export class Pragmas {
   constructor(
     private readonly reporter: Reporter,
     private readonly expander: Expander,
-    private readonly subgroups: boolean,
     /** Keeps the present file from being read again. */
     private readonly includeOnce: () => void,
   ) {}
@@ -56,9 +55,13 @@ export class Pragmas {
       this.reporter.warning(at, "expected '#pragma OPENCL EXTENSION name : enable' or ': disable'; ignoring it");
       return false;
     }
-    const offered = ["all", ...offeredExtensions(this.subgroups)];
     // printf is part of OpenCL C 1.2, so the vendors' older switches for it ask for nothing.
-    if (behaviour.text === "enable" && !offered.includes(name.text) && !name.text.endsWith("_printf")) {
+    if (
+      behaviour.text === "enable" &&
+      name.text !== "all" &&
+      !isKnownExtension(name.text) &&
+      !name.text.endsWith("_printf")
+    ) {
       this.reporter.advise(name, `unsupported OpenCL extension '${name.text}'; ignoring it`);
     }
     return true;

@@ -71,7 +71,7 @@ class Preprocessor {
       (name) => predefinedMacro(name, options, subgroups) ?? settings.findMacro?.(name),
       settings.answerQuery,
     );
-    this.pragmas = new Pragmas(reporter, this.expander, subgroups, () => this.guards.set(this.file.path, true));
+    this.pragmas = new Pragmas(reporter, this.expander, () => this.guards.set(this.file.path, true));
   }
 
   run(text: string): Token[] {

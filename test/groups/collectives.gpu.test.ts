@@ -1,18 +1,13 @@
 // Sub-group and work-group functions, in each of the ways that a team can be made.
 
 import { describe, expect, test } from "vitest";
-import { createContext } from "../../src/index.js";
 import { runKernel } from "../support/gpu.js";
 import { clustered, faultsOf, reductionsAndScans, SHUFFLES, VOTES } from "./collectives.js";
+import { contextWithoutSubgroups } from "./devices.js";
 
 /** No multiple of a sub-group size over 2, so that the last sub-group is short. */
 const local = [70];
 const isActive = (i) => i % 5 !== 2 && (i < 8 || i >= 14);
-
-async function contextWithoutSubgroups() {
-  const adapter = await navigator.gpu.requestAdapter();
-  return createContext({ device: await adapter.requestDevice() });
-}
 
 describe.each([
   ["the device's own sub-groups", undefined],

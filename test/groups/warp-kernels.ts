@@ -1,0 +1,68 @@
+// Warp-synchronous kernels as people write them, each with what it gives on hardware that runs in lockstep.
+
+import { runKernel } from "../support/gpu.js";
+
+const ITEMS = 128;
+const total = (values) => values.reduce((sum, x) => sum + x, 0);
+const warpOf = (values, l, width) => values.slice(l - (l % width), l - (l % width) + width);
+
+/** The code has `t`, which holds the input after a barrier, the same as `volatile` in `v`, and the local id `l`. */
+export const WARP_KERNELS = {
+  "the unrolled tail of a sum": [
+    `if (l < 64) t[l] += t[l + 64];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (l < 32) { v[l] += v[l + 32]; v[l] += v[l + 16]; v[l] += v[l + 8]; v[l] += v[l + 4]; v[l] += v[l + 2]; v[l] += v[l + 1]; }
+    if (l == 0) result = t[0];`,
+    (values, l) => (l ? 0 : total(values)),
+  ],
+  "a sum for wavefronts of 64, in a loop": [
+    "if (l >= 64) return; for (int s = stride; s > 0; s /= 2) v[l] += v[l + s]; result = v[0];",
+    (values, l) => (l < 64 ? total(values) : -1),
+  ],
+  "a sum with fences and no volatile": [
+    `for (int s = 16; s > 0; s /= 2) { if (l % 32 < s) t[l] += t[l + s]; mem_fence(CLK_LOCAL_MEM_FENCE); }
+    result = t[l & ~31];`,
+    (values, l) => total(warpOf(values, l, 32)),
+  ],
+  "a scan of each warp, in a helper": [
+    "result = scan(v, l);",
+    (values, l) => total(warpOf(values, l, 32).slice(0, (l % 32) + 1)),
+  ],
+  "a broadcast through one address": [
+    "int x = t[l]; barrier(CLK_LOCAL_MEM_FENCE); if (l % 32 == 31) v[l / 32] = x; result = v[l / 32];",
+    (values, l) => values[l | 31],
+  ],
+  "warps that go round different numbers of times": [
+    "for (int trip = 0; trip <= l / 32; trip++) v[l] = v[(l & ~31) + (l + 5) % 32]; result = v[l];",
+    (values, l) => warpOf(values, l, 32)[(l + 5 * ((l >> 5) + 1)) % 32],
+  ],
+  "a histogram that tags its writes": [
+    `int bin = (l & ~31) + t[l] % 4, count;
+    barrier(CLK_LOCAL_MEM_FENCE); t[l] = 0; barrier(CLK_LOCAL_MEM_FENCE);
+    do { count = (l << 8) | ((v[bin] & 255) + 1); v[bin] = count; } while (v[bin] != count);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    result = t[l] & 255;`,
+    (values, l) => warpOf(values, l, 32).filter((x) => x % 4 === l % 32).length,
+  ],
+};
+
+export const sourceOf = (code) => `int scan(volatile local int* v, int l) {
+    for (int s = 1; s < 32; s *= 2) if (l % 32 >= s) v[l] += v[l - s];
+    return v[l];
+  }
+  kernel void run(global const int* in, global int* out, int stride) {
+    local int t[${ITEMS}];
+    volatile local int* v = t;
+    int l = get_local_id(0), result = 0;
+    t[l] = in[l];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    ${code}
+    out[l] = result;
+  }`;
+
+export async function resultsOf([code, model]) {
+  const values = Array.from({ length: ITEMS }, (_, l) => (l * l * 31 + l) % 101);
+  const args = [Int32Array.from(values), new Int32Array(ITEMS).fill(-1), 64];
+  const [, out] = await runKernel(sourceOf(code), args, { global: ITEMS, local: ITEMS });
+  return { got: [...out], expected: values.map((_, l) => model(values, l)) };
+}

@@ -30,8 +30,7 @@ const testNames = (path: string, { tests }: ProgramTest = readProgramTest(path))
   tests.length ? tests.map((_, index) => `${shortName(path)}#${index}`) : [shortName(path)];
 
 function reasonToSkip(config: Settings): string | undefined {
-  if (/int64_\w+_atomics/.test(config.require_device_extensions ?? "")) return "needs 64-bit atomics";
-  if (Number(config.clc_version_min) > 12 || Number(config.clc_version_max) < 12) return "not OpenCL C 1.2";
+  if (Number(config.clc_version_min) > 20 || Number(config.clc_version_max) < 12) return "for another version";
   return config.device_regex ? "for one vendor" : undefined;
 }
 

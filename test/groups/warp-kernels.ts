@@ -36,6 +36,13 @@ export const WARP_KERNELS = {
     "for (int trip = 0; trip <= l / 32; trip++) v[l] = v[(l & ~31) + (l + 5) % 32]; result = v[l];",
     (values, l) => warpOf(values, l, 32)[(l + 5 * ((l >> 5) + 1)) % 32],
   ],
+  "steps after a loop that draws from a counter": [
+    `local int next;
+    next = 0; barrier(CLK_LOCAL_MEM_FENCE);
+    while (atomic_inc(&next) < 500) {}
+    v[l] += v[l ^ 16]; result = v[l ^ 8];`,
+    (values, l) => values[l ^ 8] + values[l ^ 24],
+  ],
   "a histogram that tags its writes": [
     `int bin = (l & ~31) + t[l] % 4, count;
     barrier(CLK_LOCAL_MEM_FENCE); t[l] = 0; barrier(CLK_LOCAL_MEM_FENCE);

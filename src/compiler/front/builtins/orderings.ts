@@ -15,7 +15,8 @@ const ORDERED_ATOMIC = /^atomic_(fetch_|load|store|exchange|compare_exchange_|fl
 
 const isOneOf = (value: Value | undefined, ...constants: number[]): boolean =>
   !!value && constants.includes(Number(constantOf(value)));
-const staysInGroup = (scope: Value): boolean => isOneOf(scope, WORK_ITEM_SCOPE, WORK_GROUP_SCOPE, SUB_GROUP_SCOPE);
+const staysInGroup = (scope: Value | undefined): boolean =>
+  isOneOf(scope, WORK_ITEM_SCOPE, WORK_GROUP_SCOPE, SUB_GROUP_SCOPE);
 const namesGlobal = (flags: Value): boolean => (Number(constantOf(flags)) & GLOBAL_MEM_FENCE) !== 0;
 
 /** How many of a C11 atomic's arguments come before its order. */
@@ -24,23 +25,26 @@ function operandCount(name: string): number {
   return /load|flag/.test(name) ? 1 : 2;
 }
 
-function fencesBetweenGroups({ fn, args }: BuiltinCall): boolean {
+/** Whom a fence or barrier asks to see its global memory in order, if WebGPU cannot show them. */
+function unservedScope({ fn, args }: BuiltinCall): "group" | "device" | undefined {
   const [flags, second, third] = args;
-  if (fn.endsWith("mem_fence")) return namesGlobal(flags);
-  if (fn.endsWith("_group_barrier")) return !!second && namesGlobal(flags) && !staysInGroup(second);
-  if (fn !== "atomic_work_item_fence") return false;
-  return namesGlobal(flags) && !isOneOf(second, RELAXED_ORDER) && !staysInGroup(third);
+  if (!/fence$|_group_barrier$/.test(fn) || !namesGlobal(flags)) return undefined;
+  if (fn.endsWith("barrier")) return second && !staysInGroup(second) ? "device" : undefined;
+  if (isOneOf(second, RELAXED_ORDER) || isOneOf(third, WORK_ITEM_SCOPE)) return undefined;
+  return staysInGroup(third) ? "group" : "device";
 }
+
+const FENCE_ADVICE = {
+  group: "does not order global memory on WebGPU; use barrier(CLK_GLOBAL_MEM_FENCE)",
+  device:
+    "does not order memory between work-groups on WebGPU; pass the data through atomics, or read it in a later launch",
+};
 
 /** The warning for a call, if it needs one. */
 export function orderingAdvice(call: BuiltinCall): string | undefined {
   const { fn, args } = call;
-  if (fencesBetweenGroups(call)) {
-    return (
-      `'${fn}' does not order memory between work-groups on WebGPU; ` +
-      "pass the data through atomics, or read it in a later launch"
-    );
-  }
+  const scope = unservedScope(call);
+  if (scope) return `'${fn}' ${FENCE_ADVICE[scope]}`;
   if (!ORDERED_ATOMIC.test(fn) || isOneOf(args[operandCount(fn)], RELAXED_ORDER)) return undefined;
   return (
     `'${fn}' is atomic, but on WebGPU it does not order other memory, as acquire, release and seq_cst would; ` +

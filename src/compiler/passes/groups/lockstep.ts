@@ -9,7 +9,7 @@ import { NO_ARGS } from "../../ir/builder.js";
 import type { Body, Func, Instr, Label, Load, Local, Loop, Store, Value } from "../../ir/nodes.js";
 import { rewrite } from "../../ir/rewrite.js";
 import { VOID } from "../../ir/types.js";
-import { bodiesOf, contains, isConstant, isExit, walk } from "../../ir/walk.js";
+import { bodiesOf, constantOf, contains, isConstant, isExit, walk } from "../../ir/walk.js";
 import { entry } from "../../maps.js";
 import type { Compilation } from "../pass.js";
 import { type Footprint, Footprints, type Items, type Span } from "./footprints.js";
@@ -38,6 +38,13 @@ export function keepInLockstep(func: Func, { launch, target }: Compilation): Fun
   });
 }
 
+/** Repeating such an access changes nothing, unlike drawing from a counter. */
+function mayPoll(instr: Instr): boolean {
+  if (instr.op !== "atomic") return instr.op === "load" && !!instr.volatile;
+  const operands = instr.args.slice(1);
+  return instr.fn === "add" || instr.fn === "sub" ? constantOf(operands[0]) === 0 : operands.every(isConstant);
+}
+
 /** Whether a loop stores nothing, and ends on a flag or a lock in group memory. */
 function spins({ body }: Loop): boolean {
   if (contains(body, (instr) => instr.op === "store" || waits(instr))) return false;
@@ -45,10 +52,9 @@ function spins({ body }: Loop): boolean {
   const polled = new Set<Value | Local>();
   // Twice, since a poll may reach the next trip's test through a local.
   walk([...body, ...body], (instr) => {
-    const [pointer, ...operands] = instr.args;
+    const [pointer] = instr.args;
     if (instr.op === "get" || instr.args.some((arg) => varying.has(arg))) varying.add(instr);
-    const reads = instr.op === "load" ? instr.volatile : instr.op === "atomic" && operands.every(isConstant);
-    const polls = reads && pointer.type.space === "local" && !varying.has(pointer);
+    const polls = mayPoll(instr) && pointer.type.space === "local" && !varying.has(pointer);
     if (polls || instr.args.some((arg) => polled.has(arg)) || (instr.op === "get" && polled.has(instr.local)))
       polled.add(instr.op === "set" ? instr.local : instr);
   });

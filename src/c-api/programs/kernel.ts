@@ -1,0 +1,183 @@
+// Kernel objects and their arguments.
+
+import { type Kernel, type KernelArg, type KernelArgInfo, localMemory, type Program } from "../../index.js";
+import { CL } from "../constants.js";
+import { type ErrorName, invalid, refuse } from "../errors.js";
+import { ApiBuffer } from "../memory/buffer.js";
+import { ApiImage } from "../memory/image.js";
+import type { MemoryObject } from "../memory/memory-object.js";
+import { ApiSampler } from "../memory/sampler.js";
+import { ApiObject, checkSameContext } from "../objects.js";
+import type { Session } from "../session.js";
+import { ApiProgram } from "./program.js";
+
+const HANDLE_BYTES = 4;
+
+/** A kernel's arguments at one moment. */
+export interface Arguments {
+  readonly values: (KernelArg | undefined)[];
+  /** The buffer or image behind each value that is one. */
+  readonly objects: (MemoryObject | undefined)[];
+}
+
+export class ApiKernel extends ApiObject {
+  static readonly noun = "kernel";
+  static readonly invalid = "CL_INVALID_KERNEL";
+
+  private readonly current: Arguments;
+  /** Each value argument's bytes are read into the same array every time. */
+  private readonly valueBytes: readonly Uint8Array[];
+  private readonly executable: Program;
+  private spare: Kernel | undefined;
+
+  constructor(
+    private readonly session: Session,
+    readonly program: ApiProgram,
+    readonly kernel: Kernel,
+  ) {
+    super(session.objects, program);
+    program.kernelCount++;
+    this.executable = program.executable;
+    this.current = { values: kernel.args.map(() => undefined), objects: kernel.args.map(() => undefined) };
+    this.valueBytes = kernel.args.map(({ byteLength }) => new Uint8Array(byteLength));
+  }
+
+  /** That of its `__local` variables, and of the `__local` arguments that are set. */
+  get localMemoryBytes(): number {
+    const sizes = this.current.values.map((value) => (value as { localBytes?: number } | null)?.localBytes ?? 0);
+    return sizes.reduce((sum, bytes) => sum + bytes, this.kernel.localMemoryBytes);
+  }
+
+  parameter(index: number): KernelArgInfo {
+    const { name, args } = this.kernel;
+    return (
+      args[index] ?? refuse("CL_INVALID_ARG_INDEX", `Kernel '${name}' has ${args.length} arguments, and no ${index}.`)
+    );
+  }
+
+  setArg(index: number, size: number, pointer: number): void {
+    const { kind, byteLength } = this.parameter(index);
+    if (kind === "local") {
+      if (pointer !== 0) this.refuseArg("CL_INVALID_ARG_VALUE", index, "is local memory. Pass its size, and NULL.");
+      this.store(index, localMemory(size));
+      return;
+    }
+    const wanted = kind === "value" ? byteLength : HANDLE_BYTES;
+    if (pointer === 0 && (kind === "value" || kind === "image"))
+      this.refuseArg("CL_INVALID_ARG_VALUE", index, "is given as NULL.");
+    if (size !== wanted) this.refuseArg("CL_INVALID_ARG_SIZE", index, `takes ${wanted} bytes, but was given ${size}.`);
+    if (kind === "value") {
+      this.session.heap.readInto(this.valueBytes[index], pointer);
+      this.store(index, this.valueBytes[index]);
+    } else this.setObject(index, pointer && this.session.heap.word(pointer));
+  }
+
+  snapshot(): Arguments {
+    const { values, objects } = this.current;
+    return {
+      values: values.map((value) => (value instanceof Uint8Array ? value.slice() : value)),
+      objects: [...objects],
+    };
+  }
+
+  /** A kernel with the arguments of an earlier moment. It is good until the next call. */
+  withArguments({ values }: Arguments): Kernel {
+    this.spare ??= this.executable.createKernel(this.kernel.name);
+    this.spare.setArgs(...(values as KernelArg[]));
+    return this.spare;
+  }
+
+  copyArguments(from: ApiKernel): void {
+    const { values, objects } = from.snapshot();
+    for (const [index, value] of values.entries()) {
+      const object = objects[index];
+      const isStale = object && !this.session.objects.find(object.handle);
+      if (value !== undefined && !isStale) this.store(index, value, object);
+    }
+  }
+
+  /** A held launch does not stop the program from being built again, since it has its own executable. */
+  override release(): void {
+    super.release();
+    if (this.references === 0) this.program.kernelCount--;
+  }
+
+  private setObject(index: number, handle: number): void {
+    const { objects } = this.session;
+    const { kind, access } = this.kernel.args[index];
+    if (kind === "buffer" && handle === 0) this.store(index, null);
+    else if (kind === "buffer") {
+      const buffer = this.inContext(objects.get(ApiBuffer, handle));
+      this.store(index, buffer.bytes, buffer);
+    } else if (kind === "sampler") this.store(index, this.inContext(objects.get(ApiSampler, handle)).sampler);
+    else {
+      const image = this.inContext(objects.get(ApiImage, handle));
+      const forbidding =
+        (access === "write_only" ? 0 : CL.MEM_WRITE_ONLY) | (access === "read_only" ? 0 : CL.MEM_READ_ONLY);
+      if (image.flags & forbidding)
+        this.refuseArg("CL_INVALID_ARG_VALUE", index, `is ${access}, which the image's flags rule out.`);
+      this.store(index, image.pixels, image);
+    }
+  }
+
+  private inContext<T extends ApiObject>(object: T): T {
+    checkSameContext(this, object);
+    return object;
+  }
+
+  private store(index: number, value: KernelArg, object?: MemoryObject): void {
+    this.kernel.setArg(index, value);
+    this.current.values[index] = value;
+    this.current.objects[index] = object;
+  }
+
+  private refuseArg(code: ErrorName, index: number, problem: string): never {
+    const { type, name } = this.kernel.args[index];
+    return refuse(code, `Kernel '${this.kernel.name}': argument ${index} (${type} ${name}) ${problem}`);
+  }
+}
+
+const createKernel = (session: Session, program: ApiProgram, name: string): ApiKernel =>
+  new ApiKernel(session, program, program.executable.createKernel(name));
+
+export function clCreateKernel(session: Session, program: number, name: number): number {
+  return createKernel(session, session.objects.get(ApiProgram, program), session.heap.string(name)).handle;
+}
+
+export function clCreateKernelsInProgram(
+  session: Session,
+  handle: number,
+  capacity: number,
+  destination: number,
+  countResult: number,
+): void {
+  const program = session.objects.get(ApiProgram, handle);
+  const { heap } = session;
+  const { kernelNames } = program.executable;
+  heap.setWord(countResult, kernelNames.length);
+  if (destination === 0) return;
+  if (capacity < kernelNames.length) invalid(`There are ${kernelNames.length} kernels, but room for ${capacity}.`);
+  heap.check(destination, 4 * kernelNames.length);
+  for (const [index, name] of kernelNames.entries()) {
+    heap.setWord(destination + 4 * index, createKernel(session, program, name).handle);
+  }
+}
+
+export function clCloneKernel(session: Session, handle: number): number {
+  const original = session.objects.get(ApiKernel, handle);
+  const clone = createKernel(session, original.program, original.kernel.name);
+  clone.copyArguments(original);
+  return clone.handle;
+}
+
+export function clRetainKernel(session: Session, kernel: number): void {
+  session.objects.get(ApiKernel, kernel).retain();
+}
+
+export function clReleaseKernel(session: Session, kernel: number): void {
+  session.objects.get(ApiKernel, kernel).release();
+}
+
+export function clSetKernelArg(session: Session, kernel: number, index: number, size: number, pointer: number): void {
+  session.objects.get(ApiKernel, kernel).setArg(index, size, pointer);
+}

@@ -3,9 +3,10 @@
 import type { Binding } from "../../compiler/launch.js";
 import { BufferView } from "../buffers/buffer.js";
 import type { Pipeline } from "../engine/pipeline.js";
+import type { Tuner } from "../tuning/tuner.js";
 import { LOG_TAG } from "./arguments.js";
 import { Binder, type OwnedMemory } from "./bindings.js";
-import { KernelBase } from "./kernel.js";
+import { KernelBase, type Stopwatch } from "./kernel.js";
 import { type Packing, packedShape, packSmallest } from "./packing.js";
 import { Signature } from "./signature.js";
 import { Specialiser } from "./specialiser.js";
@@ -19,6 +20,8 @@ export class CompiledKernel extends KernelBase {
   private readonly specialiser: Specialiser | undefined;
   private readonly binder: Binder;
   private variant: Variant | undefined;
+  private tuner: Tuner | undefined;
+  private showing = false;
   private packing: Packing | undefined;
 
   constructor(
@@ -45,8 +48,24 @@ export class CompiledKernel extends KernelBase {
     if (this.specialiser?.launched(this.range.items)) this.settingChanged();
   }
 
+  protected override stopwatch(): Stopwatch | undefined {
+    const stopwatch = this.tuner?.launching(this.variant as Variant, this.range.items);
+    if (stopwatch) this.settingChanged();
+    return stopwatch;
+  }
+
+  /** Gives the best shader so far, and never a candidate that the next launch happens to try. */
+  override wgsl(...args: Parameters<KernelBase["wgsl"]>): string {
+    this.showing = true;
+    try {
+      return super.wgsl(...args);
+    } finally {
+      this.showing = false;
+    }
+  }
+
   protected select(): Pipeline {
-    const { engine, signature } = this;
+    const { engine, signature, range } = this;
     signature.update();
     let general = this.lookUp();
     this.packing = undefined;
@@ -56,7 +75,8 @@ export class CompiledKernel extends KernelBase {
       if (this.packing.byteLength > engine.info.limits.maxBufferBytes) throw this.tooManyBuffers();
     }
     this.checkFits(general);
-    this.variant = this.specialiser?.choose(general) ?? general;
+    this.tuner = this.specialiser?.choose(general);
+    this.variant = this.tuner?.choose(range.global, !this.showing && !range.part) ?? general;
     return this.variant.pipeline;
   }
 
@@ -83,7 +103,7 @@ export class CompiledKernel extends KernelBase {
     this.logs = shader.records.length > 0;
     this.gated = variant.readsRange;
     this.values.words[LOG_TAG] = variant.logTag;
-    this.range.fit(shader.itemsPerInvocation);
+    this.range.fit(shader.itemsPerInvocation, variant.shape.localSize);
   }
 
   private lookUp(): Variant {

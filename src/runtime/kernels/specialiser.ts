@@ -1,9 +1,10 @@
 // Builds shaders in which integer arguments and the global size are constants, once those have stopped changing.
-// The work is done in a later task, and launches use the general shader until it is ready.
+// They are built in the background, and launches use the general shader until one is ready.
 
 import { isInteger, typeOf } from "../../compiler/ir/types.js";
 import type { LaunchShape } from "../../compiler/launch.js";
 import { overrides } from "../testing.js";
+import { Tuner } from "../tuning/tuner.js";
 import { type Arguments, GLOBAL_SIZE } from "./arguments.js";
 import type { Specialisation, Variant } from "./variant.js";
 import type { Variants } from "./variants.js";
@@ -32,19 +33,19 @@ export class Specialiser {
     this.nextReview = PATIENCE;
   }
 
-  /** The most specialised form of `general` that is ready and fits the present inputs. */
-  choose(general: Variant): Variant {
+  /** The tuner of the most specialised form of `general` that is ready and fits the present inputs. */
+  choose(general: Variant): Tuner | undefined {
     if (general !== this.general) this.nextReview = Math.min(this.nextReview, this.launches + PATIENCE);
     this.general = general;
     let best: Specialisation | undefined;
     const { specialisations } = general;
     for (let i = 0; i < specialisations.length; i++) {
       const candidate = specialisations[i];
-      if (candidate.variant && candidate.inputs.length > (best?.inputs.length ?? -1) && this.fits(candidate))
+      if (candidate.tuner.ready && candidate.inputs.length > (best?.inputs.length ?? -1) && this.fits(candidate))
         best = candidate;
     }
     this.active = best;
-    return best?.variant ?? general;
+    return best?.tuner;
   }
 
   /** Gives true if the chosen shader no longer fits. */
@@ -91,8 +92,9 @@ export class Specialiser {
       (each) => steady.every((input) => each.inputs.includes(input)) && this.fits(each),
     );
     const worthwhile = steady.length > 0 || general.shader.improvable;
-    if (!known && worthwhile && specialisations.length < MOST_SPECIALISATIONS) this.request(general, steady);
-    return known?.variant !== undefined && known !== this.active;
+    const hasRoom = specialisations.length < MOST_SPECIALISATIONS;
+    if (!known && worthwhile && hasRoom && this.family.search.admitSpecialisation()) this.request(general, steady);
+    return known?.tuner.ready === true && known !== this.active;
   }
 
   /** The integer scalars that the shader reads, and the global size if it reads that. */
@@ -125,19 +127,12 @@ export class Specialiser {
       ),
       globalSize: inputs.includes(sizeInput) ? [x, y, z] : undefined,
     };
-    const specialisation: Specialisation = { inputs, indices, words: indices.map((index) => words[index]) };
-    general.specialisations.push(specialisation);
-
-    const build = async (): Promise<void> => {
-      const variant = await family.compileInBackground(shape);
-      if (variant.excessBuffers > 0) return;
-      await variant.pipeline.build();
-      specialisation.variant = variant;
-      family.engine.epoch++;
-    };
+    const tuner = new Tuner(family, general);
+    general.specialisations.push({ inputs, indices, words: indices.map((index) => words[index]), tuner });
     // The general shader is still right, so a failure costs only speed.
-    build().catch((error: unknown) => {
-      if (!family.engine.released) console.warn(`cleat: kernel '${family.kernel.name}' stays unspecialised.`, error);
+    tuner.run(shape).catch((error: unknown) => {
+      if (!family.engine.released)
+        console.warn(`cleat: kernel '${family.kernel.name}' could not be made faster.`, error);
     });
   }
 }

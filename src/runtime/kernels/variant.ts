@@ -6,6 +6,7 @@ import type { Engine } from "../engine/engine.js";
 import { Pipeline, READ_SLOT, type Slot, WRITE_SLOT } from "../engine/pipeline.js";
 import type { Resource } from "../engine/resource.js";
 import { MOST_STAGED_BYTES } from "../engine/staging.js";
+import type { Tuner } from "../tuning/tuner.js";
 import type { KernelSummary } from "../workers/summary.js";
 import { wordIndex, wordStarts } from "./arguments.js";
 import { slotOf } from "./bindings.js";
@@ -21,8 +22,7 @@ export interface Specialisation {
   /** The parameter words that the inputs must have, and their indices. */
   readonly words: readonly number[];
   readonly indices: readonly number[];
-  /** Absent until it is built, and for good if that fails. */
-  variant?: Variant;
+  readonly tuner: Tuner;
 }
 
 export class Variant {

@@ -3,6 +3,7 @@
 import { expect, test } from "vitest";
 import { builtinNames } from "../../src/compiler/front/builtins/signatures.js";
 import { compileProgram } from "../../src/compiler/front/compile.js";
+import { entry } from "../../src/compiler/maps.js";
 import { plainLaunch } from "../../src/compiler/offline.js";
 import { loadPartsFor } from "../../src/compiler/parts/load.js";
 import { loadedCode, loadedLibrary } from "../../src/compiler/parts/loaded.js";
@@ -26,16 +27,19 @@ function builds(source: string) {
   }
 }
 
+/** What is linked for a target is kept, and would cover for a missing part. So each set of parts has its own. */
+const targets = new Map();
+
 /** Compiles with no part but those that are loaded for this source, and gives their names. */
 async function partsOf(source: string, options = "") {
   for (const loaded of [loadedCode, loadedLibrary]) for (const part in loaded) delete loaded[part];
-  // What is linked for one target is kept, and would cover for a missing part.
-  const target = withChanges(CORE_TARGET, {});
   const program = compileProgram(source, { options });
-  await loadPartsFor(needsOf(program), target, program.options);
+  await loadPartsFor(needsOf(program), CORE_TARGET, program.options);
+  const parts = Object.keys({ ...loadedCode, ...loadedLibrary });
+  const target = entry(targets, parts.toSorted().join(), () => withChanges(CORE_TARGET, {}));
   const [kernel] = program.kernels;
   expect(compileShader(program, kernel, plainLaunch(kernel, {}), target).code, source).toContain("@compute");
-  return Object.keys({ ...loadedCode, ...loadedLibrary });
+  return parts;
 }
 
 /** Gives those of the two largest families of math functions that any of the sources loads. */

@@ -1,0 +1,83 @@
+// The tuner's decisions, on a pretend device whose times the test sets.
+
+import { expect, test } from "vitest";
+import { GPU_TUNING } from "../../src/compiler/target.js";
+import { Search } from "../../src/runtime/tuning/search.js";
+import { judge } from "../../src/runtime/tuning/trial.js";
+import { Tuner } from "../../src/runtime/tuning/tuner.js";
+
+const LIMITS = { maxWorkGroupSize: 1024, maxWorkItemSizes: [1024, 1024, 64] };
+const GLOBAL = [2 ** 20, 1, 1];
+const skips = (shape, pass) => !!shape.tuning?.skippedPasses?.includes(pass);
+
+/** Launches a kernel whose time `millisecondsOf` gives for each shape. Every shape has code of its own. */
+async function tune(millisecondsOf, { launches = 3000, timestamps = true, usesGroups = false } = {}) {
+  const built = [];
+  const variantOf = (shape) => ({
+    shape,
+    shader: { code: JSON.stringify(shape) },
+    excessBuffers: 0,
+    pipeline: { build: async () => built.push(shape) },
+  });
+  const general = variantOf({ args: [], workDim: 1, localSize: [256, 1, 1] });
+  const engine = { info: { timestamps }, target: { tuning: GPU_TUNING }, maxGroups: 65535, epoch: 0 };
+  const search = new Search(GPU_TUNING, LIMITS, usesGroups);
+  const tuner = new Tuner({ engine, search, compileInBackground: async (shape) => variantOf(shape) }, general);
+  tuner.run({ ...general.shape, hot: true });
+  for (let launch = 0; launch < launches; launch++) {
+    await Promise.resolve();
+    if (!tuner.ready) continue;
+    const variant = tuner.choose(GLOBAL, true);
+    tuner.launching(variant, GLOBAL[0])?.(millisecondsOf(variant.shape, launch));
+  }
+  return { tuner, built, best: tuner.choose(GLOBAL, false).shape };
+}
+
+test("a hot shader that is slower than the general one is dropped", async () => {
+  expect((await tune(({ hot }) => (hot ? 1.2 : 1))).best.hot).toBeUndefined();
+  expect((await tune(({ hot }) => (hot ? 1 : 1.2))).best.hot).toBe(true);
+});
+
+test("gains add up, and a choice that loses is left out", async () => {
+  const { best } = await tune(
+    (shape) =>
+      (shape.hot ? 1 : 2) *
+      (skips(shape, "coarsen") ? 0.8 : 1) *
+      (skips(shape, "stage-stores") ? 1.3 : 1) *
+      (shape.localSize[0] === 128 ? 0.9 : 1),
+  );
+  expect([skips(best, "coarsen"), skips(best, "stage-stores"), best.localSize]).toEqual([true, false, [128, 1, 1]]);
+});
+
+test("a smaller group is not used for a range that it would give too many groups", async () => {
+  const { tuner } = await tune(({ localSize }) => localSize[0] / 256);
+  expect(tuner.choose([128 * 65535, 1, 1], true).shape.localSize).toEqual([128, 1, 1]);
+  expect(tuner.choose([128 * 65535 + 1, 1, 1], true).shape.localSize).toEqual([256, 1, 1]);
+});
+
+test("a kernel that can see its groups keeps their size", async () => {
+  const { built } = await tune(({ localSize }) => localSize[0] / 256, { usesGroups: true });
+  expect(new Set(built.map(({ localSize }) => localSize[0]))).toEqual(new Set([256]));
+});
+
+test.each([
+  ["runs for long", 1, {}, 9],
+  ["is soon done with", 1, { launches: 40 }, 1],
+  ["takes no longer than a launch's overhead", 0.005, {}, 1],
+  ["cannot be timed", 1, { timestamps: false }, 1],
+])("a kernel that %s gets a bounded number of pipelines", async (_, milliseconds, settings, pipelines) => {
+  expect((await tune(() => milliseconds, settings)).built).toHaveLength(pipelines);
+});
+
+test.each([
+  ["alternates", (launch) => 1 + (launch % 2)],
+  ["dwindles", (launch) => 1 + 100 / (launch + 10)],
+  ["is rounded to 0.1 ms", (launch) => (launch % 7 < 2 ? 0.1 : 0)],
+])("work that %s does not pass for a difference between shaders", async (_, millisecondsAt) => {
+  const { best } = await tune((_, launch) => millisecondsAt(launch), { launches: 20000 });
+  expect(best).toEqual({ args: [], workDim: 1, localSize: [256, 1, 1], hot: true, tuning: {} });
+});
+
+test("one launch that was held up does not decide a trial", () => {
+  expect(judge([0.9, 0.9, 50, 0.9], [1, 1, 1, 1])).toBe("faster");
+});

@@ -2,7 +2,8 @@
 // copy in dist/min/, for pages that have no bundler, and with `--mode demo` the demo as a static site.
 
 import { resolve } from "node:path";
-import { defineConfig, type UserConfig } from "vite";
+import { type ConfigEnv, defineConfig, type PluginOption, type UserConfig } from "vite";
+import { cApi } from "./scripts/build/c-api.ts";
 import { precompiledLibrary } from "./scripts/build/library/plugin.ts";
 import { noWorkerTexts, packagedWorkers, WORKER_ENTRIES } from "./scripts/build/workers.ts";
 
@@ -39,13 +40,18 @@ const library = (minify: boolean): UserConfig["build"] => ({
   },
 });
 
-export default defineConfig(({ command, mode }) => ({
+function pluginsFor({ command, mode }: ConfigEnv): PluginOption[] {
+  if (command === "serve" || mode === "demo") return [noWorkerTexts()];
+  return mode === "min" ? [packagedWorkers()] : [packagedWorkers(), cApi()];
+}
+
+export default defineConfig((env) => ({
   base: "./",
-  plugins: [precompiledLibrary(), command === "build" && mode !== "demo" ? packagedWorkers() : noWorkerTexts()],
-  worker: { plugins: () => [precompiledLibrary()] },
+  plugins: [precompiledLibrary(), pluginsFor(env)],
+  worker: { plugins: () => [precompiledLibrary(), noWorkerTexts()] },
   resolve: {
     alias: { "cleat/algorithms": source("algorithms"), "cleat/compiler": source("compiler"), cleat: source("index") },
   },
   optimizeDeps: { entries: ["index.html"] },
-  build: mode === "demo" ? { outDir: "site", chunkSizeWarningLimit: 1000 } : library(mode === "min"),
+  build: env.mode === "demo" ? { outDir: "site", chunkSizeWarningLimit: 1000 } : library(env.mode === "min"),
 }));

@@ -9,6 +9,7 @@ import { BuildError } from "../compiler/errors.js";
 import { suggestion } from "../compiler/front/diagnostics.js";
 import type { CompiledProgram } from "../compiler/program.js";
 import { declarations, declarationsPath } from "./declarations.js";
+import { emccFlags } from "./emcc-flags.js";
 import { buildOption, compileFile } from "./files.js";
 import help from "./help.txt?raw";
 import { listIr, listWgsl, STAGES } from "./listings.js";
@@ -92,6 +93,10 @@ function reportingErrors(action: () => void): void {
 }
 
 function main(words: readonly string[]): void {
+  if (words[0] === "emcc-flags" && !words.some((word) => word === "--help" || word === "-h")) {
+    process.stdout.write(`${emccFlags(words.slice(1))}\n`);
+    return;
+  }
   const { values: flags, positionals, tokens } = parseFlags(words.filter((word) => !isBuildFlag(word)));
   if (flags.help || flags.version) {
     process.stdout.write(flags.help ? help : `${version}\n`);
@@ -101,7 +106,9 @@ function main(words: readonly string[]): void {
   if (name === undefined) throw new Error("no command; see 'cleat --help'");
   const command = COMMANDS.get(name);
   if (!command)
-    throw new Error(`unknown command '${name}'${suggestion(name, COMMANDS.keys()) || "; see 'cleat --help'"}`);
+    throw new Error(
+      `unknown command '${name}'${suggestion(name, [...COMMANDS.keys(), "emcc-flags"]) || "; see 'cleat --help'"}`,
+    );
   if (name === "ir" && flags.passes) {
     process.stdout.write(`${STAGES.join("\n")}\n`);
     return;

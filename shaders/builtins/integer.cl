@@ -12,7 +12,7 @@ ulong mul_hi(ulong x, ulong y) {
 
 // Reading a negative factor as unsigned adds 2^64 times the other factor to the product.
 long mul_hi(long x, long y) {
-  return (long)__mul_hi64((ulong)x, (ulong)y) - ((x >> 63) & y) - ((y >> 63) & x);
+  return (long)mul_hi((ulong)x, (ulong)y) - ((x >> 63) & y) - ((y >> 63) & x);
 }
 
 ulong mad_sat(ulong x, ulong y, ulong z) {

@@ -137,6 +137,7 @@ export const GPU_TUNING: Tuning = {
 export const QUICK_BUILD_TUNING: Tuning = {
   ...GPU_TUNING,
   skippedPasses: [
+    "constant-division",
     "hoist",
     "promote-places",
     "forward",

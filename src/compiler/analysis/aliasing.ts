@@ -46,6 +46,10 @@ export function synchronises(instr: Instr): boolean {
   return hasEffect(instr) || isCollective(instr);
 }
 
+/** Whether the work-items that run it must get there together, or can tell which others did. */
+export const isMeeting = (instr: Instr): boolean =>
+  instr.op === "barrier" || instr.op === "collective" || isCollective(instr) || isProcedureCall(instr);
+
 /** Whether `mayRead` or `mayWrite` can hold for an instruction. */
 export const concernsMemory = (instr: Instr): boolean => isAccess(instr) || synchronises(instr);
 

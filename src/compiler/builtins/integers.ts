@@ -1,5 +1,6 @@
 // The integer functions. The longer ones are in shaders/builtins/integer.cl.
 
+import { highLongProduct } from "../ir/long-products.js";
 import type { Value } from "../ir/nodes.js";
 import { integerKind, isLong, isSigned, laneBits, laneBytes, type Type, unsignedOf, withKind } from "../ir/types.js";
 import { saturate } from "./conversions.js";
@@ -58,8 +59,10 @@ export const INTEGERS: Expanders = {
   mul24: ({ b }, x, y) => b.binary("mul", x, y),
   mad24: ({ b }, x, y, z) => b.binary("add", b.binary("mul", x, y), z),
   mul_hi(site, x, y) {
-    const { b, type } = site;
-    return isLong(type) ? undefined : b.convert(b.binary("shr", fullProduct(site, x, y), laneBits(type)), type);
+    const { b, type, target } = site;
+    if (!isLong(type)) return b.convert(b.binary("shr", fullProduct(site, x, y), laneBits(type)), type);
+    // Written out, it shares its partial products with `x * y`. Until a kernel is hot, a call builds sooner.
+    return target.hot && !isSigned(type) ? highLongProduct(b, x, y) : undefined;
   },
   mad_hi: ({ b, call }, x, y, z) => b.binary("add", call("mul_hi", [x, y]), z),
   mad_sat(site, x, y, z) {

@@ -5,6 +5,7 @@ import { u32 } from "../../ir/builder.js";
 import type { CompareOp, Const, Func, Instr, Value } from "../../ir/nodes.js";
 import { Retyper } from "../../ir/retype.js";
 import { I32, isSigned, laneBytes, type Type, U32 } from "../../ir/types.js";
+import { highProduct } from "./word-products.js";
 
 export const lowerLongIntegers = (func: Func): Func => new LongIntegers().run(func);
 
@@ -77,13 +78,7 @@ class LongIntegers extends Retyper {
   private multiply([low, high]: Pair, other: Pair): Pair {
     const times = (a: Value, b: Value): Value => this.binary("mul", a, b);
     const plus = (a: Value, b: Value): Value => this.binary("add", a, b);
-    const bottom = (word: Value): Value => this.binary("and", word, 0xffff);
-    const top = (word: Value): Value => this.binary("shr", word, 16);
-    const [a0, a1, b0, b1] = [bottom(low), top(low), bottom(other[0]), top(other[0])];
-    // Each step is a 16-bit product plus at most two 16-bit terms, so none overflows.
-    const first = plus(times(a1, b0), top(times(a0, b0)));
-    const second = plus(times(a0, b1), bottom(first));
-    const carried = plus(plus(times(a1, b1), top(first)), top(second));
+    const carried = highProduct(this, low, other[0]);
     return [times(low, other[0]), plus(plus(carried, times(low, other[1])), times(high, other[0]))];
   }
 

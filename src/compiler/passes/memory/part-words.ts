@@ -3,7 +3,7 @@
 import { read, update, write } from "../../ir/arrays.js";
 import { type Builder, TRUE, u32 } from "../../ir/builder.js";
 import type { Storage, Value } from "../../ir/nodes.js";
-import { BOOL, typeOf, U32 } from "../../ir/types.js";
+import { typeOf, U32 } from "../../ir/types.js";
 
 export interface Part {
   /** The word, and the bit in it at which the part starts. */
@@ -28,25 +28,34 @@ export function storePart(b: Builder, storage: Storage, { index, shift, bytes, v
   }
 }
 
+/** No part of any buffer has this address. */
+const NOWHERE = 0xfffffff0;
+
 /**
- * The same for one or two bytes, but where neighbours in a subgroup fill whole words between them, they store those.
- * Each of them stores its word, so its own later accesses stay in order.
+ * The same for one or two bytes, but where neighbours in a subgroup fill a whole word between them, they store that.
+ * Each of them stores the word, so its own later accesses stay in order.
  */
 export function storePartTogether(b: Builder, storage: Storage, part: Part): void {
   const { index, shift, bytes, value } = part;
-  const address = b.binary("add", b.binary("shl", b.convert(index, U32), 2), b.binary("shr", shift, 3));
-  const from = (held: Value, distance: number): Value => b.intrinsic("subgroupShuffleXor", [held, u32(distance)]);
-  const ballot = b.intrinsic("countOneBits", [b.intrinsic("subgroupBallot", [TRUE], typeOf("u32", 4))]);
-  const present = b.lanes(ballot).reduce((sum, count) => b.binary("add", sum, count));
-  const misfits = [b.compare("ne", present, b.input("subgroup_size"))];
+  const lane = b.input("subgroup_invocation_id");
+  const active = b.extract(b.intrinsic("subgroupBallot", [TRUE], typeOf("u32", 4)), b.binary("shr", lane, 5));
+  const place = b.binary("shr", shift, Math.log2(8 * bytes));
+  const own = b.binary("add", b.binary("mul", b.convert(index, U32), 4 / bytes), place);
   let word = b.binary("shl", value, shift);
+  let isWhole: Value = TRUE;
   for (let distance = 1; distance * bytes < 4; distance *= 2) {
-    misfits.push(b.compare("ne", b.binary("xor", from(address, distance), address), distance * bytes));
-    word = b.binary("or", word, from(word, distance));
+    // The lane that holds the word's other half, if lanes and addresses rise together.
+    const partner = b.binary("add", lane, b.binary("sub", b.binary("xor", place, distance), place));
+    const from = (held: Value): Value => b.intrinsic("subgroupShuffle", [held, partner]);
+    const isNear = b.compare("lt", b.binary("xor", partner, lane), 32);
+    const isActive = b.compare("ne", b.binary("and", b.binary("shr", active, partner), 1), 0);
+    const fits = b.compare("eq", from(b.select(isWhole, own, NOWHERE)), b.binary("xor", own, distance));
+    isWhole = [isNear, isActive, fits].reduce((all, each) => b.binary("and", all, each), isWhole);
+    word = b.binary("or", word, from(word));
   }
   b.if(
-    b.intrinsic("subgroupAny", [b.any(misfits)], BOOL),
-    () => storePart(b, storage, part),
+    isWhole,
     () => write(b, storage, index, word),
+    () => storePart(b, storage, part),
   );
 }

@@ -5,6 +5,8 @@ import type { Local, Loop, Value } from "../../ir/nodes.js";
 import { contains, isNarrow, isPure } from "../../ir/walk.js";
 import type { Target } from "../../target.js";
 
+const MOST_TRIPS = 128;
+
 /** The most trips for which to unroll `loop` whole. `start` holds what is known of the locals that it changes. */
 export function unrollLimit(loop: Loop, start: ReadonlyMap<Local, Value>, target: Target): number {
   if (loop.unroll === 1) return 1;
@@ -14,7 +16,8 @@ export function unrollLimit(loop: Loop, start: ReadonlyMap<Local, Value>, target
   const freesMemory = countsThroughPrivateMemory(loop, start);
   if (!target.tuning.unrollsFreely) return tripsWithin(freesMemory ? 400 : 100, 16);
   // Constant indices let a private array live in registers, which is worth a great deal of code.
-  if (loop.unroll !== undefined || freesMemory) return target.hot ? tripsWithin(12_000, 128) : tripsWithin(500, 16);
+  const asked = loop.unroll === 0 || freesMemory ? MOST_TRIPS : Math.min(loop.unroll ?? 0, MOST_TRIPS);
+  if (asked) return target.hot ? tripsWithin(12_000, asked) : tripsWithin(500, Math.min(asked, 16));
   // Narrow loads at constant distances share their words, and a kernel with no loop can join its narrow stores.
   if (target.hot && contains(loop.body, isNarrow)) return tripsWithin(800, 32);
   // Drivers unroll a unit-step `for` by themselves, but not a loop that halves its counter.

@@ -2,14 +2,14 @@
 // starts. Any other counts its trips from 0 by 1, the only form in which Tint sees that a loop ends: it adds a
 // 64-bit counter to every other loop, and drivers then leave that loop as it is.
 
-import { synchronises } from "../../analysis/aliasing.js";
+import { isMeeting } from "../../analysis/aliasing.js";
 import { analyseIntegers, type Given } from "../../analysis/integers.js";
 import { analyseLoop, type CountedLoop } from "../../analysis/loops.js";
 import { emitTrips, type TripRange, tripRange } from "../../analysis/trip-count.js";
 import { FALSE, TRUE } from "../../ir/builder.js";
 import type { Body, Func, Instr, Local, Loop } from "../../ir/nodes.js";
 import { type Rewriter, rewrite } from "../../ir/rewrite.js";
-import { bodiesOf, contains, isAccess, walk } from "../../ir/walk.js";
+import { bodiesOf, contains, walk } from "../../ir/walk.js";
 import { addTo } from "../../maps.js";
 import type { Target } from "../../target.js";
 import { rangedUnrollLimit } from "../optimise/unroll-policy.js";
@@ -53,7 +53,7 @@ export function emitCertainTrip(b: Rewriter, loop: Loop, { test, staysWhen }: Co
 export const unrollByRanges = (func: Func, given: Given, target: Target): Func | undefined =>
   reshapeLoops(func, given, (b, loop, counted, { least, most }) => {
     // Work-items that make different numbers of trips must still meet at the same barrier.
-    const mayPart = least < most && contains(loop.body, (instr) => synchronises(instr) && !isAccess(instr));
+    const mayPart = least < most && contains(loop.body, isMeeting);
     if (mayPart || most > rangedUnrollLimit(loop, target)) return false;
     b.block("unrolled", (exit) => {
       b.redirect(loop.label, exit);

@@ -1,13 +1,14 @@
 // Runs a short counted loop several trips at a time, with the original loop behind it for the rest.
 // Drivers do this themselves only for a unit step and a constant bound.
 
+import { isMeeting } from "../../analysis/aliasing.js";
 import { costOfBody } from "../../analysis/cost.js";
 import { analyseLoop, type CountedLoop } from "../../analysis/loops.js";
 import { descends, emitTrips } from "../../analysis/trip-count.js";
 import type { Func, Instr, Local, Loop } from "../../ir/nodes.js";
 import { type Rewriter, rewrite } from "../../ir/rewrite.js";
 import { U32 } from "../../ir/types.js";
-import { constantOf, contains, isCollective } from "../../ir/walk.js";
+import { constantOf, contains } from "../../ir/walk.js";
 import type { Target } from "../../target.js";
 import { emitCertainTrip } from "./counted-loops.js";
 
@@ -25,25 +26,29 @@ export function unrollPartly(func: Func, { hot, tuning }: Target): Func {
   if (!contains(func.body, (instr) => instr.op === "loop")) return func;
   const startsConstant = new Map<Local, boolean>();
   return rewrite(func, (b, instr, args) => {
-    if (instr.op === "set") startsConstant.set(instr.local, args[0].op === "const");
+    if (instr.op === "set")
+      startsConstant.set(instr.local, args[0].op === "const" && startsConstant.get(instr.local) !== false);
     const factor = instr.op === "loop" ? factorFor(instr, hot, tuning.tripsAtATime) : 1;
     if (instr.op !== "loop" || factor < 2) return undefined;
     const { counted } = analyseLoop(instr);
-    if (!counted) return hot ? repeatBody(b, instr, Math.ceil(factor / 2)) : undefined;
-    const { step, bound, local, leavesEarly } = counted;
-    const driverWill = Math.abs(Number(constantOf(step))) === 1 && bound.op === "const" && startsConstant.get(local);
+    const isFixed = counted?.bound.op === "const" && counted.step.op === "const" && startsConstant.get(counted.local);
+    // Copies of a barrier are only met by all if every work-item makes the same trips.
+    if (contains(instr.body, isMeeting))
+      return hot && isFixed && !counted.leavesEarly ? splitLoop(b, instr, counted, factor) : undefined;
+    if (!counted)
+      return hot || instr.unroll ? repeatBody(b, instr, instr.unroll ? factor : Math.ceil(factor / 2)) : undefined;
+    const { step, leavesEarly } = counted;
+    const driverWill = isFixed && Math.abs(Number(constantOf(step))) === 1;
     // A driver would not go on to join the loads of neighbouring trips.
     const isWorthIt = leavesEarly ? hot : !driverWill || (hot && contains(instr.body, readsBuffer));
-    return isWorthIt ? splitLoop(b, instr, counted, factor) : undefined;
+    return isWorthIt || instr.unroll ? splitLoop(b, instr, counted, factor) : undefined;
   });
 }
 
 function factorFor({ body, unroll }: Loop, hot: boolean | undefined, most: number): number {
-  const isObstacle = (instr: Instr): boolean =>
-    instr.op === "loop" || instr.op === "barrier" || instr.op === "printf" || isCollective(instr);
-  if (contains(body, isObstacle)) return 1;
   const cost = costOfBody(body);
   if (unroll) return Math.min(unroll, MOST_ASKED.trips, Math.floor(MOST_ASKED.cost / cost));
+  if (contains(body, ({ op }) => op === "loop" || op === "printf")) return 1;
   if (cost <= MEDIUM_TRIP) return cost <= SHORT_TRIP ? most : most >> 1;
   // Most trips may well skip a long branch.
   const everyTrip = costOfBody(body.filter((instr) => instr.op !== "if"));

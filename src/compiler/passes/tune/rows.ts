@@ -2,6 +2,7 @@
 
 import { Aliasing } from "../../analysis/aliasing.js";
 import { launchFacts } from "../../analysis/launch-facts.js";
+import { divideByConstants } from "../optimise/constant-division.js";
 import { forwardAccesses } from "../optimise/forward.js";
 import { hoistInvariants } from "../optimise/hoist.js";
 import { optimise } from "../optimise/index.js";
@@ -32,6 +33,8 @@ export const BEFORE_FENCES: readonly Pass[] = [
     thenOptimise: true,
     run: (func, { launch }) => propagateRanges(func, launchFacts(launch)),
   },
+  // Only the divisions that the ranges could not narrow are left.
+  { name: "constant-division", scope: "functions", needs: ["no built-ins"], optional: true, run: divideByConstants },
   {
     name: "unroll-by-ranges",
     scope: "procedures",

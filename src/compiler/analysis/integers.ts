@@ -23,7 +23,7 @@ import { assignedLocals, bodiesOf, isExit, isFree } from "../ir/walk.js";
 import { ScopedMap } from "./scoped-map.js";
 
 /** A loop whose locals have not settled after this many rounds is given up on. */
-const MOST_ROUNDS = 10;
+const MOST_ROUNDS = 12;
 /** How far a test's outcome is followed back into the values that made its operands. */
 const DEEPEST_ASSUMPTION = 8;
 
@@ -207,11 +207,15 @@ function satisfying(type: Type, a: Fact, op: CompareOp, b: Fact): Fact | undefin
   return min > max ? undefined : bounded(type, min, max);
 }
 
-/** Moves a bound that is still moving straight to zero or to the end of its type, so that few rounds are needed. */
+/**
+ * Moves a bound that is still moving a long way at once, so that few rounds are needed. It first stops short of the
+ * type's end, where a test such as `i + 4 < n` can still be seen not to wrap.
+ */
 function widen(type: Type, old: Fact, joined: Fact): Fact {
   const any = anyOf(type);
   const min = joined.min === old.min ? old.min : joined.min >= 0 ? 0 : any.min;
-  const max = joined.max === old.max ? old.max : any.max;
+  const short = Math.floor(Math.min(any.max / 2, 2 ** 48));
+  const max = joined.max === old.max ? old.max : joined.max <= short ? short : any.max;
   const kept = lowMask(knownLowBits(joined));
   return bounded(type, min, max, joined.zeros & kept, joined.ones & kept);
 }

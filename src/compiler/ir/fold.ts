@@ -4,7 +4,16 @@
 import { upperBound } from "./bounds.js";
 import type { Builder } from "./builder.js";
 import type { BinaryOp, CompareOp, Const, Instr, InstrOf, Load, Scalar, Value } from "./nodes.js";
-import { foldBinary, foldBitcast, foldCompare, foldConvert, foldUnary, normalize, readScalar } from "./scalars.js";
+import {
+  foldBinary,
+  foldBitcast,
+  foldCompare,
+  foldConvert,
+  foldUnary,
+  normalize,
+  readScalar,
+  writeScalar,
+} from "./scalars.js";
 import { accessBytes, BOOL, isFloat, isInteger, isUnsigned, laneBits, laneBytes, laneOf, type Type } from "./types.js";
 import { constantOf, fixedPlace, isConstant, sameValue } from "./walk.js";
 
@@ -188,11 +197,23 @@ function foldReinterpretation(b: Builder, instr: Instr): Value | undefined {
   const [value] = instr.args;
   if (value.type === type) return value;
   if (value.op === "bitcast") return b.bitcast(value.args[0], type);
-  if (value.type.lanes !== type.lanes) return undefined;
+  if (value.type.lanes !== type.lanes)
+    return isInteger(type) && isInteger(value.type) && isConstant(value) ? regroupLanes(b, value, type) : undefined;
   if (isInteger(type) && isInteger(value.type)) return b.convert(value, type);
   if (type.kind === "pointer") return constantOf(value) === 0 ? b.constant(type, 0) : undefined;
   return onConstants(b, instr, (x) => foldBitcast(laneOf(value.type), laneOf(type), x));
 }
+
+/** The bytes of a constant integer, as integers of another width. */
+function regroupLanes(b: Builder, value: Value, type: Type): Value {
+  const view = new DataView(new ArrayBuffer(accessBytes(type)));
+  for (const [index, lane] of b.lanes(value).entries())
+    writeScalar(view, index * laneBytes(value.type), lane.type, (lane as Const).value);
+  return b.construct(lanesIn(view, type).map((lane) => b.constant(laneOf(type), lane)));
+}
+
+const lanesIn = (view: DataView, type: Type): Scalar[] =>
+  Array.from({ length: type.lanes }, (_, lane) => readScalar(view, lane * laneBytes(type), laneOf(type)));
 
 /** The vector whose lanes these are, in order. */
 function wholeVector(lanes: readonly Value[]): Value | undefined {
@@ -216,7 +237,7 @@ function foldTableLoad(b: Builder, { args, type }: Load): Value | undefined {
   if (!bytes || place.variable.pointers?.length || type.kind === "pointer" || type === BOOL) return undefined;
   if (place.offset < 0 || place.offset + accessBytes(type) > bytes.length) return undefined;
   const view = new DataView(bytes.buffer, bytes.byteOffset + place.offset);
-  const lanes = Array.from({ length: type.lanes }, (_, lane) => readScalar(view, lane * laneBytes(type), laneOf(type)));
+  const lanes = lanesIn(view, type);
   return lanes.some(Number.isNaN) ? undefined : b.construct(lanes.map((lane) => b.constant(laneOf(type), lane)));
 }
 

@@ -13,6 +13,7 @@ import { coarsen, ITEMS } from "./coarsen.js";
 import { combineAccesses } from "./combine.js";
 import { countTripsByOne, unrollByRanges } from "./counted-loops.js";
 import { delayStores } from "./delay-stores.js";
+import { inlineConstantCalls } from "./inline-constants.js";
 import { unrollPartly } from "./partial-unroll.js";
 import { placePrivateArrays } from "./private-arrays.js";
 import { stageStores } from "./stage-stores.js";
@@ -25,6 +26,15 @@ const mayReshape = ({ options, target }: Settings): boolean => !options.checkBou
 
 /** The general optimisations. They may bring floats together, so they come before the floats are guarded. */
 export const BEFORE_FENCES: readonly Pass[] = [
+  {
+    name: "inline-constants",
+    scope: "procedures",
+    needs: ["no built-ins"],
+    optional: true,
+    thenOptimise: true,
+    applies: ({ target, options }) => target.hot && !options.checkBounds,
+    run: inlineConstantCalls,
+  },
   {
     name: "ranges",
     scope: "procedures",

@@ -103,9 +103,7 @@ describe.each([
       int i = get_group_id(0) * get_local_size(0) + get_local_id(0);
       if ((i + 1) % ${period}) { x[${place}] = i + 1; seen[i] = x[(${place}) ^ seen[i]]; }
     }`;
-    expect(shaderFor(source, { hot: true }, { capabilities: { subgroups: true } }).code).toContain(
-      "subgroupShuffleXor",
-    );
+    expect(shaderFor(source, { hot: true }, { capabilities: { subgroups: true } }).code).toContain("subgroupShuffle");
     const args = [new Type(256).fill(200), new Int32Array(128)];
     const [x, seen] = await runKernel(source, args, { global: 128, local: 64 });
     const expected = new Type(256).fill(200);

@@ -100,7 +100,8 @@ async function run({ seed, source }: Request): Promise<Results> {
   const context = await open(mode);
   const { queue } = context;
   const random = new Random(~seed);
-  const built = await context.buildProgram(source, { options: `-D${SHIFTED_BY_HOST} ${mode.options ?? ""}` });
+  const options = `-D${SHIFTED_BY_HOST} ${mode.options ?? ""} ${generated.host.options ?? ""}`;
+  const built = await context.buildProgram(source, { options });
   const program = random.chance(0.25) ? await context.loadProgram(built.binary()) : built;
   const layout = new Layout(context, generated, random);
   try {

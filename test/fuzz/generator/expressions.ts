@@ -4,6 +4,7 @@
 import { times } from "../random.js";
 import { choice, integerBuiltin } from "./builtins.js";
 import { callHelper } from "./helpers.js";
+import { laterBuiltin } from "./later-builtins.js";
 import { anyShape, index, isNumeric, pointerTo, search, swizzle } from "./places.js";
 import { fromReals } from "./reals.js";
 import { pointerType, type Scope } from "./scope.js";
@@ -237,6 +238,7 @@ function integerOperation(scope: Scope, type: Numeric, depth: number): Part {
     [lanes === 1 && 1.5, () => cast(condition(scope, depth), INT, type)],
     [lanes > 1 && 1.5, () => compareVectors(scope, type, depth)],
     [unit.has("builtins") && 8, () => integerBuiltin(scope, type, depth)],
+    [unit.has("later") && lanes === 1 && 3, () => laterBuiltin(scope, type, Math.min(depth, 1))],
     [unit.has("reals") && lanes <= 8 && 10, () => fromReals(scope, type, Math.min(depth, 1))],
   ]);
 }

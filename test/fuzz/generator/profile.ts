@@ -22,10 +22,11 @@ const FEATURES = {
   float: 0.25,
   half: 0.5,
 };
-export type Feature = keyof typeof FEATURES;
+/** `later` is the built-ins that came after OpenCL C 1.2. */
+export type Feature = keyof typeof FEATURES | "later";
 
 export interface Profile {
-  readonly features: Readonly<Record<Feature, number>>;
+  readonly features: Readonly<Partial<Record<Feature, number>>>;
   /** The fewest and the most statements. */
   readonly statements: readonly [number, number];
   /** Global sizes for kernels that use no work-groups. */
@@ -82,14 +83,21 @@ const LOOPING: Profile = {
   looping: true,
 };
 
+const LATER: Profile = {
+  ...SHORT,
+  features: { ...FEATURES, groups: 0.8, reals: 0.05, later: 1 },
+  statements: [3, 12],
+};
+
 export function profileOf(seed: number): Profile {
+  if (seed > 900_000) return LATER;
   if (seed <= 100_000) return LONG;
   if (seed <= 200_000) return SHORT;
   return seed <= 300_000 ? STREAMING : LOOPING;
 }
 
 export function chooseFeatures({ features }: Profile, random: Random): Set<Feature> {
-  return new Set((Object.keys(features) as Feature[]).filter((feature) => random.chance(features[feature])));
+  return new Set((Object.keys(features) as Feature[]).filter((feature) => random.chance(features[feature] ?? 0)));
 }
 
 export interface Launch {

@@ -4,12 +4,14 @@ import type { Case } from "../../cases/case.js";
 import { Random, times } from "../random.js";
 import { barrier, LOCAL_ID, ownSlice, synchronised, type Tile } from "./barriers.js";
 import { condition, expression, initialiser } from "./expressions.js";
+import { WIDE_COUNTERS } from "./later-builtins.js";
 import { loopingPattern } from "./looping.js";
 import { KernelParameters } from "./parameters.js";
 import { chooseFeatures, chooseLaunch, type Launch, type Profile, profileOf } from "./profile.js";
 import { type Place, readOnly, type Scope, Unit, variable } from "./scope.js";
 import { COUNTER_OPERATIONS, observe, statements } from "./statements.js";
 import { streamingPattern } from "./streaming.js";
+import { SUB_GROUP_SIZES, type Teams, teamAttribute, teamMemory, teamStatement } from "./teams.js";
 import { code, type Part, print, sealed, type Tree } from "./tree.js";
 import {
   type ArrayType,
@@ -48,6 +50,7 @@ class KernelMaker {
   private readonly launch: Launch;
   private readonly items: number;
   private readonly groupItems: number;
+  private readonly teams?: Teams;
   private readonly places: Place[] = [];
   private readonly counters: Place<ArrayType>[] = [];
   private readonly tiles: Tile[] = [];
@@ -63,6 +66,8 @@ class KernelMaker {
     this.launch = chooseLaunch(profile, this.unit.has("groups"), random);
     this.items = product(this.launch.global);
     this.groupItems = product(this.launch.local);
+    if (this.unit.has("later") && this.unit.has("groups"))
+      this.teams = { items: this.groupItems, size: random.pick(SUB_GROUP_SIZES) };
   }
 
   make(): Generated {
@@ -75,11 +80,12 @@ class KernelMaker {
     const { inputs, alignments, shifts, args, declarations, checked } = params;
     return {
       seed: this.seed,
-      tree: code`${extension}${unit.definitions}kernel void ${kernel}(${declarations.join(", ")}) {\n${this.prologue}${body}}`,
+      tree: code`${extension}${unit.definitions}${this.teams ? teamAttribute(this.teams) : ""}kernel void ${kernel}(${declarations.join(", ")}) {\n${this.prologue}${body}}`,
       inputs,
       alignments,
       shifts,
       host: {
+        options: unit.has("later") ? "-cl-std=CL2.0" : undefined,
         buffers: Object.fromEntries(
           Object.entries(inputs).map(([name, { length }]) => [name, { type: "uchar", length, init: "bits" }]),
         ),
@@ -99,6 +105,11 @@ class KernelMaker {
     times(random.between(0, streaming ? 2 : 1), () => this.addCount());
     if (streaming && random.chance(0.5)) this.addWindow();
     if (unit.has("atomics")) this.addCounters();
+    if (unit.has("later")) {
+      const shape = { element: numeric("ulong"), length: WIDE_COUNTERS, space: "global", writable: true } as const;
+      this.params.addBuffer("wide", shape, 8);
+    }
+    if (this.teams) this.prologue.push(teamMemory(this.teams));
     if (unit.has("groups")) times(random.between(1, 2), () => this.addLocalTile());
     times(random.between(1, 3), (i) => this.addSlices(i === 0 || random.chance(0.5)));
   }
@@ -110,6 +121,11 @@ class KernelMaker {
     const scope = { ...this.scope(), exits: [(): Part => "{ out[gid] = ~h; return; }"] };
     const pattern = (at: Scope): Part | undefined =>
       streaming && random.chance(0.75) ? (looping ? loopingPattern : streamingPattern)(at) : undefined;
+    const { teams } = this;
+    if (teams) {
+      const together = (at: Scope): Part | undefined => (random.chance(0.6) ? teamStatement(at, teams) : undefined);
+      return synchronised(scope, this.tiles, unit.budget, finish, together);
+    }
     if (unit.has("groups"))
       return [
         pattern(this.scope()) ?? "",

@@ -4,6 +4,7 @@ import { times } from "../random.js";
 import { control } from "./control.js";
 import { adapt, condition, divisor, expression, initialiser, value } from "./expressions.js";
 import { callHelper } from "./helpers.js";
+import { wideAtomic } from "./later-builtins.js";
 import { anyShape, index, isArray, isNumeric, pointerPlace, pointerTo, search, writablePlaces } from "./places.js";
 import { fromReals, storeHalves } from "./reals.js";
 import { type Place, pointerType, readOnly, type Scope, variable, within, withPlace } from "./scope.js";
@@ -144,6 +145,7 @@ export function anyStatement(scope: Scope): Part {
     [unit.has("vectors") && 0.7, () => vectorStore(scope)],
     [unit.has("reals") && 3, () => code`h += ${fromReals(scope, UINT, 1)};`],
     [unit.has("reals") && unit.has("half") && 3, () => storeHalves(scope)],
+    [unit.has("later") && scope.calls === 0 && 2, () => wideAtomic(scope, "wide")],
     [unit.has("atomics") && 3, () => (random.chance(0.6) ? count(scope) : ownAtomic(scope))],
   ]);
 }

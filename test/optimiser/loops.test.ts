@@ -109,6 +109,13 @@ describe("partial-unroll", () => {
 });
 
 describe("optimise", () => {
+  test("puts a word's bytes back together", () => {
+    const source = kernelOf(
+      "uint w = n; out[i] = (w & 255) | (w >> 8 & 255) << 8 | (w >> 16 & 255) << 16 | w >> 24 << 24;",
+    );
+    expect(around("optimise", source, { shown: /^(and|or|sh)/ }).after).toBe("");
+  });
+
   test("shares loads, makes selects, unrolls, and keeps a private array in registers", () => {
     const source = kernelOf("int a[2]; for (int j = 0; j < 2; j++) a[j] = in[i]; if (n) a[1]++; out[i] = a[0] * a[1];");
     expect(around("optimise", source, { shown: /^(load|store|select)/ })).toEqual({

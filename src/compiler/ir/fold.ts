@@ -14,7 +14,18 @@ import {
   readScalar,
   writeScalar,
 } from "./scalars.js";
-import { accessBytes, BOOL, isFloat, isInteger, isUnsigned, laneBits, laneBytes, laneOf, type Type } from "./types.js";
+import {
+  accessBytes,
+  BOOL,
+  isFloat,
+  isInteger,
+  isUnsigned,
+  isWord,
+  laneBits,
+  laneBytes,
+  laneOf,
+  type Type,
+} from "./types.js";
 import { constantOf, fixedPlace, isConstant, sameValue } from "./walk.js";
 
 export const OPPOSITE = { eq: "ne", ne: "eq", lt: "ge", ge: "lt", gt: "le", le: "gt" } as const;
@@ -108,7 +119,7 @@ function foldIntegerIdentity(b: Builder, op: BinaryOp, left: Value, right: Value
     const first = constantOf(left);
     if (first !== undefined && COMMUTATIVE.has(op)) return b.binary(op, right, left);
     if (Number(first) === 0 && (op === "shl" || op === "shr")) return left;
-    if (left !== right) return undefined;
+    if (left !== right) return op === "or" ? joinMasks(b, left, right) : undefined;
     if (op === "and" || op === "or") return left;
     return op === "sub" || op === "xor" ? b.constant(type, 0) : undefined;
   }
@@ -129,6 +140,24 @@ function foldIntegerIdentity(b: Builder, op: BinaryOp, left: Value, right: Value
     return b.binary(op, left.args[0], b.binary(op, left.args[1], right));
   }
   return undefined;
+}
+
+/** A word with only some of its bits kept, each in its own place, however it was shifted about on the way. */
+function maskedWord(value: Value): { word: Value; mask: number } {
+  const [inner, amount] = value.args;
+  if (amount?.op !== "const") return { word: value, mask: -1 };
+  const known = Number(amount.value);
+  if (value.op === "and") return { word: inner, mask: known };
+  const field = value.op === "shl" ? maskedWord(inner) : undefined;
+  const isShiftedBack = field?.word.op === "shr" && sameValue(field.word.args[1], amount);
+  return isShiftedBack ? { word: field.word.args[0], mask: field.mask << known } : { word: value, mask: -1 };
+}
+
+/** Puts back together a word that was taken apart into bytes. */
+function joinMasks(b: Builder, left: Value, right: Value): Value | undefined {
+  if (!isWord(left.type)) return undefined;
+  const [first, second] = [maskedWord(left), maskedWord(right)];
+  return first.word === second.word ? b.binary("and", first.word, first.mask | second.mask) : undefined;
 }
 
 function foldTest(b: Builder, op: CompareOp, left: Value, right: Value, type: Type): Value | undefined {
@@ -245,5 +274,7 @@ function foldIntegerIntrinsic(b: Builder, instr: InstrOf<"intrinsic">): Value | 
   if (instr.fn === "min") return onConstants(b, instr, (x, y) => Math.min(Number(x), Number(y)));
   if (instr.fn === "max") return onConstants(b, instr, (x, y) => Math.max(Number(x), Number(y)));
   if (instr.fn === "abs") return onConstants(b, instr, (x) => Math.abs(Number(x)));
+  if (instr.fn === "countOneBits")
+    return onConstants(b, instr, (x) => (Number(x) >>> 0).toString(2).replaceAll("0", "").length);
   return instr.fn === "countLeadingZeros" ? onConstants(b, instr, (x) => Math.clz32(Number(x))) : undefined;
 }

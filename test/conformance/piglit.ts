@@ -34,6 +34,9 @@ function reasonToSkip(config: Settings): string | undefined {
   return config.device_regex ? "for one vendor" : undefined;
 }
 
+const optionsOf = ({ build_options, clc_version_min }: Settings): string | undefined =>
+  build_options ?? (Number(clc_version_min) > 12 ? "-cl-std=CL2.0" : undefined);
+
 function create(context: Context, { kind, data, isNull, settings }: Argument, isLocal: boolean): KernelArg {
   if (kind === "value") return bytesOf(data);
   if (kind === "sampler") {
@@ -110,7 +113,7 @@ async function run(context: Context, path: string): Promise<Outcome[]> {
   const { source, config, tests } = parsed;
   let building: Promise<Program> | undefined;
   async function attempt(test: Test | undefined): Promise<void> {
-    building ??= context.buildProgram(source, { options: config.build_options });
+    building ??= context.buildProgram(source, { options: optionsOf(config) });
     if (config.expect_build_fail === "true") {
       if (!((await building.catch((error) => error)) instanceof CLError)) throw new Error("must be refused");
       return;

@@ -33,17 +33,15 @@ export const hasAny = (b: Builder, mask: Mask): Value =>
 export const countLanes = (b: Builder, mask: Mask): Value =>
   mask.map((word) => b.intrinsic("countOneBits", [word])).reduce((sum, count) => b.binary("add", sum, count));
 
-/** The lane that `fn` finds in the first of the words, taken in this order, that is not empty. */
-function findLane(b: Builder, words: readonly [number, Value][], fn: string): Value {
-  const laneIn = ([index, word]: [number, Value]): Value =>
-    b.binary("add", b.intrinsic(fn, [word]), index * WORD_LANES);
-  const [last, ...others] = words.toReversed();
-  return others.reduce((found, each) => b.select(b.compare("ne", each[1], 0), laneIn(each), found), laneIn(last));
+/** The lane that `fn` finds in the last of these words that is not empty. */
+function findLane(b: Builder, mask: Mask, order: readonly number[], fn: string): Value {
+  const lanes = mask.map((word, index) => b.binary("add", b.intrinsic(fn, [word]), index * WORD_LANES));
+  return order.reduce((found, index) => b.select(b.compare("ne", mask[index], 0), lanes[index], found), lanes[0]);
 }
 
-export const lowestLane = (b: Builder, mask: Mask): Value => findLane(b, [...mask.entries()], "firstTrailingBit");
-export const highestLane = (b: Builder, mask: Mask): Value =>
-  findLane(b, [...mask.entries()].reverse(), "firstLeadingBit");
+export const lowestLane = (b: Builder, mask: Mask): Value =>
+  findLane(b, mask, [...mask.keys()].reverse(), "firstTrailingBit");
+export const highestLane = (b: Builder, mask: Mask): Value => findLane(b, mask, [...mask.keys()], "firstLeadingBit");
 
 /** The `count` lanes from `start` on, renumbered from 0. `count` is a power of two that divides `start`. */
 export function sliceLanes(b: Builder, wordAt: (index: Value) => Value, start: Value, count: number): Mask {

@@ -139,7 +139,7 @@ const isBuiltInType = (type: CType): boolean => type.kind !== "pointer" || type.
 export function resolveBuiltin(
   name: string,
   args: readonly CType[],
-  options: { readonly version?: number; readonly subgroups?: boolean; readonly library: boolean },
+  options: { readonly version?: number; readonly library: boolean },
 ): Resolution {
   const isDeclared = PRIMITIVE_NAME.test(name) ? options.library : isBuiltin(name);
   if (!isDeclared) return { error: `use of undeclared identifier '${name}'` };

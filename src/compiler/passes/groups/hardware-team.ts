@@ -41,7 +41,8 @@ export class HardwareTeam implements Team {
     const subgroup = hasId ? b.input("subgroup_id") : b.binary("div", b.input("local_invocation_index"), width);
     const { part, invocation } = this;
     this.size = part ? u32(part) : width;
-    this.lane = part ? b.binary("rem", invocation, part) : invocation;
+    // Even where it changes nothing, the remainder shows later passes the lane's range.
+    this.lane = b.binary("rem", invocation, part ?? this.widest);
     this.id = part ? b.binary("div", b.binary("add", b.binary("mul", subgroup, width), invocation), part) : subgroup;
   }
 

@@ -6,6 +6,7 @@ import { fromWords, toWords } from "../../ir/bits.js";
 import { addressOf, type Builder, FALSE, NO_ARGS, TRUE, u32 } from "../../ir/builder.js";
 import type { Combiner, Value } from "../../ir/nodes.js";
 import { U32, VOID } from "../../ir/types.js";
+import { constantOf } from "../../ir/walk.js";
 import { entry } from "../../maps.js";
 import { combine, identityOf } from "./combiners.js";
 import type { Gathered, Team } from "./team.js";
@@ -47,16 +48,21 @@ export class Board {
     const identity = identityOf(b, combiner, x.type);
     const [total, before] = [b.local("total", identity), b.local("before", identity)];
     const follows = b.local("follows", FALSE);
-    const takeSlot = (index: Value): void => {
-      const slot = b.binary("add", start, index);
-      const word = this.filledWord(b.binary("div", this.slots > WORD_LANES ? slot : u32(0), WORD_LANES));
+    const takeSlot = (slot: Value, word: Value): void => {
       const isFilled = b.compare("ne", b.binary("and", b.binary("shr", word, slot), 1), 0);
       const soFar = b.get(total);
       b.set(before, b.select(b.compare("eq", slot, this.own), soFar, b.get(before)));
       b.set(follows, b.binary("or", b.get(follows), b.binary("and", isFilled, b.compare("lt", slot, this.own))));
       b.set(total, b.select(isFilled, combine(b, combiner, soFar, this.valueIn(slot, x)), soFar));
     };
-    this.whileMarked(posts, () => b.repeat(count, takeSlot));
+    const wordOf = (slot: Value): Value => this.filledWord(b.binary("div", slot, WORD_LANES));
+    this.whileMarked(posts, () => {
+      const onlyWord = Number(constantOf(count)) <= WORD_LANES ? wordOf(start) : undefined;
+      b.repeat(count, (index) => {
+        const slot = b.binary("add", start, index);
+        takeSlot(slot, onlyWord ?? wordOf(slot));
+      });
+    });
     const exclusive = b.get(before);
     const inclusive = combine(b, combiner, exclusive, x);
     return { reduce: b.get(total), exclusive, inclusive, isFirst: b.not(b.get(follows)) };

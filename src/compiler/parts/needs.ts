@@ -68,7 +68,10 @@ export function needsOf({ kernels, options }: CompiledProgram): Needs {
   const finder = new NeedsFinder(options);
   for (const { func, args } of kernels) {
     finder.addFunc(func);
-    if (args.some(({ kind }) => kind === "image")) finder.needs.parts.add("images");
+    const images = args.filter(({ kind }) => kind === "image");
+    if (images.length) finder.needs.parts.add("images");
+    // An image of halves may be held in a buffer, where the shader converts them.
+    if (images.some(({ readOnly, type }) => !readOnly || type === "image1d_buffer_t")) finder.needs.parts.add("soft");
   }
   return finder.needs;
 }

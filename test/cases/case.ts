@@ -43,6 +43,7 @@ export interface PreparedCase {
   enqueue(): void;
   /** Gives the buffers their first contents again. */
   restore(): void;
+  read(name: string): Promise<ArrayBufferView>;
   /** Throws at the first difference from the expected bytes. */
   check(expectedOf: (name: string) => ArrayBufferView): Promise<void>;
   release(): void;
@@ -86,8 +87,10 @@ export async function prepareCase(
     );
     return { kernel, repeat, range: { global, local, offset } };
   });
+  const read = (name: string) => (name in images ? queue.readImage(images[name]) : queue.readBuffer(buffers[name]));
   return {
     buildLog: program.buildLog,
+    read,
     enqueue() {
       for (const { kernel, repeat, range } of steps) {
         for (let i = 0; i < repeat; i++) queue.enqueueKernel(kernel, range);
@@ -100,8 +103,7 @@ export async function prepareCase(
     },
     async check(expectedOf) {
       for (const [name, rule] of Object.entries(test.check)) {
-        const result = await (name in images ? queue.readImage(images[name]) : queue.readBuffer(buffers[name]));
-        const problem = mismatch(test.buffers[name].type, rule, result, expectedOf(name));
+        const problem = mismatch(test.buffers[name].type, rule, await read(name), expectedOf(name));
         if (problem) throw new Error(name + problem);
       }
     },

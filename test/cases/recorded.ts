@@ -19,6 +19,16 @@ export const caseNames: readonly string[] = Object.keys(sources).map((path) => p
 const decode = (base64: string): Uint8Array => Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0));
 const sortedLines = (text: string): string => text.split("\n").sort().join("\n");
 
+export async function loadCase(name: string) {
+  const [source, recording] = await Promise.all([sources[`./${name}.cl`](), recordings[`./${name}.json`]()]);
+  const written = parseCase(source);
+  const prepare = (context: Context): Promise<PreparedCase> =>
+    prepareCase(context, written, (buffer, { type, length }) =>
+      buffer in recording.inputs ? viewOf(type, decode(recording.inputs[buffer])) : new ARRAYS[type](length),
+    );
+  return { written, recording, prepare };
+}
+
 export interface CaseRunner {
   readonly context: Context;
   /** Rejects with the first difference. */
@@ -38,13 +48,10 @@ export async function openCaseRunner(options: ContextOptions = {}): Promise<Case
     }
   }
   async function run(name: string): Promise<void> {
-    const [source, recording] = await Promise.all([sources[`./${name}.cl`](), recordings[`./${name}.json`]()]);
-    const written = parseCase(source);
+    const { written, recording, prepare } = await loadCase(name);
     let test: PreparedCase | undefined;
     try {
-      test = await prepareCase(context, written, (buffer, { type, length }) =>
-        buffer in recording.inputs ? viewOf(type, decode(recording.inputs[buffer])) : new ARRAYS[type](length),
-      );
+      test = await prepare(context);
       await compare(test, recording);
     } catch (error) {
       const said = `${test?.buildLog ?? ""}\n${error instanceof CLError ? error.message : ""}`;

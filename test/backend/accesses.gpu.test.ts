@@ -64,3 +64,12 @@ test.each([
   const [out] = await runKernel(source, [new Int32Array(64)], { global: 64, local: 64 });
   expect(out).toEqual(filled(Int32Array, 64, expected));
 });
+
+test("a store through a pointer made from an integer never names a table", async () => {
+  const [out] = await runKernel(
+    `constant char* constant names[] = { "ab", "cd" };
+    kernel void k(global int* out) { *(global int*)((uintptr_t)out + 4) = names[*out & 1][0]; }`,
+    [Int32Array.of(1, 0)],
+  );
+  expect([...out]).toEqual([1, "c".charCodeAt(0)]);
+});

@@ -10,7 +10,7 @@ import type { BufferShape, LaunchShape } from "../launch.js";
 import { addTo, entry } from "../maps.js";
 import type { Target } from "../target.js";
 import { alignmentOf, analyseCongruences, type Congruence } from "./congruence.js";
-import type { PointsTo } from "./points-to.js";
+import { type PointsTo, reachedBy } from "./points-to.js";
 
 /** Each work-item has its own copy, and WGSL allows a private array fewer than 65,536 elements. */
 const MOST_PRIVATE_BYTES = 2 ** 17;
@@ -65,7 +65,7 @@ export function chooseLayout(
       entry(users, arg.variable, () => new Set()).add(func);
     }
     if (!isAccess(instr)) return;
-    const roots = [...rootsOf(instr.args[0])].filter((root) => root !== null);
+    const roots = reachedBy(instr, rootsOf);
     for (const root of roots) {
       addTo(accesses, keyOf(root), instr);
       entry(users, root, () => new Set()).add(func);

@@ -89,6 +89,12 @@ function analyse(funcs: readonly (Func | { body: Body })[], isWhole: boolean): P
   return rootsOf;
 }
 
+/** The variables that an access may reach. Nothing changes a table, whatever its pointer was cast to. */
+export const reachedBy = (access: Instr, rootsOf: PointsTo): Variable[] =>
+  [...rootsOf(access.args[0])].filter(
+    (root): root is Variable => !!root && (access.op === "load" || root.space !== "constant"),
+  );
+
 /** The one variable that a pointer always points into, if there is one. */
 export function onlyRoot(roots: Roots): Variable | undefined {
   const [first] = roots;

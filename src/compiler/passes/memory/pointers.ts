@@ -2,7 +2,7 @@
 // which an access branches.
 
 import { type Access, bufferShapeOf, type Layout } from "../../analysis/layout.js";
-import { type Holder, mayBeIn, onlyRoot, type PointsTo } from "../../analysis/points-to.js";
+import { type Holder, mayBeIn, onlyRoot, type PointsTo, reachedBy } from "../../analysis/points-to.js";
 import { type Builder, TRUE, u32 } from "../../ir/builder.js";
 import { isCompare } from "../../ir/fold.js";
 import type { LogRecord } from "../../ir/host-words.js";
@@ -171,7 +171,7 @@ export class PointerLowering extends Rewriter {
     };
 
     const only = onlyRoot(this.rootsOf(pointer));
-    if (only && !this.isGuarded(only)) {
+    if (only && !this.isGuarded(only) && reachedBy(instr, this.rootsOf).length) {
       const offset = this.offsetOf(pointer);
       const { storage, start } = this.extentOf(only);
       return perform(storage, { terms: [...start.terms, ...offset.terms], constant: offset.constant });
@@ -194,7 +194,7 @@ export class PointerLowering extends Rewriter {
     const relativeTo = (root: Variable): Value =>
       only ? position : this.binary("sub", position, this.startAddress(root));
     const candidates = new Map<Storage, Variable[]>();
-    for (const root of roots) if (root) addTo(candidates, this.extentOf(root).storage, root);
+    for (const root of reachedBy(instr, this.rootsOf)) addTo(candidates, this.extentOf(root).storage, root);
 
     const tests = Array.from(candidates, ([storage, variables]) => {
       const { base, arrayBytes, start } = this.extentOf(variables[0]);

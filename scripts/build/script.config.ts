@@ -1,7 +1,9 @@
 // What Vite needs to bundle a program that imports the library's sources. scripts/run.mjs adds the rest.
 
-import { defineConfig } from "vite";
+import { defineConfig, type Plugin } from "vite";
 import { precompiledLibrary } from "./library/plugin.ts";
 import { noWorkerTexts } from "./workers.ts";
 
-export default defineConfig({ plugins: [precompiledLibrary(), noWorkerTexts()], resolve: { tsconfigPaths: true } });
+const plugins = (): Plugin[] => [precompiledLibrary(), noWorkerTexts()];
+
+export default defineConfig({ plugins: plugins(), worker: { plugins }, resolve: { tsconfigPaths: true } });

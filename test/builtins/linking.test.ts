@@ -77,7 +77,7 @@ test.each([
   const link = linker({ target: withChanges(CORE_TARGET, target), options, costOf: costOfFunc });
   const faults = new Set();
   for (const [fn, args] of everyCall()) {
-    const { params, result, signature } = resolveBuiltin(fn, args, { subgroups: true, library: false });
+    const { params, result, signature } = resolveBuiltin(fn, args, { library: false });
     expect(params.map(irType)).toEqual(args.map(irType));
     try {
       link({ op: "builtin", fn, signature, type: irType(result), args: [] }, params.map(irType));

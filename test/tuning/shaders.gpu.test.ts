@@ -34,7 +34,7 @@ test("each launch runs exactly once while candidates take turns", async () => {
     await queue.finish();
   }
   const { timestamps, limits } = context.info;
-  const expected = !timestamps ? 1 : limits.maxWorkGroupSize >= 512 ? 3 : 2;
+  const expected = !timestamps ? 1 : limits.maxWorkGroupSize >= 512 ? 4 : 3;
   while (shaders().length < 2 || groupSizes().size < expected) await launchMore();
   for (let i = 0; i < 3; i++) await launchMore();
   const counts = await queue.readBuffer(x);

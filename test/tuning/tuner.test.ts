@@ -11,7 +11,7 @@ const GLOBAL = [2 ** 20, 1, 1];
 const skips = (shape, pass) => !!shape.tuning?.skippedPasses?.includes(pass);
 
 /** Launches a kernel whose time `millisecondsOf` gives for each shape. Every shape has code of its own. */
-async function tune(millisecondsOf, { launches = 3000, timestamps = true, usesGroups = false } = {}) {
+async function tune(millisecondsOf, { launches = 3000, timestamps = true, usesGroups = false, global = GLOBAL } = {}) {
   const built = [];
   const variantOf = (shape) => ({
     shape,
@@ -27,10 +27,10 @@ async function tune(millisecondsOf, { launches = 3000, timestamps = true, usesGr
   for (let launch = 0; launch < launches; launch++) {
     await Promise.resolve();
     if (!tuner.ready) continue;
-    const variant = tuner.choose(GLOBAL, true);
-    tuner.launching(variant, GLOBAL[0])?.(millisecondsOf(variant.shape, launch));
+    const variant = tuner.choose(global, true);
+    tuner.launching(variant, global[0])?.(millisecondsOf(variant.shape, launch));
   }
-  return { tuner, built, best: tuner.choose(GLOBAL, false).shape };
+  return { tuner, built, best: tuner.choose(global, false).shape };
 }
 
 test("a hot shader that is slower than the general one is dropped", async () => {
@@ -51,8 +51,13 @@ test("gains add up, and a choice that loses is left out", async () => {
 
 test("a smaller group is not used for a range that it would give too many groups", async () => {
   const { tuner } = await tune(({ localSize }) => localSize[0] / 256);
-  expect(tuner.choose([128 * 65535, 1, 1], true).shape.localSize).toEqual([128, 1, 1]);
-  expect(tuner.choose([128 * 65535 + 1, 1, 1], true).shape.localSize).toEqual([256, 1, 1]);
+  expect(tuner.choose([64 * 65535, 1, 1], true).shape.localSize).toEqual([64, 1, 1]);
+  expect(tuner.choose([64 * 65535 + 1, 1, 1], true).shape.localSize).toEqual([256, 1, 1]);
+});
+
+test("a range with too many small groups for one dimension gets them in a folded grid", async () => {
+  const { best } = await tune(({ localSize }) => localSize[0] / 256, { global: [2 ** 23, 1, 1] });
+  expect([best.localSize, best.folded]).toEqual([[64, 1, 1], true]);
 });
 
 test("a kernel that can see its groups keeps their size", async () => {
@@ -62,7 +67,7 @@ test("a kernel that can see its groups keeps their size", async () => {
 
 test.each([
   ["runs for long", 1, {}, 9],
-  ["is soon done with", 1, { launches: 40 }, 1],
+  ["is soon done with", 1, { launches: 60 }, 1],
   ["takes no longer than a launch's overhead", 0.005, {}, 1],
   ["cannot be timed", 1, { timestamps: false }, 1],
 ])("a kernel that %s gets a bounded number of pipelines", async (_, milliseconds, settings, pipelines) => {
@@ -79,5 +84,9 @@ test.each([
 });
 
 test("one launch that was held up does not decide a trial", () => {
-  expect(judge([0.9, 0.9, 50, 0.9], [1, 1, 1, 1])).toBe("faster");
+  expect(judge([0.9, 0.91, 50, 0.9, 0.9, 0.89], [1, 1, 1.01, 1, 0.99, 1])).toBe("faster");
+});
+
+test("a few rounded times that happen to agree do not decide one either", () => {
+  expect(judge([2, 2, 2, 2, 3, 3], [3, 3, 3, 3, 3, 2])).toBe("level");
 });

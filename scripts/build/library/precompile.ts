@@ -16,7 +16,7 @@ import { indexDefinitions } from "./definitions.js";
 
 export interface PrecompiledLibrary {
   readonly table: PartTable;
-  /** Each part's functions, in Base64. */
+  /** Each part's functions, in hexadecimal, which compresses better than Base64. */
   readonly encoded: Record<string, string>;
 }
 
@@ -114,7 +114,7 @@ export function precompile(): PrecompiledLibrary {
       });
     }
     table[part] = { functions: funcs.map(keyOf), expanders: [], needs: [...needs] };
-    encoded[part] = Buffer.from(encode(FUNCS, funcs)).toString("base64");
+    encoded[part] = Buffer.from(encode(FUNCS, funcs)).toString("hex");
   }
   for (const [part, code] of Object.entries(ALL_CODE)) {
     table[part] ??= { functions: [], expanders: [], needs: [] };

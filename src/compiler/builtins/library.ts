@@ -27,7 +27,7 @@ const resolved = new WeakSet<Func>();
 function functionAt(part: string, index: number): Func {
   const encoded = loadedLibrary[part];
   if (encoded === undefined) throw new MissingPart(part);
-  const bytes = (): Uint8Array => Uint8Array.from(atob(encoded), (byte) => byte.charCodeAt(0));
+  const bytes = (): Uint8Array => Uint8Array.from(encoded.match(/../g) ?? [], (pair) => Number.parseInt(pair, 16));
   const func = entry(decodedParts, part, () => decode(FUNCS, bytes()))[index];
   resolveCalls(func);
   return func;

@@ -5,7 +5,7 @@ import type { Expander, Expanders } from "../builtins/site.js";
 import type { CodeParts } from "./code.js";
 
 export const loadedCode: Partial<CodeParts> = {};
-/** Each part's precompiled functions, in Base64. */
+/** Each part's precompiled functions, in hexadecimal. */
 export const loadedLibrary: Record<string, string | undefined> = {};
 
 export class MissingPart extends Error {

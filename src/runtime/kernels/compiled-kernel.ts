@@ -103,7 +103,7 @@ export class CompiledKernel extends KernelBase {
     this.logs = shader.records.length > 0;
     this.gated = variant.readsRange;
     this.values.words[LOG_TAG] = variant.logTag;
-    this.range.fit(shader.itemsPerInvocation, variant.shape.localSize);
+    this.range.fit(shader.itemsPerInvocation, variant.shape.localSize, variant.shape.folded);
   }
 
   private lookUp(): Variant {

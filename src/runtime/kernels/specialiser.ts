@@ -91,7 +91,7 @@ export class Specialiser {
     const known = specialisations.find(
       (each) => steady.every((input) => each.inputs.includes(input)) && this.fits(each),
     );
-    const worthwhile = steady.length > 0 || general.shader.improvable;
+    const worthwhile = steady.length > 0 || general.shader.improvable || general.shape.coarsenable;
     const hasRoom = specialisations.length < MOST_SPECIALISATIONS;
     if (!known && worthwhile && hasRoom && this.family.search.admitSpecialisation()) this.request(general, steady);
     return known?.tuner.ready === true && known !== this.active;

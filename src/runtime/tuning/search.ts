@@ -6,19 +6,20 @@ import type { Triple } from "../../compiler/program.js";
 import type { Tuning } from "../../compiler/target.js";
 import type { DeviceInfo } from "../api/context.js";
 
-/** How many pipelines may be built for `CHOICES`. Two more may be built for group sizes. */
-const MOST_CHOICE_PIPELINES = 6;
 const MOST_SPECIALISATIONS = 16;
+const MOST_CANDIDATES = 8;
 const WARP = 32;
+
+/** A number multiplies the size of the groups, which matters more often than anything else. */
+const CHANGES: readonly (number | Partial<Tuning>)[] = [1 / 4, 1 / 2, ...CHOICES, 2];
 
 /** Shared by all the specialisations of a kernel. */
 export class Search {
   /** The departures from the device's tuning that have won so far. */
   tuning: Partial<Tuning> = {};
   private specialisations = 0;
-  private pipelines = 0;
-  private readonly choices = [...CHOICES];
-  private readonly groupFactors = [0.5, 2];
+  private candidates = 0;
+  private readonly untried = [...CHANGES];
 
   constructor(
     private readonly device: Tuning,
@@ -31,30 +32,31 @@ export class Search {
     return ++this.specialisations <= MOST_SPECIALISATIONS;
   }
 
-  countPipeline(): void {
-    if (++this.pipelines >= MOST_CHOICE_PIPELINES) this.choices.length = 0;
+  /** Counts a shape that gave new code, and so needs a pipeline. */
+  countCandidate(): void {
+    if (++this.candidates >= MOST_CANDIDATES) this.untried.length = 0;
   }
 
-  /** `best` with one more change. Group sizes come last. */
-  after(best: LaunchShape, plainSize: Triple): LaunchShape | undefined {
-    const choice = this.choices.shift();
-    if (choice) {
-      const skipped = best.tuning?.skippedPasses ?? this.device.skippedPasses;
-      const skippedPasses = [...skipped, ...(choice.skippedPasses ?? [])];
-      return { ...best, tuning: { ...best.tuning, ...choice, skippedPasses } };
-    }
-    if (this.usesGroups || best.folded || best.enqueuedLocalSize) return undefined;
-    const factor = this.groupFactors.shift();
-    return factor ? (this.regrouped(best, plainSize, factor) ?? this.after(best, plainSize)) : undefined;
+  /** `best` with one more change, while any is left. `general` has the group size that the library chose. */
+  after(best: LaunchShape, general: LaunchShape): LaunchShape | undefined {
+    const change = this.untried.shift();
+    if (change === undefined) return undefined;
+    if (typeof change === "number") return this.regrouped(best, general, change) ?? this.after(best, general);
+    const skipped = best.tuning?.skippedPasses ?? this.device.skippedPasses;
+    const skippedPasses = [...skipped, ...(change.skippedPasses ?? [])];
+    return { ...best, tuning: { ...best.tuning, ...change, skippedPasses } };
   }
 
-  private regrouped(shape: LaunchShape, [x, y, z]: Triple, factor: number): LaunchShape | undefined {
+  private regrouped(best: LaunchShape, general: LaunchShape, factor: number): LaunchShape | undefined {
+    if (this.usesGroups || general.indirect || general.enqueuedLocalSize) return undefined;
     const { maxWorkGroupSize, maxWorkItemSizes } = this.limits;
-    const localSize: Triple = y > 1 && factor < 1 ? [x, y * factor, z] : [x * factor, y, z];
+    const [x, y, z] = general.localSize;
+    // Groups stay as wide as they can, since neighbours in x share cache lines.
+    const localSize: Triple = factor < 1 && y * factor >= 1 ? [x, y * factor, z] : [x * factor, y, z];
     const items = x * y * z * factor;
     if (items < WARP || items > maxWorkGroupSize || localSize[0] > maxWorkItemSizes[0]) return undefined;
     if (!localSize.every(Number.isInteger)) return undefined;
-    const divides = factor < 1 ? !shape.ragged : shape.globalSize?.every((size, axis) => size % localSize[axis] === 0);
-    return { ...shape, localSize, ragged: !divides };
+    const divides = best.globalSize?.every((size, axis) => size % localSize[axis] === 0);
+    return { ...best, localSize, ragged: !(divides ?? (factor < 1 && !general.ragged)) };
   }
 }

@@ -6,19 +6,26 @@ export type Verdict = "faster" | "slower" | "level";
 /** A smaller difference than this share of the time is not worth a change. */
 const MARGIN = 0.02;
 
-function meanAndVariance(times: readonly number[]): [mean: number, varianceOfMean: number] {
+function meanAndVariance(times: readonly number[], tick: number): [mean: number, varianceOfMean: number] {
   // The slowest may have met a cold cache or another program's work.
-  const kept = [...times].sort((a, b) => a - b).slice(0, Math.ceil(0.75 * times.length));
+  const kept = [...times].sort((a, b) => a - b).slice(0, -Math.ceil(times.length / 16));
   const mean = kept.reduce((sum, time) => sum + time, 0) / kept.length;
-  const squares = kept.reduce((sum, time) => sum + (time - mean) ** 2, 0);
-  return [mean, squares / (kept.length - 1) / kept.length];
+  const variance = kept.reduce((sum, time) => sum + (time - mean) ** 2, 0) / (kept.length - 1);
+  // A few rounded times may all agree by chance, so rounding's own variance is the least that counts.
+  return [mean, Math.max(variance, tick ** 2 / 6) / kept.length];
 }
 
-/** It uses means and not medians, since a browser may round each time to 0.1 ms. */
+/** A browser rounds timestamps to about 0.1 ms. That shows as the least difference between two times. */
+function tickOf(times: readonly number[]): number {
+  const distinct = [...new Set(times)].sort((a, b) => a - b);
+  return Math.min(...distinct.slice(1).map((time, index) => time - distinct[index]), distinct[distinct.length - 1]);
+}
+
+/** It compares means, since those of rounded times still tend to the truth, which medians do not. */
 export function judge(challenger: readonly number[], holder: readonly number[]): Verdict {
-  const [[challengerMean, challengerVariance], [holderMean, holderVariance]] = [challenger, holder].map(
-    meanAndVariance,
-  );
+  const tick = tickOf([...challenger, ...holder]);
+  const [challengerMean, challengerVariance] = meanAndVariance(challenger, tick);
+  const [holderMean, holderVariance] = meanAndVariance(holder, tick);
   const noise = 3 * Math.sqrt(challengerVariance + holderVariance);
   const gain = holderMean - challengerMean;
   if (Math.abs(gain) <= Math.max(noise, MARGIN * holderMean)) return "level";

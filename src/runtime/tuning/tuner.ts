@@ -12,9 +12,10 @@ import { Trial, type Verdict } from "./trial.js";
 const LEAST_TUNED_MS = 0.015;
 /** The kernel must run this long on the GPU to earn each further build. */
 const EARNING_MS = 40;
-/** A trial aims to last this long, within the two counts of launches. */
-const TRIAL_MS = 8;
-const TRIAL_LAUNCHES = { fewest: 8, first: 16, most: 64 };
+/** A trial is this short at first. If that settles nothing, it goes on for about `TRIAL_MS`. */
+const FIRST_LAUNCHES = 12;
+const MOST_LAUNCHES = 256;
+const TRIAL_MS = 32;
 
 /** What a tuner needs of a kernel's family of shaders. */
 export interface Family {
@@ -29,6 +30,8 @@ export class Tuner {
   /** The best of those with the general shader's group size, which suit any range that it does. */
   private plain: Variant | undefined;
   private trial: Trial<Variant> | undefined;
+  /** Of the latest launch. */
+  private global: Triple = [1, 1, 1];
   private launchMs = 0;
   private launchesOwed = 0;
   private earned: (() => void) | undefined;
@@ -45,10 +48,8 @@ export class Tuner {
   /** The shader for a launch of this size. With `timed`, that may be a candidate on trial. */
   choose(global: Triple, timed: boolean): Variant {
     const wanted = ((timed && this.trial?.next) || this.best) as Variant;
-    const { localSize } = wanted.shape;
-    if (localSize === this.general.shape.localSize) return wanted;
-    const { maxGroups } = this.family.engine;
-    return global.every((size, axis) => size <= maxGroups * localSize[axis]) ? wanted : (this.plain as Variant);
+    this.global = global;
+    return this.isPlain(wanted) || this.fitsGrid(wanted.shape) ? wanted : (this.plain as Variant);
   }
 
   /** Hears of each launch. If that is part of a trial, it gives the function that takes its time. */
@@ -61,34 +62,35 @@ export class Tuner {
   async run(hotShape: LaunchShape): Promise<void> {
     const { family, general } = this;
     const { engine, search } = family;
-    const hot = await family.compileInBackground({ ...hotShape, tuning: search.tuning });
+    const shape = { ...hotShape, tuning: search.tuning };
+    const hot = await family.compileInBackground(shape);
     if (hot.excessBuffers > 0) return;
-    await hot.pipeline.build();
-    this.adopt(hot);
+    const first = hot.shader.code === general.shader.code ? general : hot;
+    await first.pipeline.build();
+    this.adopt(first);
     if (!engine.info.timestamps || !engine.target.tuning.hotShaders) return;
-    if ((await this.challenge(general, TRIAL_LAUNCHES.first)) === "faster") this.adopt(general);
-    if (this.launchMs >= LEAST_TUNED_MS) await this.tryOthers(hot);
+    await this.challenge(general);
+    if (this.launchMs >= LEAST_TUNED_MS) await this.tryOthers(shape, new Set([general.shader.code, hot.shader.code]));
   }
 
-  private async tryOthers(hot: Variant): Promise<void> {
+  /** `tried` holds the code of each shader that has been timed. */
+  private async tryOthers(start: LaunchShape, tried: Set<string>): Promise<void> {
     const { family, general } = this;
-    const { search } = family;
-    const { fewest, most } = TRIAL_LAUNCHES;
-    const launches = Math.min(most, fewest * Math.ceil(TRIAL_MS / this.launchMs / fewest));
-    const tried = new Set([general.shader.code, hot.shader.code]);
-    let { shape } = hot;
+    const { engine, search } = family;
+    let shape = start;
     await this.earn();
-    while (!family.engine.released) {
-      const next = search.after(shape, general.shape.localSize);
-      if (!next) return;
-      // A candidate that cannot be built is simply not a winner.
+    while (!engine.released) {
+      const changed = search.after(shape, general.shape);
+      if (!changed) return;
+      const mustFold = general.shape.folded || !this.fitsGrid({ ...changed, folded: false });
+      const next = changed.enqueuedLocalSize ? changed : { ...changed, folded: mustFold };
+      // A candidate that does not fit the device is simply not a winner.
       const candidate = await family.compileInBackground(next).catch(() => undefined);
       if (!candidate || candidate.excessBuffers > 0 || tried.has(candidate.shader.code)) continue;
       tried.add(candidate.shader.code);
-      search.countPipeline();
+      search.countCandidate();
       await candidate.pipeline.build();
-      if ((await this.challenge(candidate, launches)) === "faster") {
-        this.adopt(candidate);
+      if (await this.challenge(candidate)) {
         shape = next;
         search.tuning = next.tuning ?? {};
       }
@@ -96,13 +98,31 @@ export class Tuner {
     }
   }
 
+  /** Adopts the challenger if it is faster than the best so far. */
+  private async challenge(challenger: Variant): Promise<boolean> {
+    let verdict = await this.time(challenger, FIRST_LAUNCHES);
+    const launches = Math.min(MOST_LAUNCHES, 4 * Math.floor(TRIAL_MS / this.launchMs / 4));
+    const mayTell = launches > FIRST_LAUNCHES && challenger !== this.best;
+    if (verdict === "level" && mayTell) verdict = await this.time(challenger, launches);
+    if (verdict === "faster") this.adopt(challenger);
+    return verdict === "faster";
+  }
+
+  private fitsGrid({ localSize, folded }: LaunchShape): boolean {
+    return folded || this.global.every((size, axis) => size <= this.family.engine.maxGroups * localSize[axis]);
+  }
+
+  private isPlain({ shape }: Variant): boolean {
+    return shape.localSize === this.general.shape.localSize;
+  }
+
   private adopt(variant: Variant): void {
     this.best = variant;
-    if (variant.shape.localSize === this.general.shape.localSize) this.plain = variant;
+    if (this.isPlain(variant)) this.plain = variant;
     this.family.engine.epoch++;
   }
 
-  private async challenge(challenger: Variant, launches: number): Promise<Verdict> {
+  private async time(challenger: Variant, launches: number): Promise<Verdict> {
     const trial = new Trial([challenger, this.best as Variant], launches);
     this.setTrial(trial);
     const verdict = await trial.verdict;

@@ -71,6 +71,7 @@ test.each([
   `void f(private int* p) {} void g(int* p) { f(p); }${kernel("int x; g(&x);")}`,
   `const int t[] = { 1, 2 }; int f(constant int* p) { return *p; }${kernel("*out = f(t + *out);")}`,
   `constant char* names[] = { "a", "b" };${kernel('printf("%s", names[*out]);')}`,
+  `__attribute__((overloadable)) void f(int* p) {} __attribute__((overloadable)) void f(const int* p) {}${kernel("int x; f(&x);")}`,
   kernel("static const float root = sqrt(2.0f); *out = root;"),
 ])("what builds as OpenCL C 1.2 builds as 2.0, with no memory between launches: %s", (source) => {
   expect(logOf(source) + logOf(source, LATER)).toBe("");

@@ -70,7 +70,7 @@ test.each([
   ["constant int t[] = { [1 << 27] = 1 };", `limit of ${LIMITS.variableBytes}`],
   ["constant char t[] = { [0 ... 1 << 23] = 1 };", `limit of ${LIMITS.impliedValues}`],
   [kernel("switch (*out) { case 0 ... 1 << 30: ; }"), `limit of ${LIMITS.impliedValues}`],
-  [many(5, (i) => `constant char t${i}[1 << 24] = { 1 };`), `limit of ${LIMITS.constantBytes} bytes`],
+  [many(5, (i) => `constant char t${i}[1 << 24] = { 1 };`), `limit of ${LIMITS.staticBytes} bytes`],
 ])("refuses the size of %s", (source, message) => {
   expect(logOf(source)).toContain(message);
 });

@@ -13,6 +13,8 @@ const NEVER: readonly [RegExp, string][] = [
     `belongs to device-side enqueue, which WebGPU lacks; ${ENQUEUE_REMEDY}`,
   ],
   [/^image2d_\w*(depth|msaa)\w*$/, "is a depth or multisample image, which is not supported; use an image2d_t"],
+  [/^(half|float)32$/, "is Qualcomm's vector of 32 lanes, which is not supported; use two of 16"],
+  [/^qcom_/, "is Qualcomm's own built-in, which is not supported; use the kernel's portable version"],
   [/^mem(cpy|move|set)$/, "is not part of OpenCL C; put '__builtin_' before it"],
   [/^(malloc|calloc|free)$/, "is not part of OpenCL C; take the memory from a buffer that the host passes"],
 ];

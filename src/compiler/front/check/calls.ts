@@ -92,7 +92,7 @@ function rankOverloads(
  * exactly. An overload that is only declared, as in a copy of a driver's header, is the built-in itself.
  */
 const hidesBuiltin = ({ callee, distances }: Candidate): boolean =>
-  !callee.overloadable || (!!callee.definition && distances.every((steps) => steps <= 1));
+  !callee.overloadable || (!!callee.definition && distances.every((steps) => steps < 2));
 
 function callFunction(unit: Unit, at: Token, callee: CFunction, given: readonly Expr[]): Expr {
   const { params, result } = callee.type;

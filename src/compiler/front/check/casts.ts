@@ -70,13 +70,16 @@ function changesSpace(from: PointerType, to: PointerType): string {
   return `${fault}; a pointer with no qualifier points to private memory, so ${remedy}`;
 }
 
+/** Less than any other step, so that overloads on generic pointers rank as they do on private ones. */
+const CHANGE_OF_SPACE = 0.5;
+
 /** How far a value is from a parameter's type: 0 for the same type, and infinity if it does not convert. */
 export function distance(value: Expr, to: CType): number {
   const from = value.type;
   if (sameType(from, to)) return 0;
   if (from.kind === "numeric" && to.kind === "numeric" && from.lanes === 1) return scalarDistance(from, to);
   if (from.kind === "pointer" && to.kind === "pointer" && spaceConverts(value, to)) {
-    return pointerDistance(from, to) + (from.space === to.space ? 0 : 0.5);
+    return pointerDistance({ ...from, space: to.space }, to) + (from.space === to.space ? 0 : CHANGE_OF_SPACE);
   }
   const converts =
     (to.kind === "pointer" && isNull(value)) ||
@@ -92,6 +95,7 @@ function scalarDistance(from: NumericType, to: NumericType): number {
 }
 
 function pointerDistance(from: PointerType, to: PointerType): number {
+  if (sameType(from, to)) return 0;
   if (sameType(from.target, to.target)) return from.const && !to.const ? 6 : 1;
   return similar(from.target, to.target) ? 3 : 7;
 }

@@ -154,6 +154,40 @@ describe("wide-atomics", () => {
   });
 });
 
+describe("ordering", () => {
+  const lastGroup = (read) => `kernel void k(global int* parts, global int* count, global int* out) {
+    parts[get_group_id(0)] = 1;
+    out[1] = 2;
+    mem_fence(CLK_GLOBAL_MEM_FENCE);
+    if (atomic_inc(count) == 7) out[0] = ${read};
+  }`;
+
+  test("a store that others read after a fence gives a result, on which the next address depends", () => {
+    expect(around("ordering", lastGroup("parts[0]"), {})).toEqual({
+      before: "store store barrier global ordersOnly atomic add if { load store }",
+      after: "atomic exchange store atomic add if { load store }",
+    });
+    const { body } = traceIr(...compilation(lastGroup("parts[0]"), {})).get("ordering");
+    const [store, signal] = body.filter(({ op }) => op === "atomic");
+    const dependsOnStore = (value) => value === store || value.args.some(dependsOnStore);
+    expect(dependsOnStore(signal)).toBe(true);
+    expect(codeOf(lastGroup("parts[0]"), {})).toContain("atomicLoad(&parts");
+  });
+
+  test("a fence costs nothing where no data can pass", () => {
+    expect(around("ordering", lastGroup("3"), {}).after).toBe("store store atomic add if { store }");
+  });
+
+  test.each([
+    ["release", "barrier global ordersOnly atomic add"],
+    ["acquire", "atomic add barrier global ordersOnly"],
+    ["relaxed", "atomic add"],
+  ])("an atomic with the order %s starts as '%s'", (order, before) => {
+    const source = `kernel void k(global atomic_int* a) { atomic_fetch_add_explicit(a, 1, memory_order_${order}); }`;
+    expect(around("ordering", source, {})).toEqual({ before, after: "atomic add" });
+  });
+});
+
 test("barriers: one that global data crosses orders global memory too", () => {
   const source = (read) => `kernel void k(global int* x, global int* y) { *x = 1; barrier(1); y[1] = ${read}; }`;
   expect(around("barriers", source("x[1]"), {})).toEqual({

@@ -1,7 +1,10 @@
-// The atomics of C11. Every order is given as relaxed, of which `front/builtins/orderings.ts` warns.
+// The atomics of C11. Each is a relaxed atomic, between the fences that its order asks for.
 
 import type { AtomicOp, Value } from "../ir/nodes.js";
 import { I32, laneBytes, unsignedOf } from "../ir/types.js";
+import { constantOf } from "../ir/walk.js";
+import { ACQUIRE_ORDER, orderIndexOf, RELAXED_ORDER, RELEASE_ORDER } from "../memory-orders.js";
+import { fenceOn } from "./fences.js";
 import type { Expander, Expanders, Site } from "./site.js";
 
 /** For an operation that looks only at the bits. */
@@ -40,7 +43,7 @@ const fetching = (fn: AtomicOp): [string, Expander] => [
   ({ b, at }, pointer, operand) => b.atomic(fn, pointer, [operand], at),
 ];
 
-const WITH_DEFAULT_ORDER: Expanders = {
+const RELAXED: Expanders = {
   atomic_load: load,
   atomic_store: store,
   atomic_exchange: (site, pointer, value) => onBits(site, "exchange", pointer, value),
@@ -52,11 +55,31 @@ const WITH_DEFAULT_ORDER: Expanders = {
   ...Object.fromEntries((["add", "sub", "min", "max", "and", "or", "xor"] as const).map(fetching)),
 };
 
+function ordered(relaxed: Expander): Expander {
+  return (site, ...args) => {
+    const given = args[orderIndexOf(site.name)];
+    const order = given && constantOf(given);
+    const { space } = args[0].type;
+    const fenceUnless = (needless: number): void => {
+      if (order === RELAXED_ORDER || order === needless) return;
+      if (space !== "global") fenceOn(site, "local");
+      if (space !== "local") fenceOn(site, "global");
+    };
+    fenceUnless(ACQUIRE_ORDER);
+    const result = relaxed(site, ...args);
+    fenceUnless(RELEASE_ORDER);
+    return result;
+  };
+}
+
 export const C11_ATOMICS: Expanders = {
   atomic_init({ b, at }, pointer, value) {
     b.store(pointer, value, laneBytes(value.type), at);
     return value;
   },
-  ...WITH_DEFAULT_ORDER,
-  ...Object.fromEntries(Object.entries(WITH_DEFAULT_ORDER).map(([name, expander]) => [`${name}_explicit`, expander])),
+  ...Object.fromEntries(
+    Object.entries(RELAXED).flatMap(([name, expander]) =>
+      ["", "_explicit"].map((form) => [name + form, ordered(expander)]),
+    ),
+  ),
 };

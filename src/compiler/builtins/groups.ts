@@ -1,16 +1,9 @@
-// Work-item queries, barriers and fences.
+// Work-item queries and barriers.
 
 import { type Builder, NO_ARGS, u32 } from "../ir/builder.js";
 import type { Value, WorkItemQuery } from "../ir/nodes.js";
 import { VOID } from "../ir/types.js";
-import { constantOf } from "../ir/walk.js";
-import {
-  GLOBAL_MEM_FENCE,
-  IMAGE_MEM_FENCE,
-  LOCAL_MEM_FENCE,
-  RELAXED_ORDER,
-  WORK_ITEM_SCOPE,
-} from "../memory-orders.js";
+import { GLOBAL_MEM_FENCE, IMAGE_MEM_FENCE } from "../memory-orders.js";
 import type { Expander, Expanders, Site } from "./site.js";
 
 const AXES = [0, 1, 2];
@@ -42,18 +35,12 @@ function byDimension(query: WorkItemQuery, beyond: number): Expander {
   };
 }
 
-const mayName = (flags: Value, memory: number): boolean => flags.op !== "const" || (Number(flags.value) & memory) !== 0;
+export const mayName = (flags: Value, memory: number): boolean =>
+  flags.op !== "const" || (Number(flags.value) & memory) !== 0;
 
 /** An image that is both read and written is in a buffer, so it is ordered as global memory is. */
 export const barrier: Expander = ({ b, at }, flags) =>
   b.emit({ op: "barrier", type: VOID, args: NO_ARGS, global: mayName(flags, GLOBAL_MEM_FENCE | IMAGE_MEM_FENCE), at });
-
-/** WGSL has no fence apart from its barriers. `passes/groups/lockstep.ts` decides where one must stand in. */
-function memoryFence({ b, at }: Site, flags: Value): Value {
-  if (!mayName(flags, LOCAL_MEM_FENCE | GLOBAL_MEM_FENCE)) return flags;
-  const global = mayName(flags, GLOBAL_MEM_FENCE);
-  return b.emit({ op: "barrier", type: VOID, args: NO_ARGS, global, ordersOnly: true, at });
-}
 
 export const GROUPS: Expanders = {
   get_work_dim: ({ b }) => b.workItem("workDim", 0),
@@ -69,9 +56,4 @@ export const GROUPS: Expanders = {
   get_local_linear_id: linearLocalId,
   barrier,
   work_group_barrier: barrier,
-  mem_fence: memoryFence,
-  read_mem_fence: memoryFence,
-  write_mem_fence: memoryFence,
-  atomic_work_item_fence: (site, flags, order, scope) =>
-    constantOf(order) === RELAXED_ORDER || constantOf(scope) === WORK_ITEM_SCOPE ? flags : memoryFence(site, flags),
 };

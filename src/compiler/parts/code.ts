@@ -5,6 +5,7 @@ export const CODE_LOADERS = {
   bits: () => import("./code/bits.js"),
   images: () => import("./code/images.js"),
   lockstep: () => import("./code/lockstep.js"),
+  ordering: () => import("./code/ordering.js"),
   subgroups: () => import("./code/subgroups.js"),
 };
 

@@ -5,6 +5,7 @@ import type { BuiltinCall, Value } from "../../ir/nodes.js";
 import { constantOf } from "../../ir/walk.js";
 import {
   GLOBAL_MEM_FENCE,
+  orderIndexOf,
   RELAXED_ORDER,
   SUB_GROUP_SCOPE,
   WORK_GROUP_SCOPE,
@@ -18,12 +19,6 @@ const isOneOf = (value: Value | undefined, ...constants: number[]): boolean =>
 const staysInGroup = (scope: Value | undefined): boolean =>
   isOneOf(scope, WORK_ITEM_SCOPE, WORK_GROUP_SCOPE, SUB_GROUP_SCOPE);
 const namesGlobal = (flags: Value): boolean => (Number(constantOf(flags)) & GLOBAL_MEM_FENCE) !== 0;
-
-/** How many of a C11 atomic's arguments come before its order. */
-function operandCount(name: string): number {
-  if (name.includes("compare_exchange")) return 3;
-  return /load|flag/.test(name) ? 1 : 2;
-}
 
 /** Whom a fence or barrier asks to see its global memory in order, if WebGPU cannot show them. */
 function unservedScope({ fn, args }: BuiltinCall): "group" | "device" | undefined {
@@ -45,7 +40,7 @@ export function orderingAdvice(call: BuiltinCall): string | undefined {
   const { fn, args } = call;
   const scope = unservedScope(call);
   if (scope) return `'${fn}' ${FENCE_ADVICE[scope]}`;
-  if (!ORDERED_ATOMIC.test(fn) || isOneOf(args[operandCount(fn)], RELAXED_ORDER)) return undefined;
+  if (!ORDERED_ATOMIC.test(fn) || isOneOf(args[orderIndexOf(fn)], RELAXED_ORDER)) return undefined;
   return (
     `'${fn}' is atomic, but on WebGPU it does not order other memory, as acquire, release and seq_cst would; ` +
     "say memory_order_relaxed if that is enough, or else publish the data with a barrier or in a later launch"

@@ -8,6 +8,7 @@ import { F32, isLong, laneBytes } from "../../ir/types.js";
 import { accessedType, isAccess, isProcedureCall, walk } from "../../ir/walk.js";
 import type { LaunchShape } from "../../launch.js";
 import { entry } from "../../maps.js";
+import { usedValues } from "./dependencies.js";
 
 /** The updates of one width to one memory that may overlap in time. */
 interface Arena {
@@ -30,10 +31,7 @@ function kindOf({ fn, type }: Atomic): string {
  */
 export function findStrictAccesses(func: Func, launch: LaunchShape): Set<Instr> {
   const rootsOf = analysePointers(func.body);
-  const used = new Set<Value>();
-  walk(func.body, ({ args }) => {
-    for (const arg of args) used.add(arg);
-  });
+  const used = usedValues(func.body);
 
   const arenas = new Map<Variable | number, Map<string, Arena>>();
   /** Counts the barriers that every work-item passes once. They end an arena in group memory. */
@@ -61,7 +59,7 @@ export function findStrictAccesses(func: Func, launch: LaunchShape): Set<Instr> 
     for (const { kinds } of reached) kinds.add(instr.op === "atomic" && !used.has(instr) ? kindOf(instr) : OBSERVES);
   }
   for (const instr of func.body) {
-    if (instr.op === "barrier") phase++;
+    if (instr.op === "barrier" && !instr.ordersOnly) phase++;
     walk([instr], survey);
   }
 

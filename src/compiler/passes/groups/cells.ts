@@ -6,6 +6,7 @@ import { addressOf, type Builder, u32 } from "../../ir/builder.js";
 import type { AtomicOp, Storage, Value, Variable } from "../../ir/nodes.js";
 import { U32 } from "../../ir/types.js";
 import { LOCK_WORDS } from "../../launch.js";
+import { after } from "./dependencies.js";
 
 export interface Cell {
   /** How many `read` gives. */
@@ -15,15 +16,6 @@ export interface Cell {
   /** Stores `words` if the cell is still as `seen`, and then calls `succeed` with a word that is not zero. */
   commit(seen: readonly Value[], words: readonly Value[], succeed: (proof: Value) => void): void;
 }
-
-/** A zero that only the host knows, so that a driver cannot see through what is made from it. */
-export const hiddenZero = (b: Builder): Value => b.paramWord({ kind: "zero" }, "zero");
-
-/**
- * Zero, but not before `earlier` is known. WGSL's atomics are relaxed and it has no fence, so one atomic is kept after
- * another by taking an operand from its result.
- */
-const after = (b: Builder, earlier: Value): Value => b.binary("and", earlier, hiddenZero(b));
 
 export function wordCell(b: Builder, pointer: Value, at: Position | undefined): Cell {
   return {

@@ -39,8 +39,9 @@ function sizeToAskFor({ kernel, launch, target }: Compilation): number | undefin
 class Collectives extends Rewriter {
   private readonly items: number;
   private subGroup!: Team;
-  /** For work-group collectives. WGSL does not order its subgroups by local id, so they serve only to reduce. */
-  private ordered!: MemoryTeam;
+  /** For work-group collectives. A scan needs lanes in the order of local ids, which WGSL does not promise. */
+  private inMemory!: MemoryTeam;
+  private ordered!: Team;
   private unordered!: Team;
   private readonly totals = new Map<Team, Board>();
 
@@ -68,8 +69,9 @@ class Collectives extends Rewriter {
       (required ?? 1) <= (sizes[0] ?? 0)
         ? new HardwareTeam(this, hardware, required)
         : new MemoryTeam(this, "sub_group", this.items, required ?? USUAL_SIZE);
-    this.ordered = new MemoryTeam(this, "work_group", this.items, teamSizeFor(this.items));
-    this.unordered = sizes.length ? new HardwareTeam(this, hardware) : this.ordered;
+    this.inMemory = new MemoryTeam(this, "work_group", this.items, teamSizeFor(this.items));
+    this.unordered = sizes.length ? new HardwareTeam(this, hardware) : this.inMemory;
+    this.ordered = target.capabilities.lockstepWidth ? this.unordered : this.inMemory;
   }
 
   protected override visit(instr: Instr, args: readonly Value[]): Value | undefined {
@@ -86,7 +88,7 @@ class Collectives extends Rewriter {
       case "shuffle":
         return this.construct(
           this.lanes(x).map((part) =>
-            inWorkGroup ? this.ordered.fromItem(part, operand) : subGroup.shuffle(part, operand),
+            inWorkGroup ? this.inMemory.fromItem(part, operand) : subGroup.shuffle(part, operand),
           ),
         );
       default: {

@@ -9,7 +9,7 @@ import { NO_ARGS } from "../../ir/builder.js";
 import type { Body, Func, Instr, Label, Load, Local, Loop, Store, Value } from "../../ir/nodes.js";
 import { rewrite } from "../../ir/rewrite.js";
 import { VOID } from "../../ir/types.js";
-import { bodiesOf, constantOf, contains, isConstant, isExit, walk } from "../../ir/walk.js";
+import { bodiesOf, constantOf, contains, isExit, walk } from "../../ir/walk.js";
 import { entry } from "../../maps.js";
 import type { Compilation } from "../pass.js";
 import { type Footprint, Footprints, type Items, type Span } from "./footprints.js";
@@ -22,27 +22,29 @@ const NONE: Pending = new Set();
 /** Past this many accesses since a barrier, another costs less than comparing them. */
 const MOST_PENDING = 64;
 
-const isFence = (instr: Instr): boolean => instr.op === "barrier" && !!instr.ordersOnly;
+const isFence = (instr: Instr): boolean => instr.op === "barrier" && !!instr.ordersOnly && !instr.global;
 const waits = (instr: Instr): boolean => instr.op === "barrier" && !instr.ordersOnly;
 const union = (sets: readonly Iterable<Access>[]): Pending => new Set(sets.flatMap((set) => [...set]));
 
 export function keepInLockstep(func: Func, { launch, target }: Compilation): Func {
   const planner = new Planner(func.body, new Footprints(launch), target.capabilities.lockstepWidth);
   // A work-item that spins never reaches a barrier, and the one that it waits for would be stuck there.
-  if (!contains(func.body, (instr) => instr.op === "loop" && spins(instr))) planner.plan(func.body, NONE);
-  const { needBarriers, inStep } = planner;
+  const mayWait = !contains(func.body, (instr) => instr.op === "loop" && spins(instr));
+  if (mayWait) planner.plan(func.body, NONE);
+  const { needBarriers } = planner;
+  const keptInOrder: ReadonlySet<Instr> = mayWait ? planner.inStep : planner.synchronous;
   return rewrite(func, (b, instr, args) => {
     if (needBarriers.has(instr)) b.emit({ op: "barrier", type: VOID, args: NO_ARGS, global: false });
-    if (inStep.has(instr)) return b.emit({ ...(instr as Access), args, volatile: true });
+    if (keptInOrder.has(instr)) return b.emit({ ...(instr as Access), args, volatile: true });
     return isFence(instr) ? null : undefined;
   });
 }
 
-/** Repeating such an access changes nothing, unlike drawing from a counter. */
-function mayPoll(instr: Instr): boolean {
+/** Repeating such an access changes nothing, unlike drawing from a counter or retrying an update. */
+function mayPoll(instr: Instr, varying: ReadonlySet<Value>): boolean {
   if (instr.op !== "atomic") return instr.op === "load" && !!instr.volatile;
-  const operands = instr.args.slice(1);
-  return instr.fn === "add" || instr.fn === "sub" ? constantOf(operands[0]) === 0 : operands.every(isConstant);
+  const written = instr.args[instr.args.length - 1];
+  return instr.fn === "add" || instr.fn === "sub" ? constantOf(written) === 0 : !varying.has(written);
 }
 
 /** Whether a loop stores nothing, and ends on a flag or a lock in group memory. */
@@ -54,7 +56,7 @@ function spins({ body }: Loop): boolean {
   walk([...body, ...body], (instr) => {
     const [pointer] = instr.args;
     if (instr.op === "get" || instr.args.some((arg) => varying.has(arg))) varying.add(instr);
-    const polls = mayPoll(instr) && pointer.type.space === "local" && !varying.has(pointer);
+    const polls = mayPoll(instr, varying) && pointer.type.space === "local" && !varying.has(pointer);
     if (polls || instr.args.some((arg) => polled.has(arg)) || (instr.op === "get" && polled.has(instr.local)))
       polled.add(instr.op === "set" ? instr.local : instr);
   });
@@ -70,7 +72,7 @@ class Planner {
   private readonly runners = new Map<Access, Items>();
   private readonly known = new Map<Access, Footprint>();
   /** Those that are volatile, or have a fence between the same two barriers. */
-  private readonly synchronous = new Set<Access>();
+  readonly synchronous = new Set<Access>();
   private readonly atBreaks = new Map<Label, Pending[]>();
 
   constructor(

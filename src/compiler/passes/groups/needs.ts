@@ -3,7 +3,7 @@
 import type { Instr } from "../../ir/nodes.js";
 import { isWord } from "../../ir/types.js";
 
-export type GroupPart = "subgroups" | "lockstep" | "atomics";
+export type GroupPart = "subgroups" | "lockstep" | "atomics" | "ordering";
 
 export function groupPartFor(instr: Instr): GroupPart | undefined {
   switch (instr.op) {
@@ -13,7 +13,8 @@ export function groupPartFor(instr: Instr): GroupPart | undefined {
     case "atomic":
       return isWord(instr.type) ? undefined : "atomics";
     case "barrier":
-      return instr.ordersOnly ? "lockstep" : undefined;
+      if (!instr.ordersOnly) return undefined;
+      return instr.global ? "ordering" : "lockstep";
     case "load":
     case "store": {
       const { space } = instr.args[0].type;

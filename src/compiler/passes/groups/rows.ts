@@ -20,13 +20,12 @@ export const AFTER_LINKING: readonly Pass[] = [
   },
 ];
 
-// Both come after the first optimisation, which shows where accesses go and which results are used.
+// These come after the first optimisation, which shows where accesses go and which results are used.
 export const BEFORE_TUNING: readonly Pass[] = [
   {
     name: "lockstep",
     scope: "program",
     needs: ["no collectives"],
-    leaves: ["no memory fences"],
     run: (func, compilation) =>
       needs(func, "lockstep") ? codePart("lockstep").keepInLockstep(func, compilation) : undefined,
   },
@@ -34,9 +33,19 @@ export const BEFORE_TUNING: readonly Pass[] = [
   {
     name: "wide-atomics",
     scope: "program",
-    needs: ["no memory fences"],
+    needs: ["no collectives"],
     leaves: ["no wide atomics"],
     run: (func, compilation) =>
       needs(func, "atomics") ? codePart("atomics").lowerWideAtomics(func, compilation) : undefined,
+  },
+  // After `wide-atomics`, since it uses the results of atomics, which would put them under a lock.
+  {
+    name: "ordering",
+    scope: "program",
+    needs: ["no wide atomics"],
+    leaves: ["no memory fences"],
+    thenOptimise: true,
+    run: (func, compilation) =>
+      needs(func, "ordering") ? codePart("ordering").orderAccesses(func, compilation) : undefined,
   },
 ];

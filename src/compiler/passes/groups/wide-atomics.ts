@@ -2,18 +2,19 @@
 
 import { fromWords, toWords } from "../../ir/bits.js";
 import { type Builder, u32 } from "../../ir/builder.js";
-import type { Atomic, AtomicOp, Func, Instr, Value } from "../../ir/nodes.js";
+import type { Atomic, AtomicOp, Func, Instr, Local, Value } from "../../ir/nodes.js";
 import { rewrite } from "../../ir/rewrite.js";
 import { F32, isWord, type Type, U32 } from "../../ir/types.js";
 import { accessedType, isAccess } from "../../ir/walk.js";
 import type { Compilation } from "../pass.js";
 import { findStrictAccesses } from "./atomic-plan.js";
-import { type Cell, hiddenZero, lockedCell, wordCell } from "./cells.js";
+import { type Cell, lockedCell, wordCell } from "./cells.js";
 import { combine } from "./combiners.js";
+import { hiddenZero } from "./dependencies.js";
 import { ALONE, findPeers, type Peers, type Step } from "./peers.js";
 
 /** In trips of an idle loop. */
-const LONGEST_PAUSE = 2 ** 14;
+const LONGEST_PAUSE = 2 ** 13;
 const NEGATIVE_ZERO = 0x80000000;
 
 export function lowerWideAtomics(func: Func, { launch, target }: Compilation): Func {
@@ -79,9 +80,9 @@ interface Update {
 /** Reads, computes and commits until nobody has come between, and gives the old value. */
 function retry(b: Builder, cell: Cell, peers: Peers, { type, step, operands }: Update): Value {
   const result = b.local("old", b.constant(type, 0));
-  const [pause, idled] = [b.local("pause", u32(0)), b.local("idled", u32(0))];
+  const [pause, noise] = [b.local("pause", u32(0)), b.local("noise", seedOf(b))];
   b.loop((done) => {
-    const seen = fromLeadersRead(b, cell, peers, b.get(idled));
+    const seen = fromLeadersRead(b, cell, peers, b.get(noise));
     const { found, last } = peers.apply(step, peers.fromLeader(fromWords(b, seen, type)), operands);
     b.set(result, found);
     // If a driver could tell that a commit ends the loop, it might move the commit after it. Lanes in lockstep would
@@ -89,14 +90,30 @@ function retry(b: Builder, cell: Cell, peers: Peers, { type, step, operands }: U
     const outcome = b.local("committed", hiddenZero(b));
     peers.lead(() => cell.commit(seen, toWords(b, last), (proof) => b.set(outcome, proof)));
     b.if(b.compare("ne", peers.fromLeader(b.get(outcome)), 0), () => b.break(done));
-
-    // Each failure lengthens the pause by a quarter, so that a crowd leaves the memory free for whoever is committing.
-    const trips = b.get(pause);
-    b.repeat(trips, (trip) => b.set(idled, b.binary("add", b.binary("mul", b.get(idled), b.get(idled)), trip)), 1);
-    const longer = b.binary("add", b.binary("add", trips, b.binary("shr", trips, 2)), 4);
-    b.set(pause, b.intrinsic("min", [longer, u32(LONGEST_PAUSE)]));
+    backOff(b, pause, noise);
   }, 1);
   return b.get(result);
+}
+
+/** Neighbours share a seed, since lanes in lockstep all wait for the one that pauses longest. */
+function seedOf(b: Builder): Value {
+  const [x, y, z] = [0, 1, 2].map((axis) => b.workItem("globalId", axis));
+  return [y, z].reduce((seed, id) => b.binary("add", scramble(b, seed), id), b.binary("shr", x, 5));
+}
+
+const scramble = (b: Builder, x: Value): Value => b.binary("add", b.binary("mul", x, 0x9e3779b1), 1);
+
+/**
+ * Idles for a random time, up to a `pause` that each failure lengthens by a quarter. A crowd thus spreads out, and
+ * leaves the memory free for whoever is committing. The next attempt depends on `noise`, which keeps the loop alive.
+ */
+function backOff(b: Builder, pause: Local, noise: Local): void {
+  const stir = (): void => b.set(noise, scramble(b, b.get(noise)));
+  const longest = b.get(pause);
+  stir();
+  b.repeat(b.binary("shr", b.binary("mul", b.binary("shr", b.get(noise), 16), longest), 16), stir, 1);
+  const longer = b.binary("add", b.binary("add", longest, b.binary("shr", longest, 2)), 4);
+  b.set(pause, b.intrinsic("min", [longer, u32(LONGEST_PAUSE)]));
 }
 
 /** The cell's words in the leader, and zeros in its peers. */

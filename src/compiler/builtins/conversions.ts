@@ -1,6 +1,5 @@
 // `convert_type` with saturation and rounding modes, and `as_type`.
 
-import { CONVERSION_NAME } from "../front/builtins/signatures.js";
 import { constant } from "../ir/builder.js";
 import type { Value } from "../ir/nodes.js";
 import { I32, isFloat, isSigned, laneBits, laneBytes, type Type, typeOf, unsignedOf, withKind } from "../ir/types.js";
@@ -51,7 +50,7 @@ export function roundToFloat(site: Site, x: Value, type: Type, mode: string): Va
 
 export function expandConvert(site: Site, x: Value): Value {
   const { b, type, name } = site;
-  const [, , saturated, mode = ""] = CONVERSION_NAME.exec(name) as RegExpExecArray;
+  const [, saturated, mode = ""] = /(_sat)?(_rt.)?$/.exec(name) as RegExpExecArray;
   if (isFloat(type)) return roundToFloat(site, x, type, mode);
   if (!isFloat(x.type)) return saturated ? saturate(site, x) : b.convert(x, type);
   const real = x.type.kind === "f16" ? b.convert(x, withKind(x.type, "f32")) : x;

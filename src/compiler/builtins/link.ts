@@ -23,6 +23,7 @@ const TYPE_MARK = /l+$|\d+$|l+(?=abs)/;
 /** What only the library may call. */
 const PRIMITIVES: Expanders = {
   __fence: ({ b, type }, x) => (type.kind === "f32" ? b.fence(x) : x),
+  __has_pairs: ({ options }) => constant(BOOL, Number(options.doubles === "pairs")),
   __has_quick_paths: ({ target }) => constant(BOOL, Number(target.tuning.quickDoublePaths)),
   __has_fused_fma: ({ target }) => constant(BOOL, Number(target.capabilities.fusedFma)),
   __has_exact_halves: ({ target }) => constant(BOOL, Number(target.capabilities.exactHalves)),

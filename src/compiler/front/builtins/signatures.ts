@@ -28,8 +28,8 @@ interface ResolvedBuiltin extends Overload {
 }
 export type Resolution = ResolvedBuiltin | { readonly error: string };
 
-export const CONVERSION_NAME = /^convert_([a-z]+\d*)(_sat)?(_rt[ezpn])?$/;
-const PRIMITIVE_NAME = /^__(wgsl_\w+|fence|has_(quick_paths|fused_fma|exact_halves|close_exp2)|(un)?pack_half)$/;
+const CONVERSION_NAME = /^convert_([a-z]+\d*)(_sat)?(_rt[ezpn])?$/;
+const PRIMITIVE_NAME = /^__(wgsl_\w+|fence|has_(pairs|quick_paths|fused_fma|exact_halves|close_exp2)|(un)?pack_half)$/;
 /** Functions whose result depends on the width of their type, which their first argument therefore decides. */
 const WIDTH_SENSITIVE_NAME = /^(rotate|(add|sub|mad)_sat|m(ul|ad)_hi|upsample|bitfield_insert)$/;
 const BARRIER_NAME = /barrier$|^wait_group_events$/;

@@ -3,6 +3,7 @@
 import { copyFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { build, type Plugin, type Rolldown } from "vite";
+import { staticLibrary } from "./c-api-object.ts";
 
 const ROOT = resolve(import.meta.dirname, "../..");
 const SOURCES = join(ROOT, "src/c-api");
@@ -35,6 +36,8 @@ function builtPackage(dist: string): Plugin {
       if (resolve(importer, "..", id) === join(ROOT, "src/index.js")) return join(dist, "index.js");
       return id.startsWith("wgsl_reflect") ? "\0no-wgsl" : undefined;
     },
+    // With no address of its own, the compiler starts its worker from the text that it carries.
+    transform: (code) => code.replaceAll("import.meta.url", "undefined"),
     load: (id) => (id === "\0no-wgsl" ? "export let WgslReflect, ResourceType;" : undefined),
   };
 }
@@ -49,8 +52,7 @@ export function cApi(): Plugin {
       await bundle(dist, "index.ts", "layer.js", { ...lazily, minify: true, keepNames: true });
       await bundle(dist, "emscripten/library.ts", "library.js", {});
       copyFileSync(join(SOURCES, "emscripten/FindOpenCL.cmake"), join(dist, "c-api/FindOpenCL.cmake"));
-      // An empty archive, so that a Makefile's -lOpenCL finds something.
-      writeFileSync(join(dist, "c-api/libOpenCL.a"), "!<arch>\n");
+      writeFileSync(join(dist, "c-api/libOpenCL.a"), staticLibrary());
     },
   };
 }

@@ -11,7 +11,8 @@ import { type Answers, namesWithVersions, version } from "./queries.js";
 const NOMINAL_COMPUTE_UNITS = 32;
 const NOMINAL_MEGAHERTZ = 1000;
 
-const IEEE = CL.FP_INF_NAN | CL.FP_ROUND_TO_NEAREST;
+/** A kernel can choose how to round only in a conversion, and every mode works there. */
+const IEEE = CL.FP_INF_NAN | CL.FP_ROUND_TO_NEAREST | CL.FP_ROUND_TO_ZERO | CL.FP_ROUND_TO_INF;
 
 /** Whether the device meets the full profile's least limits. No WebGPU device is known to bind 128 images. */
 export const hasFullProfile = ({ info: { limits } }: Context): boolean =>

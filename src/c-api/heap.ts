@@ -37,12 +37,6 @@ export class Heap {
     return this.all.subarray(pointer, pointer + byteLength);
   }
 
-  /** Fills a short array, with no allocation. */
-  readInto(into: Uint8Array, pointer: number): void {
-    this.check(pointer, into.length);
-    for (let index = 0; index < into.length; index++) into[index] = this.all[pointer + index];
-  }
-
   /** A `cl_uint`, a `size_t`, a handle or a pointer. */
   word(pointer: number): number {
     this.check(pointer, 4);
@@ -51,13 +45,18 @@ export class Heap {
 
   words(pointer: number, count: number): number[] {
     this.check(pointer, 4 * count);
-    const words: number[] = [];
-    for (let index = 0; index < count; index++) words.push(this.view.getUint32(pointer + 4 * index, true));
+    const words = new Array<number>(count);
+    for (let index = 0; index < count; index++) words[index] = this.view.getUint32(pointer + 4 * index, true);
     return words;
   }
 
   triple(pointer: number): Triple {
     return this.words(pointer, 3) as Triple;
+  }
+
+  float(pointer: number): number {
+    this.check(pointer, 4);
+    return this.view.getFloat32(pointer, true);
   }
 
   long(pointer: number): bigint {

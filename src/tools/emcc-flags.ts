@@ -3,6 +3,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { delimiter, dirname, join, relative } from "node:path";
 import { parseArgs } from "node:util";
+import { YIELDING_CALLS } from "../c-api/emscripten/protocol.js";
 
 const OPTIONS = {
   jspi: { type: "boolean" },
@@ -11,9 +12,6 @@ const OPTIONS = {
   libs: { type: "boolean" },
   lines: { type: "boolean" },
 } as const;
-
-/** src/c-api/emscripten/yielding.ts says why. */
-const YIELDING_CALLS = ["nanosleep", "sched_yield", "pthread_join", "pthread_cond_wait", "pthread_cond_timedwait"];
 
 /** A native program expects a stack of megabytes and a heap that grows. */
 const LINK_SETTINGS = ["-sSTACK_SIZE=4MB", "-sALLOW_MEMORY_GROWTH", "-sALLOW_TABLE_GROWTH", "-sFORCE_FILESYSTEM"];
@@ -30,7 +28,12 @@ function waitingFlags({ jspi, threads }: { jspi?: boolean; threads?: boolean }):
   if (jspi && threads) throw new Error("--jspi and --threads are two ways to wait. Choose one");
   if (threads) return ["-sPROXY_TO_PTHREAD", "-sEXIT_RUNTIME", "-sINITIAL_MEMORY=64MB", "-Wno-pthreads-mem-growth"];
   const suspending = jspi ? ["-sJSPI"] : ["-sASYNCIFY", "-sASYNCIFY_STACK_SIZE=1048576"];
-  return [...suspending, `-Wl,${YIELDING_CALLS.map((name) => `--wrap=${name}`).join(",")}`];
+  return [
+    ...suspending,
+    `-Wl,${Object.keys(YIELDING_CALLS)
+      .map((name) => `--wrap=${name}`)
+      .join(",")}`,
+  ];
 }
 
 export function emccFlags(args: string[]): string {
@@ -49,6 +52,7 @@ export function emccFlags(args: string[]): string {
     `--js-library=${shown(join(folder, "library.js"))}`,
     `--extern-pre-js=${shown(join(folder, "layer.js"))}`,
     `-L${shown(folder)}`,
+    "-lOpenCL",
     ...waitingFlags(values),
     ...LINK_SETTINGS,
   ];

@@ -1,6 +1,7 @@
 // Generates the function that the linker gives C for each entry point.
 
 import { ENTRY_POINTS, type EntryPoint } from "../entry-points.js";
+import { startName } from "./protocol.js";
 import { define } from "./symbols.js";
 
 declare const PTHREADS: boolean;
@@ -32,11 +33,11 @@ function defineBinding(name: string, { parameters, returns, waits }: EntryPoint,
     return `${helper}(${code})`;
   };
   let call = `cleat.layer.calls.${name}(${args})`;
-  if (waits) call = through("cleatWait", `() => ${call}`);
+  if (waits) call = through("cleatResultOrPending", call);
   if (PTHREADS) call = `ENVIRONMENT_IS_PTHREAD ? ${through("cleatCallFromThread", `${index}, [${args}]`)} : ${call}`;
   if (returns === "function") call = through("cleatExtensionFunction", call);
   const binding = new Function(...received.flatMap(({ names }) => names), `return ${call};`);
-  define(name, binding, { deps, sig: `${returns === "nothing" ? "v" : "i"}${parameters}`, async: waits === true });
+  define(waits ? startName(name) : name, binding, { deps, sig: `${returns === "nothing" ? "v" : "i"}${parameters}` });
 }
 
 export function defineBindings(): void {

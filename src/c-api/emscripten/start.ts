@@ -7,6 +7,8 @@ import { define, isInLibrary, runtimeHelpers } from "./symbols.js";
 
 export interface State {
   layer: Layer;
+  /** The result of the call that is about to wait. */
+  pending: Promise<number>;
   /** What is calling the present entry point. */
   caller: "constructor" | "program" | "callback" | "thread" | "destructor";
 }

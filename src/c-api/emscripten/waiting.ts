@@ -1,18 +1,14 @@
 // How a call waits on the main thread: by Asyncify, which unwinds the stack and later rewinds it, or by JSPI.
 
+import { PENDING } from "./protocol.js";
 import type { State } from "./start.js";
 import { define, runtimeHelpers } from "./symbols.js";
-
-/** Gives the result of `call`. The program is suspended only if that is a promise. */
-export type Wait = (call: () => number | Promise<number>) => number | Promise<number>;
 
 declare const ASYNCIFY: 0 | 1 | 2;
 declare const HAS_MAIN: boolean;
 
 declare const ABORT: boolean;
 declare const Asyncify: {
-  readonly State: { readonly Rewinding: number };
-  readonly state: number;
   /** Set while the program is suspended. */
   readonly currData: number | null;
   asyncPromiseHandlers: { resolve(result: number): void; reject(thrown: unknown): void } | null;
@@ -20,36 +16,36 @@ declare const Asyncify: {
   handleAsync(start: () => Promise<number>): Promise<number>;
 };
 declare function callUserCallback(action: () => void): void;
+declare function handleException(thrown: unknown): void;
 declare function exitJS(status: number, implicit: boolean): void;
 
 declare const cleat: State;
+declare const cleatPending: number;
 declare const cleatObstacleOnMainThread: () => string | undefined;
 
-const waitByAsyncify: Wait = (call) => {
-  // Rewinding calls the entry point a second time, to fetch its result.
-  if (Asyncify.state === Asyncify.State.Rewinding) return Asyncify.handleSleep(() => {});
-  const result = call();
+/** Gives a result as it is, and keeps a promise of one for the `cleat_wait` that follows. */
+export const resultOrPending = (result: number | Promise<number>): number => {
   if (typeof result === "number") return result;
-  return Asyncify.handleSleep((wakeUp) => result.then((value) => callUserCallback(() => wakeUp(value))));
+  cleat.pending = result;
+  return cleatPending;
 };
 
-const waitByJspi: Wait = (call) => {
-  const result = call();
-  if (typeof result === "number") return result;
-  // A program that a callback has ended must not go on.
-  return Asyncify.handleAsync(() => result.then((value) => (ABORT ? new Promise<number>(() => {}) : value)));
-};
+const waitByAsyncify = (): number =>
+  Asyncify.handleSleep((wakeUp) => cleat.pending.then((value) => callUserCallback(() => wakeUp(value))));
 
-const waitNever: Wait = (call) => call();
+// A program that a callback has ended must not go on.
+const waitByJspi = (): Promise<number> =>
+  Asyncify.handleAsync(() => cleat.pending.then((value) => (ABORT ? new Promise<number>(() => {}) : value)));
+
+/** With neither, the main thread's calls are refused before they start, and nothing is ever pending. */
+const waitNever = (): number => cleatPending;
 
 /** Emscripten takes the first suspension of `main` for its end, and loses the status that it really returns. */
 const keepExitStatus = (): void => {
   if (!Asyncify.currData || Asyncify.asyncPromiseHandlers) return;
   Asyncify.asyncPromiseHandlers = {
-    resolve: (status) => exitJS(status, true),
-    reject(thrown) {
-      throw thrown;
-    },
+    resolve: (status) => callUserCallback(() => exitJS(status, true)),
+    reject: handleException,
   };
 };
 
@@ -69,11 +65,19 @@ const OBSTACLES_ON_MAIN_THREAD = [
 export function defineWaiting(): void {
   const asyncify = ASYNCIFY ? ["$Asyncify", "$callUserCallback"] : [];
   const keepsStatus = ASYNCIFY === 1 && HAS_MAIN;
-  define("$cleatWait", [waitNever, waitByAsyncify, waitByJspi][ASYNCIFY], {
-    deps: [...asyncify, ...(keepsStatus ? ["$cleatKeepExitStatus", ...runtimeHelpers("addOnPostRun")] : [])],
+  define("$cleatPending", PENDING);
+  define("$cleatResultOrPending", resultOrPending, { deps: ["$cleat", "$cleatPending"] });
+  define("cleat_wait", [waitNever, waitByAsyncify, waitByJspi][ASYNCIFY], {
+    sig: "i",
+    async: true,
+    deps: [
+      "$cleatResultOrPending",
+      ...asyncify,
+      ...(keepsStatus ? ["$cleatKeepExitStatus", ...runtimeHelpers("addOnPostRun")] : []),
+    ],
     postset: keepsStatus ? "addOnPostRun(cleatKeepExitStatus)" : "",
   });
-  define("$cleatKeepExitStatus", keepExitStatus, { deps: ["$exitJS"] });
+  define("$cleatKeepExitStatus", keepExitStatus, { deps: ["$exitJS", "$handleException"] });
   define("$cleatObstacleOnMainThread", OBSTACLES_ON_MAIN_THREAD[ASYNCIFY], { deps: asyncify });
   define("$cleatObstacleToWaiting", obstacleToWaiting, { deps: ["$cleatObstacleOnMainThread"] });
 }

@@ -13,6 +13,8 @@ import { checkHostAccess } from "./flags.js";
 import { operand } from "./memory-object.js";
 
 const LARGEST_PATTERN = 128;
+/** Up to this size, a second copy costs less than the checks that avoid it. */
+const SMALL_READ = 4096;
 
 const placement = ({ start, rowPitch, slicePitch }: Box): Placement => ({ origin: start, rowPitch, slicePitch });
 
@@ -23,8 +25,11 @@ export function readCommand({ gpu, heap }: Session, type: number, buffer: ApiBuf
     uses: [buffer],
     fills: to,
     read(direct) {
-      if (!direct || !to.isTight) {
-        return gpu.queue.readBufferRect(buffer.bytes, rect).then((packed) => () => scatter(heap, to, packed));
+      if (!direct || !to.isTight || to.byteLength <= SMALL_READ) {
+        const packed = from.isTight
+          ? gpu.queue.readBuffer(buffer.bytes, from.start, from.byteLength)
+          : gpu.queue.readBufferRect(buffer.bytes, rect);
+        return packed.then((bytes) => () => scatter(heap, to, bytes));
       }
       const into = (): Uint8Array => heap.bytes(to.start, to.byteLength);
       return gpu.queue.readBufferRect(buffer.bytes, rect, into).then(() => undefined);

@@ -17,8 +17,15 @@ function channelBytes(type: string): number {
   return Number(/\d+$/.exec(type)) / 8;
 }
 
+/** The types that pack all of a pixel's channels into one number, and its size. */
+const PACKED_BYTES: Record<string, number | undefined> = {
+  UNORM_SHORT_565: 2,
+  UNORM_SHORT_555: 2,
+  UNORM_INT_101010: 4,
+};
+
 export const pixelBytesOf = ({ order, type }: PixelFormat): number =>
-  channelsIn(order.replace(/^s/, "")) * channelBytes(type);
+  PACKED_BYTES[type] ?? channelsIn(order.replace(/^s/, "")) * channelBytes(type);
 
 export const wordsOfFormat = ({ order, type }: PixelFormat): number[] => [CHANNEL_ORDERS[order], CHANNEL_TYPES[type]];
 
@@ -28,8 +35,7 @@ export function readFormat({ heap, gpu }: Session, pointer: number): PixelFormat
   const words = heap.words(pointer, 2);
   const order = nameIn(CHANNEL_ORDERS, words[0]) ?? refuse(code, `${hex(words[0])} is no channel order.`);
   const type = nameIn(CHANNEL_TYPES, words[1]) ?? refuse(code, `${hex(words[1])} is no channel type.`);
-  const isPacked = /_(565|555|101010)$/.test(type);
-  if (isPacked && order !== "RGB" && order !== "RGBx") refuse(code, `CL_${type} needs CL_RGB or CL_RGBx.`);
+  if (PACKED_BYTES[type] && order !== "RGB" && order !== "RGBx") refuse(code, `CL_${type} needs CL_RGB or CL_RGBx.`);
   return (
     gpu.info.imageFormats.find((format) => format.order === order && format.type === type) ??
     refuse("CL_IMAGE_FORMAT_NOT_SUPPORTED", `There is no CL_${order} with CL_${type}. Ask clGetSupportedImageFormats.`)

@@ -25,8 +25,6 @@ export class ApiKernel extends ApiObject {
   static readonly invalid = "CL_INVALID_KERNEL";
 
   private readonly current: Arguments;
-  /** Each value argument's bytes are read into the same array every time. */
-  private readonly valueBytes: readonly Uint8Array[];
   private readonly executable: Program;
   private spare: Kernel | undefined;
 
@@ -39,7 +37,6 @@ export class ApiKernel extends ApiObject {
     program.kernelCount++;
     this.executable = program.executable;
     this.current = { values: kernel.args.map(() => undefined), objects: kernel.args.map(() => undefined) };
-    this.valueBytes = kernel.args.map(({ byteLength }) => new Uint8Array(byteLength));
   }
 
   /** That of its `__local` variables, and of the `__local` arguments that are set. */
@@ -66,16 +63,14 @@ export class ApiKernel extends ApiObject {
     if (pointer === 0 && (kind === "value" || kind === "image"))
       this.refuseArg("CL_INVALID_ARG_VALUE", index, "is given as NULL.");
     if (size !== wanted) this.refuseArg("CL_INVALID_ARG_SIZE", index, `takes ${wanted} bytes, but was given ${size}.`);
-    if (kind === "value") {
-      this.session.heap.readInto(this.valueBytes[index], pointer);
-      this.store(index, this.valueBytes[index]);
-    } else this.setObject(index, pointer && this.session.heap.word(pointer));
+    if (kind === "value") this.store(index, this.readValue(index, pointer));
+    else this.setObject(index, pointer && this.session.heap.word(pointer));
   }
 
   snapshot(): Arguments {
     const { values, objects } = this.current;
     return {
-      values: values.map((value) => (value instanceof Uint8Array ? value.slice() : value)),
+      values: [...values],
       objects: [...objects],
     };
   }
@@ -100,6 +95,16 @@ export class ApiKernel extends ApiObject {
   override release(): void {
     super.release();
     if (this.references === 0) this.program.kernelCount--;
+  }
+
+  /** The runtime takes the commonest types faster as numbers. A NaN goes as bytes, which keep its payload. */
+  private readValue(index: number, pointer: number): KernelArg {
+    const { heap } = this.session;
+    const { type, byteLength } = this.kernel.args[index];
+    if (type === "int") return heap.word(pointer) | 0;
+    if (type === "uint") return heap.word(pointer);
+    const value = type === "float" ? heap.float(pointer) : Number.NaN;
+    return Number.isNaN(value) ? heap.bytes(pointer, byteLength).slice() : value;
   }
 
   private setObject(index: number, handle: number): void {

@@ -1,0 +1,16 @@
+// What the compiled part of the binding and the JavaScript part agree on. scripts/build/c-api-object.ts makes the first.
+
+/** The answer of a call that has started, and must now wait. No status, handle or pointer has this value. */
+export const PENDING = 1;
+
+/** The import that starts a call which may wait. */
+export const startName = (name: string): string => `cleat_start_${name}`;
+
+/** The C library's calls that yielding.ts stands in for, with their parameters. */
+export const YIELDING_CALLS = {
+  nanosleep: "ii",
+  sched_yield: "",
+  pthread_join: "ii",
+  pthread_cond_wait: "ii",
+  pthread_cond_timedwait: "iii",
+};

@@ -167,21 +167,26 @@ export function later<T>(shape: string, get: () => Codec<T>): Codec<T> {
 /**
  * Keeps identity: a value is written in full after a 0 the first time, and as its number after that. It gets its
  * number once it is complete, so no bytes can describe a cycle.
+ *
+ * With `latestFirst`, the numbers count back from the last value written. That is shorter, and compresses better, for
+ * values that are used soon after they are made. Format version 1 always counts from the first.
  */
-export function shared<T>(codec: Codec<T>): Codec<T> {
+export function shared<T>(codec: Codec<T>, latestFirst = false): Codec<T> {
   return {
-    shape: `shared(${codec.shape})`,
+    shape: `shared(${codec.shape},${latestFirst})`,
     write(writer, value) {
       const numbers = entry(writer.numbers, codec, () => new Map<unknown, number>());
       const number = numbers.get(value);
-      writer.count(number ?? 0);
+      writer.count(number && latestFirst ? numbers.size + 1 - number : (number ?? 0));
       if (number !== undefined) return;
       codec.write(writer, value);
       numbers.set(value, numbers.size + 1);
     },
     read(reader) {
       const objects = entry(reader.objects, codec, (): unknown[] => []) as T[];
-      const number = reader.count() || objects.push(codec.read(reader));
+      const written = reader.count();
+      const countsBack = written && latestFirst && reader.version > 1;
+      const number = countsBack ? objects.length + 1 - written : written || objects.push(codec.read(reader));
       return objects[number - 1] ?? damaged("a reference leads nowhere");
     },
   };

@@ -76,8 +76,8 @@ const scalar: Codec<Scalar> = mapped(
   (stored) => (/^-?\d{1,20}n$/.test(stored) ? BigInt(stored.slice(0, -1)) : Number(stored)),
 );
 
-const local = shared(record<Local>({ name, type }));
-const label = shared(record<Label>({ name }));
+const local = shared(record<Local>({ name, type }), true);
+const label = shared(record<Label>({ name }), true);
 const pointer = record<{ readonly offset: number; readonly target: Variable }>({
   offset: size,
   target: later("variable", () => variable),
@@ -136,6 +136,7 @@ const instr: Codec<Instr> = shared(
       break: { target: label },
     },
   ) as Codec<Instr>,
+  true,
 );
 
 const param = checked(instr, (value) => value.op === "param", "a parameter") as Codec<Instr> & Codec<Param>;

@@ -68,6 +68,8 @@ export interface Tuning {
   readonly privateBytesInGroup: number;
   /** The most trips of a loop to run at a time, where it is not unrolled whole. */
   readonly tripsAtATime: number;
+  /** The most that a hot shader spends on unrolling a loop whole, where no pragma or private array calls for it. */
+  readonly unrolledCost: number;
 }
 
 /** Switches for tests. */
@@ -131,6 +133,7 @@ export const GPU_TUNING: Tuning = {
   promotedWords: 32,
   privateBytesInGroup: 160,
   tripsAtATime: 8,
+  unrolledCost: 0,
 };
 
 /** For a software adapter, where the time to build a pipeline matters more than its speed. */

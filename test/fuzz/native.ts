@@ -25,7 +25,7 @@ const DRIVERS = {
     env: { OCL_ICD_VENDORS: "/usr/lib/oclgrind/liboclgrind-rt-icd.so", OCLGRIND_NUM_THREADS: "1" },
   },
   // Whatever driver the machine has, for a host with a GPU and no PoCL.
-  system: { options: `${OPTIONS} -Ucl_khr_fp16`, env: {} },
+  system: { options: OPTIONS, env: {} },
 };
 
 type DriverName = keyof typeof DRIVERS;

@@ -23,7 +23,7 @@ import { assignedLocals, bodiesOf, isExit, isFree } from "../ir/walk.js";
 import { ScopedMap } from "./scoped-map.js";
 
 /** A loop whose locals have not settled after this many rounds is given up on. */
-const MOST_ROUNDS = 12;
+const MOST_ROUNDS = 14;
 /** How far a test's outcome is followed back into the values that made its operands. */
 const DEEPEST_ASSUMPTION = 8;
 
@@ -216,6 +216,8 @@ function widen(type: Type, old: Fact, joined: Fact): Fact {
   const min = joined.min === old.min ? old.min : joined.min >= 0 ? 0 : any.min;
   const short = Math.floor(Math.min(any.max / 2, 2 ** 48));
   const max = joined.max === old.max ? old.max : joined.max <= short ? short : any.max;
-  const kept = lowMask(knownLowBits(joined));
+  // A shift could lose one known bit in each round. Alignment needs no more than four.
+  const known = knownLowBits(joined);
+  const kept = lowMask(known === knownLowBits(old) || isExact(old) ? known : Math.min(known, 4));
   return bounded(type, min, max, joined.zeros & kept, joined.ones & kept);
 }

@@ -18,6 +18,7 @@ export function unrollLimit(loop: Loop, start: ReadonlyMap<Local, Value>, target
   // Constant indices let a private array live in registers, which is worth a great deal of code.
   const asked = loop.unroll === 0 || freesMemory ? MOST_TRIPS : Math.min(loop.unroll ?? 0, MOST_TRIPS);
   if (asked) return target.hot ? tripsWithin(12_000, asked) : tripsWithin(500, Math.min(asked, 16));
+  if (target.hot && target.tuning.unrolledCost) return tripsWithin(target.tuning.unrolledCost, 32);
   // Narrow loads at constant distances share their words, and a kernel with no loop can join its narrow stores.
   if (target.hot && contains(loop.body, isNarrow)) return tripsWithin(800, 32);
   // Drivers unroll a unit-step `for` by themselves, but not a loop that halves its counter.

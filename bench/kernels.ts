@@ -17,9 +17,14 @@ const SAMPLE_MS = 100;
 /** NVIDIA's Vulkan driver lowers the clock to a quarter while results are checked, and takes 400 ms to raise it. */
 const WARM_UP_MS = 700;
 const MOST_PASSES = 500;
-/** Library time over native time, by kernel or else by group. */
-const TARGETS: Record<string, number> = { native: 1.4, brighten: 1, hash64: 1.7, decompose: 2.5, tick: 1 };
-const NATIVE_GROUP_MEAN = 1;
+/** The library's time over the driver's: the most for any kernel of a group, and for the group's geometric mean. */
+const TARGETS: Record<string, { worst: number; mean?: number }> = {
+  native: { worst: 1.4, mean: 1 },
+  real: { worst: 1.7, mean: 1.25 },
+  everyday: { worst: 1.5 },
+  emulated: { worst: 2.5 },
+  launch: { worst: 1 },
+};
 
 const context = await createContext();
 
@@ -65,7 +70,7 @@ for (const file of readdirSync(FOLDER)) {
     const { ms, nativeMs } = await compare(path, test, scratch);
     const ratio = ms / nativeMs;
     ratios.set(test.group, [...(ratios.get(test.group) ?? []), ratio]);
-    missed ||= ratio > (TARGETS[name] ?? TARGETS[test.group]);
+    missed ||= ratio > TARGETS[test.group].worst;
     console.log(
       `| ${name} | ${test.group} | ${ms.toPrecision(3)} | ${nativeMs.toPrecision(3)} | ${ratio.toFixed(2)} |`,
     );
@@ -75,9 +80,10 @@ for (const file of readdirSync(FOLDER)) {
   }
   rmSync(scratch, { recursive: true });
 }
-for (const [group, all] of ratios) {
+const everything = [...ratios.values()].flat();
+for (const [group, all] of ratios.size > 1 ? [...ratios, ["all", everything] as const] : ratios) {
   const mean = all.reduce((product, ratio) => product * ratio) ** (1 / all.length);
-  missed ||= group === "native" && mean > NATIVE_GROUP_MEAN;
+  missed ||= mean > (TARGETS[group]?.mean ?? mean);
   console.log(`\nGroup ${group}: geometric mean ${mean.toFixed(2)}, worst ${Math.max(...all).toFixed(2)}`);
 }
 if (ratios.size === 0 && !missed) throw new Error(`No kernel or group is named ${wanted.join(" or ")}`);

@@ -7,6 +7,9 @@ import { groupSizeOf, type LaunchShape } from "../launch.js";
 import { roundUp } from "../sizes.js";
 import type { Given } from "./integers.js";
 
+/** A launch with more groups than this in a dimension is folded, or is run in boxes. */
+const MOST_GROUPS = 65_535;
+
 export const launchFacts =
   (launch: LaunchShape): Given =>
   (value) => {
@@ -26,8 +29,9 @@ function endOf(value: Value, launch: LaunchShape): number | undefined {
   if (value.op !== "workItem") return undefined;
   const width = localSize[value.dimension];
   if (value.query === "localId") return width;
+  const isOneGrid = !launch.folded && !launch.enqueuedLocalSize;
   // The last group of a ragged range has invocations past its end.
-  const items = globalSize && roundUp(globalSize[value.dimension], width);
+  const items = globalSize ? roundUp(globalSize[value.dimension], width) : isOneGrid ? MOST_GROUPS * width : undefined;
   if (value.query === "groupId") return items && items / width;
   return value.query === "globalId" && !hasOffset ? items : undefined;
 }

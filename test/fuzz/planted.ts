@@ -6,6 +6,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 
 const GENERAL_SEEDS = "1-1000";
 const STREAMING_SEEDS = "200001-201000";
+const LOOPING_SEEDS = "300001-301000";
 
 /** `right` is text in the bundle, and `wrong` takes its place. */
 const FAULTS = [
@@ -44,6 +45,24 @@ const FAULTS = [
     seeds: STREAMING_SEEDS,
     right: 'b.binary("div", toLast, advance), 1)',
     wrong: 'b.binary("div", toLast, advance), 2)',
+  },
+  {
+    name: "a load leaves a loop that changes it",
+    seeds: LOOPING_SEEDS,
+    right: "|| !isUnchanged(instr)",
+    wrong: "",
+  },
+  {
+    name: "a place stays in a register while another access reads it",
+    seeds: LOOPING_SEEDS,
+    right: "others.some((other) => aliasing.mayRead(other, footprint))",
+    wrong: "false",
+  },
+  {
+    name: "a range is one too short after a test",
+    seeds: LOOPING_SEEDS,
+    right: 'b.max - Number(op === "lt")',
+    wrong: "b.max - 1",
   },
 ];
 const BUNDLE = "node_modules/.cache/fuzz/planted.mjs";

@@ -8,6 +8,7 @@ import { valueArgument } from "../cases/case.js";
 import { SHIFTED_BY_HOST } from "./generator/parameters.js";
 import { profileOf } from "./generator/profile.js";
 import { generate } from "./generator/program.js";
+import { withGenericPointers } from "./generic.js";
 import { Layout } from "./layout.js";
 import { base64, type Results } from "./native.js";
 import { Random } from "./random.js";
@@ -28,6 +29,7 @@ interface Mode {
   /** Launches it until the runtime has specialised it. */
   readonly warmed?: boolean;
   readonly options?: string;
+  readonly rewrite?: (source: string) => string;
 }
 
 const MODES: readonly Mode[] = [
@@ -41,6 +43,14 @@ const MODES: readonly Mode[] = [
   { name: "calls kept", target: { testing: { keepCalls: true } } },
   { name: "hot, calls kept", target: { tuning: GPU_TUNING, hot: true, testing: { keepCalls: true } }, large: true },
   { name: "bounds checked", target: {}, options: "-cleat-check-bounds" },
+  { name: "generic pointers", target: {}, options: "-cl-std=CL2.0", rewrite: withGenericPointers },
+  {
+    name: "generic, calls kept",
+    target: { testing: { keepCalls: true } },
+    options: "-cl-std=CL2.0",
+    rewrite: withGenericPointers,
+  },
+  { name: "64-bit addresses", target: {}, options: "-cleat-address-bits=64" },
 ];
 const OPTIMISING_MODES = MODES.filter(({ large }) => large);
 
@@ -101,7 +111,7 @@ async function run({ seed, source }: Request): Promise<Results> {
   const { queue } = context;
   const random = new Random(~seed);
   const options = `-D${SHIFTED_BY_HOST} ${mode.options ?? ""} ${generated.host.options ?? ""}`;
-  const built = await context.buildProgram(source, { options });
+  const built = await context.buildProgram(mode.rewrite?.(source) ?? source, { options });
   const program = random.chance(0.25) ? await context.loadProgram(built.binary()) : built;
   const layout = new Layout(context, generated, random);
   try {

@@ -4,6 +4,7 @@ import type { Case } from "../../cases/case.js";
 import { Random, times } from "../random.js";
 import { barrier, LOCAL_ID, ownSlice, synchronised, type Tile } from "./barriers.js";
 import { condition, expression, initialiser } from "./expressions.js";
+import { lastingArray } from "./lasting.js";
 import { WIDE_COUNTERS } from "./later-builtins.js";
 import { loopingPattern } from "./looping.js";
 import { KernelParameters } from "./parameters.js";
@@ -108,6 +109,7 @@ class KernelMaker {
     if (unit.has("later")) {
       const shape = { element: numeric("ulong"), length: WIDE_COUNTERS, space: "global", writable: true } as const;
       this.params.addBuffer("wide", shape, 8);
+      times(random.between(0, 3), () => this.addLasting());
     }
     if (this.teams) this.prologue.push(teamMemory(this.teams));
     if (unit.has("groups")) times(random.between(1, 2), () => this.addLocalTile());
@@ -177,6 +179,13 @@ class KernelMaker {
     const values = initialiser(this.scope(), type, true);
     const text = unit.define("table", (name) => code`constant ${declarator(type, name)} = ${values};`);
     unit.tables.push({ ...variable(text, type, 0), space: "constant", writable: false, uniform: true });
+  }
+
+  private addLasting(): void {
+    const { place, setUp } = lastingArray(this.scope(), this.params, this.items);
+    this.prologue.push(setUp);
+    this.places.push(place);
+    this.epilogue.push(observe(this.scope(), place.text, place.type));
   }
 
   private addInput(): void {

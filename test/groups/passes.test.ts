@@ -103,6 +103,14 @@ describe("lockstep", () => {
     expect(around("lockstep", source, capabilities).after).not.toContain("barrier");
   });
 
+  test("an index that stays within a warp's own elements needs no barrier where warps run in step", () => {
+    const source = sourceOf(WARP_KERNELS["a ring of structs, as in molecular dynamics"][0]);
+    const added = (capabilities) => count(around("lockstep", source, capabilities, [128, 1, 1]).after, "barrier") - 1;
+    expect(added({ lockstepWidth: 32 })).toBe(0);
+    expect(added({ lockstepWidth: 16 })).toBe(added({}));
+    expect(added({})).toBeGreaterThan(0);
+  });
+
   test("steps that span two of the hardware's warps still get theirs", () => {
     const source = sourceOf(WARP_KERNELS["a broadcast through one address"][0].replaceAll("32", "64"));
     const { before, after } = around("lockstep", source, { lockstepWidth: 32 }, [128, 1, 1]);

@@ -43,6 +43,20 @@ export const WARP_KERNELS = {
     v[l] += v[l ^ 16]; result = v[l ^ 8];`,
     (values, l) => values[l ^ 8] + values[l ^ 24],
   ],
+  "a ring of structs, as in molecular dynamics": [
+    `local struct { int charge, fx, fy; } atoms[128];
+    int first = l & ~31, j = l % 32;
+    atoms[l].charge = t[l]; atoms[l].fx = atoms[l].fy = 0;
+    mem_fence(CLK_LOCAL_MEM_FENCE);
+    for (int trip = 0; trip < stride / 2; trip++) {
+      atoms[first + j].fx += atoms[first + j].charge * t[l];
+      atoms[first + j].fy += 1;
+      j = (j + 1) & 31;
+      mem_fence(CLK_LOCAL_MEM_FENCE);
+    }
+    result = atoms[l].fx + atoms[l].fy;`,
+    (values, l) => values[l] * total(warpOf(values, l, 32)) + 32,
+  ],
   "a histogram that tags its writes": [
     `int bin = (l & ~31) + t[l] % 4, count;
     barrier(CLK_LOCAL_MEM_FENCE); t[l] = 0; barrier(CLK_LOCAL_MEM_FENCE);

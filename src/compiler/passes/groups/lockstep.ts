@@ -12,7 +12,7 @@ import { VOID } from "../../ir/types.js";
 import { bodiesOf, constantOf, contains, isExit, walk } from "../../ir/walk.js";
 import { entry } from "../../maps.js";
 import type { Compilation } from "../pass.js";
-import { type Footprint, Footprints, type Items, type Span } from "./footprints.js";
+import { type Footprint, Footprints, type Items, meetWithin } from "./footprints.js";
 
 type Access = Load | Store;
 /** The accesses since the last barrier, on any path. */
@@ -27,7 +27,7 @@ const waits = (instr: Instr): boolean => instr.op === "barrier" && !instr.orders
 const union = (sets: readonly Iterable<Access>[]): Pending => new Set(sets.flatMap((set) => [...set]));
 
 export function keepInLockstep(func: Func, { launch, target }: Compilation): Func {
-  const planner = new Planner(func.body, new Footprints(launch), target.capabilities.lockstepWidth);
+  const planner = new Planner(func.body, new Footprints(func.body, launch), target.capabilities.lockstepWidth);
   // A work-item that spins never reaches a barrier, and the one that it waits for would be stuck there.
   const mayWait = !contains(func.body, (instr) => instr.op === "loop" && spins(instr));
   if (mayWait) planner.plan(func.body, NONE);
@@ -132,9 +132,7 @@ class Planner {
     if (!this.synchronous.has(earlier) && !this.synchronous.has(later)) return false;
     const roots = this.rootsOf(later.args[0]);
     if (![...this.rootsOf(earlier.args[0])].some((root) => root?.space === "local" && roots.has(root))) return false;
-    const meetings = meetingsOf(this.footprintOf(earlier), this.footprintOf(later));
-    const areWithin = (width: number): boolean =>
-      meetings.every(([first, last]) => Math.floor(first / width) === Math.floor(last / width));
+    const areWithin = (width: number): boolean => meetWithin(this.footprintOf(earlier), this.footprintOf(later), width);
     if (areWithin(1)) return false;
     if (!this.lockstepWidth || !areWithin(this.lockstepWidth)) return true;
     this.inStep.add(earlier).add(later);
@@ -168,14 +166,4 @@ class Planner {
       } else for (const inner of bodiesOf(instr)) this.findRunners(inner, items);
     }
   }
-}
-
-/** For each place that both may touch, the span of the work-items that do. */
-function meetingsOf(a: Footprint, b: Footprint): Span[] {
-  const join = (x: Span | undefined, y: Span | undefined): Span[] =>
-    x && y ? [[Math.min(x[0], y[0]), Math.max(x[1], y[1])]] : [];
-  const { bytes } = b;
-  return a.bytes && bytes
-    ? [...a.bytes].flatMap(([byte, span]) => join(span, bytes.get(byte)))
-    : join(a.everyone, b.everyone);
 }

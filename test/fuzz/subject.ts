@@ -1,9 +1,9 @@
 // Runs a generated program through the library, on a target and a buffer layout that its seed chooses.
 
-import { setTimeout } from "node:timers/promises";
 import { GPU_TUNING, QUICK_BUILD_TUNING, type TargetChanges } from "../../src/compiler/target.js";
 import { BuildError, type Context, createContext } from "../../src/index.js";
 import { overrides } from "../../src/runtime/testing.js";
+import { Tuner } from "../../src/runtime/tuning/tuner.js";
 import { valueArgument } from "../cases/case.js";
 import { SHIFTED_BY_HOST } from "./generator/parameters.js";
 import { profileOf } from "./generator/profile.js";
@@ -34,7 +34,8 @@ interface Mode {
 
 const MODES: readonly Mode[] = [
   { name: "default", target: {} },
-  { name: "specialised", target: { tuning: GPU_TUNING }, large: true, warmed: true },
+  // Without `hotShaders` nothing is timed, so the specialised shader is always the one that runs.
+  { name: "specialised", target: { tuning: { ...GPU_TUNING, hotShaders: false } }, large: true, warmed: true },
   { name: "word memory, predicated", target: { testing: { wordMemory: true, forcePredication: true } } },
   { name: "hardware", target: { tuning: GPU_TUNING }, large: true },
   { name: "software, no immediates", target: { tuning: QUICK_BUILD_TUNING, capabilities: { immediateBytes: 0 } } },
@@ -63,8 +64,14 @@ export function modeOf(seed: number): Mode {
 }
 
 const contexts = new Map<Mode, Context>();
-/** The pipelines that the present program has asked for. */
-const builds: Promise<unknown>[] = [];
+/** The specialised shaders that the present program has asked for. */
+const builds: Promise<void>[] = [];
+const specialise = Tuner.prototype.run;
+Tuner.prototype.run = function (shape): Promise<void> {
+  const build = specialise.call(this, shape);
+  builds.push(build);
+  return build;
+};
 
 async function open(mode: Mode): Promise<Context> {
   Object.assign(overrides, {
@@ -75,18 +82,8 @@ async function open(mode: Mode): Promise<Context> {
   // Opening a device is slow, so the modes share one.
   const [first] = contexts.values();
   const context = contexts.get(mode) ?? (await createContext({ device: first?.device }));
-  if (!first) watchBuilds(context.device);
   contexts.set(mode, context);
   return context;
-}
-
-function watchBuilds(device: GPUDevice): void {
-  const create = device.createComputePipelineAsync.bind(device);
-  device.createComputePipelineAsync = (descriptor) => {
-    const build = create(descriptor);
-    builds.push(build);
-    return build;
-  };
 }
 
 function describe(error: Error): string {
@@ -124,10 +121,7 @@ async function run({ seed, source }: Request): Promise<Results> {
     if (mode.warmed) {
       for (let i = 0; i < WARM_UP_LAUNCHES; i++) queue.enqueueKernel(kernel, range);
       await queue.finish();
-      // The runtime starts the specialised build in a later task, and takes it up in another.
-      await setTimeout(5);
       await Promise.all(builds);
-      await setTimeout();
       layout.restore();
     }
     queue.enqueueKernel(kernel, range);

@@ -114,13 +114,15 @@ export function formatPrintf(record: PrintfRecord, words: Uint32Array): string {
     if (whole === "%%") return "%";
     const [flags, widthField = "0", precisionField = "-1", vector, length = "", letter] = parts as string[];
     const [width, precision] = [widthField, precisionField].map(amountOf);
+    const isLong = record.args[record.args.length - args.length]?.scalar.endsWith("64");
     const lanes = args.shift();
     if (!lanes) return whole;
     const specification = {
       flags: width < 0 ? `${flags}-` : flags,
       width: Math.min(Math.abs(width), LONGEST_FIELD),
       precision: precision < 0 ? undefined : Math.min(precision, LONGEST_FIELD),
-      length,
+      // `size_t` and `ptrdiff_t` are as wide as the program's addresses.
+      length: isLong && /[zt]/.test(length) ? "l" : length,
       conversion: letter.toLowerCase(),
     };
     if (letter === "s" && lanes.length === PRINTED_TEXT_VECTOR.lanes) {

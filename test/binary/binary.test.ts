@@ -65,6 +65,16 @@ test("a binary of format version 1 opens", () => {
   ]);
 });
 
+test("program-scope variables keep their first values and pointers, and their zeros take no room", () => {
+  const source = "int zeros[1 << 20]; int one = 1; global int* p = &one; kernel void k(int i) { zeros[i] = ++*p; }";
+  const program = compileProgram(source, { options: "-cl-std=CL2.0" });
+  const binary = serializeProgram(program);
+  const { globals } = deserializeProgram(binary);
+  expect(binary.length).toBeLessThan(1000);
+  expect(Buffer.compare(globals.bytes, program.globals.bytes)).toBe(0);
+  expect(globals.pointers.map(({ target }) => target === globals)).toEqual([true]);
+});
+
 test("every changed byte and every truncation is refused", () => {
   const binary = serializeProgram(compileProgram(SOURCE, SETTINGS));
   for (let at = 0; at < binary.length; at++) {

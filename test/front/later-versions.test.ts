@@ -72,6 +72,7 @@ test.each([
   `const int t[] = { 1, 2 }; int f(constant int* p) { return *p; }${kernel("*out = f(t + *out);")}`,
   `constant char* names[] = { "a", "b" };${kernel('printf("%s", names[*out]);')}`,
   `__attribute__((overloadable)) void f(int* p) {} __attribute__((overloadable)) void f(const int* p) {}${kernel("int x; f(&x);")}`,
+  `typedef struct { int a, b; } S; constant S s = (S){ 1, 2 };${kernel("*out = s.b;")}`,
   kernel("static const float root = sqrt(2.0f); *out = root;"),
 ])("what builds as OpenCL C 1.2 builds as 2.0, with no memory between launches: %s", (source) => {
   expect(logOf(source) + logOf(source, LATER)).toBe("");

@@ -3,6 +3,7 @@
 import { expect, test } from "vitest";
 import { compileProgram } from "../../src/compiler/front/compile.js";
 import { printFunc } from "../../src/compiler/ir/print.js";
+import { contains } from "../../src/compiler/ir/walk.js";
 import { kernel } from "./support.js";
 
 const irOf = (source, options?) => printFunc(compileProgram(source, { options }).kernels[0].func);
@@ -68,4 +69,18 @@ test("a private table moves to constant memory only if it is never written", () 
   expect(irOf(kernel(`${table} *out = t[*out] + sizeof t / sizeof t[0];`))).not.toContain("private");
   expect(irOf(kernel(`${table} t[out[1]] = 0; *out = t[*out];`))).toContain("private");
   expect(irOf(kernel(`${table} int* p = t; p[1]++; *out = t[*out];`))).toContain("private");
+});
+
+test.each([
+  ["*x = sin(*x * 0.1) + 1.0 / 3;", false],
+  ["*n = *x > 0.1 && 0.3 <= *x && *n < 2.5;", false],
+  ["*n = fmin(*x * 0.25, 255.0);", false],
+  ["*n = pow(*x, 1 / 2.2);", false],
+  ["*n = (float)(*x * 0.1);", false],
+  ["*n = *x * 0.1;", true],
+  ["*n = *x * 0.1 > x[1];", true],
+  ["*n = pow(2.0, *n);", true],
+])("whether the literals of %s need double is %s", (body, needed) => {
+  const [{ func }] = compileProgram(`kernel void k(global float* x, global int* n) { ${body} }`).kernels;
+  expect(contains(func.body, ({ type }) => type.kind === "f64")).toBe(needed);
 });

@@ -127,3 +127,12 @@ test("takes widths and precisions from arguments", () => {
 test("leaves alone what it cannot convert", () => {
   expect(print("100%% %y %d %d %", int(1))).toBe("100% %y 1 %d %");
 });
+
+test("%zu is as wide as its argument", () => {
+  const args = [
+    { scalar: "u64", lanes: 1 },
+    { scalar: "u32", lanes: 1 },
+  ];
+  const record = { kind: "printf", format: "%zu %zd", args, strings: [] };
+  expect(formatPrintf(record, Uint32Array.of(5, 1, 2 ** 32 - 1))).toBe("4294967301 -1");
+});

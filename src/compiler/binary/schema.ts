@@ -4,6 +4,7 @@
 import type { Diagnostic, Position } from "../errors.js";
 import type { Case, Func, Instr, InstrOf, Label, LaunchInstr, Local, Param, Scalar, Variable } from "../ir/nodes.js";
 import { type Type, typeNamed } from "../ir/types.js";
+import { LIMITS } from "../limits.js";
 import type {
   ArgumentInfo,
   CodeOptions,
@@ -82,17 +83,32 @@ const pointer = record<{ readonly offset: number; readonly target: Variable }>({
   offset: size,
   target: later("variable", () => variable),
 });
+/** Program-scope variables are mostly zero, so the zeros at the end of their block are left out. */
+const withoutFinalZeros = (value: Variable): Variable =>
+  value.space === "global" && value.bytes
+    ? { ...value, bytes: value.bytes.subarray(0, value.bytes.findLastIndex(Boolean) + 1) }
+    : value;
+
+function withFinalZeros(value: Variable): Variable {
+  if (value.space !== "global" || !value.bytes) return value;
+  if (value.size > 2 * LIMITS.staticBytes) damaged("a variable is too large");
+  const whole = new Uint8Array(value.size);
+  whole.set(value.bytes);
+  return { ...value, bytes: whole };
+}
+
+const storedVariable = record<Omit<Variable, "argument" | "shared">>({
+  name,
+  space,
+  size,
+  align,
+  bytes: optional(bytes),
+  pointers: optional(list(pointer)),
+  at,
+});
 const variable: Codec<Variable> = linked(
   checked(
-    record<Omit<Variable, "argument" | "shared">>({
-      name,
-      space,
-      size,
-      align,
-      bytes: optional(bytes),
-      pointers: optional(list(pointer)),
-      at,
-    }),
+    mapped(storedVariable, withoutFinalZeros, withFinalZeros),
     (value) =>
       value.bytes?.length === (value.space === "constant" || value.space === "global" ? value.size : undefined) &&
       (value.pointers ?? []).every(({ offset }) => offset + 4 <= value.size),

@@ -28,8 +28,10 @@ export function layOutGlobals(objects: readonly CObject[]): Globals | undefined 
   const variables = new Set(objects.map(({ storage }) => storage as Writable<Variable>));
   const offsets = new Map<Variable, number>();
   let end = 0;
-  for (const variable of variables) {
-    if (variable.space !== "global" || !variable.bytes) continue;
+  // A binary need not store the zeros at the block's end.
+  const defined = [...variables].filter(({ space, bytes }) => space === "global" && bytes);
+  const zeroed = new Set(defined.filter(({ bytes }) => !bytes?.some(Boolean)));
+  for (const variable of [...defined.filter((each) => !zeroed.has(each)), ...zeroed]) {
     end = roundUp(end, variable.align);
     offsets.set(variable, end);
     end += variable.size;

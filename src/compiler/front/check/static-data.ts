@@ -38,9 +38,11 @@ export function fixedAddress(pointer: Expr): Address | undefined {
   return place && { object: place.object, offset: place.offset + offset };
 }
 
-/** The storage of an object whose bytes never change. */
+/** The storage of an object whose bytes cannot have changed. A compound literal is only named where it is made. */
 export const fixedStorage = (object: CObject | undefined): Variable | undefined =>
-  object?.space === "constant" || (object?.const && !object.volatile) ? object.storage : undefined;
+  object && (object.space === "constant" || !object.name || (object.const && !object.volatile))
+    ? object.storage
+    : undefined;
 
 /** The bytes at a fixed place in such an object, if it holds no pointers. */
 function fixedBytes(place: Expr): Uint8Array | undefined {

@@ -7,7 +7,8 @@ bool __is_unsafe_square(float square) {
 
 bool __is_unsafe_square(double square) {
   int exponent = (int)(as_ulong(square) >> 52) - 1023;
-  return exponent < -900 || exponent > 1020;
+  // A pair of floats has all its bits only well within a float's range.
+  return __has_pairs() ? exponent < -76 || exponent > 125 : exponent < -900 || exponent > 1020;
 }
 
 // The power of two that brings such a vector into range, or its reciprocal.
@@ -16,6 +17,7 @@ float __square_scale(float square, bool inverse) {
 }
 
 double __square_scale(double square, bool inverse) {
+  if (__has_pairs()) return square < 1.0 ? (inverse ? 0x1p-88 : 0x1p+88) : (inverse ? 0x1p+66 : 0x1p-66);
   return square < 1.0 ? (inverse ? 0x1p-600 : 0x1p+600) : (inverse ? 0x1p+514 : 0x1p-514);
 }
 

@@ -1,6 +1,7 @@
 // Every math function keeps to its limit in ulps and to its special values. `npm run accuracy` takes more samples.
 
 import { describe, expect, test } from "vitest";
+import { tunedContext } from "../emulation/support.js";
 import { runKernel } from "../support/gpu.js";
 import { DOUBLE, FLOAT, FORMATS, HALF } from "./formats.js";
 import { functionsOf, sweep, sweepLiterals } from "./sweep.js";
@@ -15,6 +16,18 @@ describe.each(FORMATS)("$name", (format) => {
 });
 
 const named = (format, ...names) => functionsOf(format).filter(({ name }) => names.includes(name));
+
+describe("with a GPU's tuning, double", async () => {
+  const context = await tunedContext();
+  test.each(named(DOUBLE, ..."rsqrt fract exp log pow sin atan erf erfc tgamma lgamma".split(" ")))(
+    "$name",
+    async (entry) => {
+      const run = (source, arrays, settings) => runKernel(source, arrays, { ...settings, context });
+      const { ulps, where } = await sweep(entry, DOUBLE, SAMPLES.double, run);
+      expect(ulps, where).toBeLessThanOrEqual(entry.name === "rsqrt" ? 0.51 : Math.min(entry.limits.double, 3));
+    },
+  );
+});
 
 describe.each([
   { format: HALF, lanes: 8 },

@@ -1,29 +1,11 @@
 // Emulated `double` and `long` arithmetic, bit for bit against the host's hardware and BigInt.
 
-import { beforeAll, describe, expect, test } from "vitest";
-import { GPU_TUNING, QUICK_BUILD_TUNING } from "../../src/compiler/target.js";
-import { type Context, createContext } from "../../src/index.js";
-import { overrides } from "../../src/runtime/testing.js";
+import { describe, expect, test } from "vitest";
+import { QUICK_BUILD_TUNING } from "../../src/compiler/target.js";
 import { DOUBLE } from "../accuracy/formats.js";
 import { combinations } from "../builtins/numbers.js";
-import { runKernel } from "../support/gpu.js";
 import { doubles, exactly, mismatches, patterns, rounded } from "./operands.js";
-
-async function evaluate<T extends Float64Array | BigInt64Array | BigUint64Array>(
-  type: string,
-  expression: string,
-  operands: T[],
-  context?: Context,
-): Promise<T> {
-  const names = operands.map((_, k) => "abc"[k]);
-  const source = `__kernel void apply(${names.map((name) => `__global ${type}* ${name}s`)}) {
-    size_t i = get_global_id(0);
-    ${type} ${names.map((name) => `${name} = ${name}s[i]`)};
-    as[i] = ${expression};
-  }`;
-  const copies = operands.map((column) => column.slice() as T);
-  return (await runKernel(source, copies, { global: operands[0].length, context }))[0];
-}
+import { evaluate, tunedContext } from "./support.js";
 
 function fma(a: number, b: number, c: number): number {
   if (!a || !b || !Number.isFinite(a) || !Number.isFinite(b)) return a * b + c;
@@ -48,22 +30,10 @@ function doubleOperands(count: number): Float64Array[] {
   return [a, b, c];
 }
 
+const contexts = [await tunedContext(QUICK_BUILD_TUNING), await tunedContext()];
+
 describe("double, on a million random and edge operands", () => {
   const [a, b, c] = doubleOperands(2 ** 20);
-  const contexts: Context[] = [];
-
-  beforeAll(async () => {
-    // Real GPUs have quick paths that software adapters lack. Both kinds of code run here on either.
-    for (const tuning of [QUICK_BUILD_TUNING, GPU_TUNING]) {
-      overrides.target = { tuning };
-      contexts.push(await createContext());
-    }
-    overrides.target = undefined;
-
-    return () => {
-      for (const context of contexts) context.release();
-    };
-  });
 
   test.for<[string, (a: number, b: number, c: number) => number]>([
     ["a + b", (a, b) => a + b],
@@ -73,6 +43,10 @@ describe("double, on a million random and edge operands", () => {
     ["sqrt(a)", (a) => Math.sqrt(a)],
     ["fma(a, b, c)", fma],
     ["0.75 * a + b * 2 - c / 3", (a, b, c) => 0.75 * a + b * 2 - c / 3],
+    ["(a + b) * c - a * a", (a, b, c) => (a + b) * c - a * a],
+    ["a * b + c", (a, b, c) => a * b + c],
+    ["-(a * b) * (b - c) / 4 + (c + a)", (a, b, c) => (-(a * b) * (b - c)) / 4 + (c + a)],
+    ["(a < c ? a + b : c) * 0x1p-1060 + b * 0.0", (a, b, c) => (a < c ? a + b : c) * 2 ** -1060 + b * 0],
     [
       "(a == b) + 2 * (a != b) + 4 * (a < b) + 8 * (a <= b) + 16 * (a > b) + 32 * (a >= b)",
       (a, b) => +(a === b) + 2 * +(a !== b) + 4 * +(a < b) + 8 * +(a <= b) + 16 * +(a > b) + 32 * +(a >= b),
@@ -80,16 +54,30 @@ describe("double, on a million random and edge operands", () => {
   ])("%s", async ([expression, reference]) => {
     const expected = a.map((_, i) => reference(a[i], b[i], c[i]));
     for (const context of contexts) {
-      const results = await evaluate("double", expression, [a, b, c], context);
+      const results = await evaluate("double", expression, [a, b, c], { context });
       expect(mismatches(results, (i) => expected[i], a, b, c)).toEqual([]);
     }
   });
 });
 
-test("a NaN's payload survives arithmetic", async () => {
+test.for([0, 1])("a NaN's payload survives arithmetic, with tuning %i", async (tuning) => {
   const payloads = BigUint64Array.of(0x7ff00000000007a2n, 0x7ff8123400000000n);
-  const results = await evaluate("ulong", "as_ulong(sqrt(fma(as_double(a) * 3 + 1, 2.0, 5.0) / 7))", [payloads]);
+  const expression = "as_ulong(sqrt(fma(as_double(a) * 3 + 1, 2.0, 5.0) / 7))";
+  const results = await evaluate("ulong", expression, [payloads], { context: contexts[tuning] });
   expect(results).toEqual(payloads.map((bits) => bits | (1n << 51n)));
+});
+
+test("variables that stay unpacked through a loop give the same bits", async () => {
+  const [a, b, c] = doubleOperands(2 ** 16);
+  const setUp = `double2 sum = (double2)(a, c);
+    for (int k = 0; k < i % 4; k++) sum = k == 1 ? -sum : sum * b + (double2)(c, sum.x);`;
+  const results = await evaluate("double", "sum.y", [a, b, c], { context: contexts[1], setUp });
+  const expected = (i: number): number => {
+    let [x, y] = [a[i], c[i]];
+    for (let k = 0; k < i % 4; k++) [x, y] = k === 1 ? [-x, -y] : [x * b[i] + c[i], y * b[i] + x];
+    return y;
+  };
+  expect(mismatches(results, expected, a, b, c)).toEqual([]);
 });
 
 describe.for([

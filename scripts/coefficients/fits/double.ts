@@ -1,4 +1,4 @@
-// The constants and polynomials of the `double` functions, in the forms that exact-double/wide.cl defines.
+// The constants and polynomials of the `double` functions, in the forms that exact-double/ defines.
 
 import {
   atanpi,
@@ -18,7 +18,7 @@ import {
 } from "../functions.js";
 import { errorNote, table, words } from "../print.js";
 import { type Real, real } from "../real.js";
-import { fitPolynomial, type Problem } from "../remez.js";
+import { type Fit, fitPolynomial, type Problem } from "../remez.js";
 
 const ONE = real(1);
 const PLACES = 62;
@@ -33,11 +33,23 @@ function fixedLiteral(value: Real): string {
   return `${value.sign < 0 ? "-" : ""}0x${value.abs().scale(PLACES).round().toString(16)}l`;
 }
 
+/** How many terms, from the highest, Horner's rule can take in limbs. The last always gets whole words. */
+function smallTerms({ coefficients }: Fit, { from, to }: Problem): number {
+  const terms = coefficients.map((term) => term.toNumber()).reverse();
+  const fits = (count: number, t: number): boolean =>
+    4 * Math.abs(terms.slice(0, count).reduce((sum, term) => sum * t + term)) + 2 * Math.abs(t) < 2.95;
+  const places = Array.from({ length: 65 }, (_, k) => from + ((to - from) * k) / 64);
+  let small = 1;
+  while (small < terms.length - 1 && places.every((t) => fits(small, t))) small++;
+  return small;
+}
+
 /** One table for polynomials of one length, each with its highest term first. */
 function polynomials(name: string, about: string, ...problems: Problem[]): string {
   const fits = problems.map((problem) => fitPolynomial(problem, 64));
   const items = fits.flatMap(({ coefficients }) => coefficients.map(fixedLiteral).reverse());
-  const count = `#define __${name}_COUNT ${problems[0].terms}`;
+  const small = Math.min(...fits.map((fit, index) => smallTerms(fit, problems[index])));
+  const count = `#define __${name}_COUNT ${problems[0].terms}\n#define __${name}_SMALL ${small}`;
   return `// ${about}; ${fits.map(errorNote).join(" and ")}.\n${count}\n${table("long", `__${name}_TERMS`, items)}`;
 }
 

@@ -10,7 +10,7 @@ __attribute__((always_inline)) __wide __wide_raise(__wide a, __wide b, bool less
   int whole = (before > 0 ? __HIGH(high) >> -before : 0) + (fraction < 0);
   bool negative = a.w ^ b.w, down = negative != fraction < 0;
   ulong size = __negate_if(fraction, fraction < 0);
-  long slope = __fixed_polynomial(__POWER_TERMS, __POWER_COUNT, size, down);
+  long slope = __fixed_polynomial(__POWER_TERMS, __POWER_COUNT, __POWER_SMALL, size, down);
   ulong bits = (1l << 62) + __fixed_scale(slope, size, down) << 1;
   __wide power = __wide_align(bits, negative ? -whole : whole, false);
   if (!lessOne) return power;
@@ -35,7 +35,7 @@ __attribute__((always_inline)) __wide __wide_logarithm(__wide x, bool plusOne) {
   long near = halve ? __WIDE_BITS(v) >> 2 : __WIDE_BITS(v) >> 1;
   __wide above = plusOne & power == 0 ? x : __wide_from_fixed(near - (1l << 62), 62);
   __wide ratio = __wide_div(above, __wide_align(near + (1ul << 62), 1, false));
-  __wide rest = __wide_scale(__wide_odd_polynomial(__LOGARITHM_TERMS, __LOGARITHM_COUNT, ratio), 1);
+  __wide rest = __wide_scale(__wide_odd_polynomial(__LOGARITHM_TERMS, __LOGARITHM_COUNT, __LOGARITHM_SMALL, ratio), 1);
   bool extreme = __WIDE_IS_ZERO(v) | __WIDE_IS_INFINITE(v);
   return __wide_scale(__wide_add(__wide_from_fixed(power, 0), rest), extreme ? __WIDE_EXTREME / 4 : 0);
 }

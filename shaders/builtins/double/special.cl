@@ -1,22 +1,24 @@
 // The error and gamma functions of `double`. Each is its asymptotic form times one polynomial for all positive numbers.
 
 // A polynomial in (x - m) / (x + m), which lies between -1 and 1, given m / (x + m).
-__wide __wide_mapped_polynomial(__constant long* terms, int count, __wide share) {
+__wide __wide_mapped_polynomial(__constant long* terms, int count, int small, __wide share) {
   ulong fixed = __wide_to_fixed(share);
   bool negative = (long)fixed < 0;
-  return __wide_normalize(__fixed_polynomial(terms, count, negative ? fixed << 1 : ~(fixed << 1), negative), 1, false);
+  long value = __fixed_polynomial(terms, count, small, negative ? fixed << 1 : ~(fixed << 1), negative);
+  return __wide_normalize(value, 1, false);
 }
 
 // erfc of the size.
 __wide __wide_tail(__wide x) {
   __wide share = __wide_div(__WIDE_POWER(2), __wide_add(__wide_signed(x, false), __WIDE_POWER(2)));
   __wide gaussian = __wide_exp2(__wide_mul(x, __WIDE_LOG2_E), __wide_flip(x, true));
-  return __wide_mul(gaussian, __wide_mul(share, __wide_mapped_polynomial(__TAIL_TERMS, __TAIL_COUNT, share)));
+  __wide factor = __wide_mapped_polynomial(__TAIL_TERMS, __TAIL_COUNT, __TAIL_SMALL, share);
+  return __wide_mul(gaussian, __wide_mul(share, factor));
 }
 
 double erf(double x) {
   __wide v = __widen(x);
-  __wide result = __wide_odd_polynomial(__ERROR_TERMS, __ERROR_COUNT, v);
+  __wide result = __wide_odd_polynomial(__ERROR_TERMS, __ERROR_COUNT, __ERROR_SMALL, v);
   if (v.z >= -2) result = __wide_signed(__wide_sub(__WIDE_ONE, __wide_tail(v)), v.w);
   return __wide_round(result, __DOUBLE_IS_NAN(x));
 }
@@ -32,7 +34,7 @@ __wide __gamma_factor(__wide x, __wide* base, __wide* power) {
   *base = __wide_sub(__wide_log2(__wide_add(size, __WIDE_ONE)), __WIDE_LOG2_E);
   *power = __wide_signed(__wide_add(size, __WIDE_POWER(-1)), x.w);
   __wide share = __wide_div(__WIDE_POWER(1), __wide_add(size, __WIDE_POWER(1)));
-  __wide above = __wide_mapped_polynomial(__FACTORIAL_TERMS, __FACTORIAL_COUNT, share), below = x;
+  __wide above = __wide_mapped_polynomial(__FACTORIAL_TERMS, __FACTORIAL_COUNT, __FACTORIAL_SMALL, share), below = x;
   if (x.w) {
     below = __wide_mul(above, __wide_sinpi(x));
     above = __WIDE_PI;
@@ -55,7 +57,7 @@ double lgamma_r(double x, int* sign) {
   __wide offset = __wide_sub(v, __WIDE_POWER(zero));
   if (offset.z < -4) {
     __constant long* terms = __GAMMA_ZEROS_TERMS + zero * __GAMMA_ZEROS_COUNT;
-    long slope = __fixed_polynomial(terms, __GAMMA_ZEROS_COUNT, __wide_to_fixed(offset), offset.w);
+    long slope = __fixed_polynomial(terms, __GAMMA_ZEROS_COUNT, __GAMMA_ZEROS_SMALL, __wide_to_fixed(offset), offset.w);
     result = __WIDE_IS_ZERO(offset) ? offset : __wide_mul(offset, __wide_from_fixed(slope, 62));
   }
   return __wide_round(__WIDE_IS_INFINITE(v) ? __wide_signed(v, false) : result, __DOUBLE_IS_NAN(x));

@@ -2,7 +2,7 @@
 
 // For a size up to 1/2.
 __wide __wide_near_sine(__wide halfTurns) {
-  return __wide_scale(__wide_odd_polynomial(__SINE_TERMS, __SINE_COUNT, halfTurns), 2);
+  return __wide_scale(__wide_odd_polynomial(__SINE_TERMS, __SINE_COUNT, __SINE_SMALL, halfTurns), 2);
 }
 
 // 64 bits of 1 / (2 pi), from this place in its table.
@@ -97,7 +97,8 @@ __wide __wide_angle(__wide y, __wide x) {
   bool diagonal = __HIGH(b) > (__HIGH(a) >> 5) * 13;
   __wide above = diagonal ? __wide_normalize(a - b, 0, false) : small;
   __wide ratio = __wide_div(above, diagonal ? __wide_align(a + b, 0, false) : large);
-  __wide rest = __wide_odd_polynomial(__ANGLE_TERMS, __ANGLE_COUNT, __wide_signed(ratio, diagonal ^ steep ^ x.w));
+  ratio = __wide_signed(ratio, diagonal ^ steep ^ x.w);
+  __wide rest = __wide_odd_polynomial(__ANGLE_TERMS, __ANGLE_COUNT, __ANGLE_SMALL, ratio);
   int quarters = diagonal ? 1 : steep ? 2 : 0;
   __wide angle = __wide_add(__wide_normalize(x.w ? 4 - quarters : quarters, 63, false), rest);
   return __wide_signed(__wide_scale(angle, -2), y.w);

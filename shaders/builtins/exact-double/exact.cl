@@ -43,14 +43,17 @@ double round(double x) {
 
 #define __WITH_SIGN_OF(size, x) as_double((size) | as_ulong(x) & __F64_SIGN)
 
+// This is exact, also where arithmetic is done on pairs.
+#define __EXCESS(x, whole) __f64_add(as_ulong(x), as_ulong(whole) ^ __F64_SIGN)
+
 double modf(double x, double* whole) {
   *whole = trunc(x);
-  return __WITH_SIGN_OF(__DOUBLE_SIZE(x) == __F64_INFINITY ? 0 : __DOUBLE_SIZE(x - *whole), x);
+  return __WITH_SIGN_OF(__DOUBLE_SIZE(x) == __F64_INFINITY ? 0 : __F64_SIZE(__EXCESS(x, *whole)), x);
 }
 
 double fract(double x, double* whole) {
   *whole = floor(x);
-  ulong size = __DOUBLE_SIZE(x), rest = min(as_ulong(x - *whole), __DOUBLE_ONE - 1);
+  ulong size = __DOUBLE_SIZE(x), rest = min(__EXCESS(x, *whole), __DOUBLE_ONE - 1);
   return size == 0 | size == __F64_INFINITY ? __WITH_SIGN_OF(0, x) : size > __F64_INFINITY ? x : as_double(rest);
 }
 

@@ -53,17 +53,31 @@ __attribute__((always_inline)) ulong __wide_to_fixed(__wide v) {
   return v.z >= 0 ? ~0ul : __WIDE_BITS(v) >> min(~v.z, 63);
 }
 
-__wide __widen(double x) {
+__wide __widen_any(ulong bits) {
   int exponent;
-  ulong significand = __f64_unpack(as_ulong(x), &exponent);
+  ulong significand = __f64_unpack(bits, &exponent);
   int power = exponent == 0x7ff ? __WIDE_EXTREME : __HIGH(significand) == 0 ? -__WIDE_EXTREME : exponent - 1023;
-  return __wide_of(significand | __F64_SIGN, power, as_long(x) < 0);
+  return __wide_of(significand | __F64_SIGN, power, (long)bits < 0);
+}
+
+__wide __widen(double x) {
+  ulong bits = as_ulong(x);
+  uint exponent = __HIGH(bits) >> 20 & 0x7ff;
+  __wide v = __wide_of(bits << 11 | __F64_SIGN, exponent - 1023, (long)bits < 0);
+  if (!__has_quick_paths() || exponent - 1 >= 0x7fe) v = __widen_any(bits);
+  return v;
+}
+
+ulong __wide_round_any(__wide v, bool invalid) {
+  ulong size = __f64_pack(__WIDE_BITS(v), min(v.z + 1023, 0x7ff));
+  return __f64_result(size, invalid, __F64_NAN, v.w & !invalid ? __F64_SIGN : 0);
 }
 
 // The nearest `double`, or NaN if `invalid`.
 double __wide_round(__wide v, bool invalid) {
-  ulong size = __f64_pack(__WIDE_BITS(v), min(v.z + 1023, 0x7ff));
-  return as_double(__f64_result(size, invalid, __F64_NAN, v.w & !invalid ? __F64_SIGN : 0));
+  ulong bits = __f64_normal_result(__WIDE_BITS(v), v.z + 1023, __JOIN(v.w << 31, 0));
+  if (!__has_quick_paths() || (uint)(v.z + 1022) >= 0x7fe | invalid) bits = __wide_round_any(v, invalid);
+  return as_double(bits);
 }
 
 // The high half of a product, at most 3 too small or 1 too large, from the ten products of 16-bit limbs that matter.
@@ -119,22 +133,4 @@ __attribute__((always_inline)) __wide __wide_fraction(__wide v, bool* odd) {
   long rest = v.z == -1 ? __WIDE_BITS(v) : fromUnits << 1;
   *odd = v.z >= -1 & ((long)fromUnits ^ rest) < 0;
   return v.z < -1 ? v : __wide_flip(__wide_from_fixed(rest, 64), v.w);
-}
-
-// A signed number times a size that has 64 places, negated if `negative`.
-__attribute__((always_inline)) long __fixed_scale(long value, ulong size, bool negative) {
-  return __fixed_mul(value, size) - (value < 0 ? size : 0) ^ -(long)negative;
-}
-
-// Horner's rule. The terms, highest first, and the result have 62 places; the argument is as for `__fixed_scale`.
-long __fixed_polynomial(__constant long* terms, int count, ulong size, bool negative) {
-  long sum = terms[0];
-  for (int k = 1; k < count; k++) sum = terms[k] + __fixed_scale(sum, size, negative);
-  return sum;
-}
-
-// x p(x^2), for a positive polynomial and a size up to one.
-__wide __wide_odd_polynomial(__constant long* terms, int count, __wide x) {
-  ulong size = __wide_to_fixed(x);
-  return __wide_mul(x, __wide_normalize(__fixed_polynomial(terms, count, __fixed_mul(size, size), false), 1, false));
 }

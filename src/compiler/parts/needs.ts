@@ -27,6 +27,7 @@ const isEmulatedFloat = ({ kind }: Type): boolean => kind === "f64" || kind === 
 function addOperatorParts({ op, type, args }: Instr, options: CodeOptions, parts: Set<string>): void {
   const operand = args[0]?.type ?? type;
   if (isEmulatedFloat(type) || isEmulatedFloat(operand)) parts.add("soft");
+  if (options.doubles === "pairs" && (type.kind === "f64" || operand.kind === "f64")) parts.add("pairs");
   if ((op === "div" || op === "rem") && isLong(type)) parts.add("long");
   if (op === "convert" && (isLong(type) ? isFloat(operand) : isFloat(type) && isLong(operand))) parts.add("long");
   if (op === "div" && type.kind === "f32" && options.exactDivideSqrt) parts.add("exact-float");

@@ -27,7 +27,8 @@ export class Core {
     /** Also keeps the `GPU` object alive, without which Dawn crashes. */
     private readonly options: ContextOptions,
   ) {
-    this.maxGroups = device.limits.maxComputeWorkgroupsPerDimension;
+    // The compiler counts on this bound to know the range of a global id, so a device that allows more is held to it.
+    this.maxGroups = Math.min(device.limits.maxComputeWorkgroupsPerDimension, 65535);
     this.faults = new Faults(device, () => this.epoch++, options.onError);
     this.batch = new Batch(device, this.faults, this.stats);
     this.own(this.batch.staging.buffer);

@@ -59,7 +59,10 @@ export class Engine extends Core {
     if (!this.madeScratch?.live || this.madeScratch.size < bytes) {
       this.madeScratch?.free();
       this.madeScratch = new Allocation(this, bytes);
+      // Other kernels have the old one bound.
+      this.epoch++;
     }
+    this.madeScratch.use();
     return this.madeScratch;
   }
 

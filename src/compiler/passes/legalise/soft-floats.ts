@@ -34,7 +34,7 @@ export const lowerSoftFloats = (func: Func, linker: Linker): Func =>
 const isSoft = ({ kind }: Type): boolean => kind === "f64" || kind === "f16";
 
 /** Dividing by a power of two is multiplying by another. */
-function exactReciprocal(divisor: Value): number | undefined {
+export function exactReciprocal(divisor: Value): number | undefined {
   const value = Number(constantOf(divisor));
   const exponent = Math.round(Math.log2(Math.abs(value)));
   return Math.abs(exponent) < 1000 && 2 ** exponent === Math.abs(value) ? 1 / value : undefined;

@@ -1,0 +1,159 @@
+// Correctly rounded sums and products of `double`, in a form that is kept from one operation to the next.
+//
+// The significand is x 2^28 + y, in two's complement, with y from 0 to 2^28 - 1. Its size is from 2^55 to 2^56, both
+// included, and its last three bits are zero, which leaves room for rounding. z is the biased exponent of bit 55. The
+// top bit of w is the sign, which a zero could not otherwise have. A subnormal number is normalised like any other.
+//
+// Rounding to nearest is symmetric, so it works on two's complement as it stands. No limb is full, so no carry is lost,
+// and limbs of 14 bits multiply without one. What is rare stands behind a branch, which is nearly free on a GPU.
+
+typedef int4 __unpacked;
+
+#define __LIMB 0xfffffff
+#define __HALF_LIMB 0x3fff
+#define __TOP_EXPONENT 0x7fe
+
+// The exponents of the special values. Two of them still add up to one that tells what they were.
+#define __ZERO_EXPONENT (-(1 << 14))
+#define __INFINITE_EXPONENT (1 << 16)
+#define __NAN_EXPONENT (1 << 18)
+// A NaN that has been through an operation, and so gains the quiet bit when it is packed.
+#define __QUIET_EXPONENT (__NAN_EXPONENT + 1)
+
+#define __SIGNIFICAND(v) (((long)(v).x << 28) + (uint)(v).y)
+
+__attribute__((always_inline)) __unpacked __unpacked_neg(__unpacked v) {
+  return (int4)((-v.y >> 28) - v.x, -v.y & __LIMB, v.z, ~v.w);
+}
+
+// From a 53-bit size. The sign is the top bit of `sign`.
+__attribute__((always_inline)) __unpacked __unpacked_of(ulong size, int exponent, int sign) {
+  int factor = sign >> 31 | 1, low = ((uint)size << 3 & __LIMB) * factor;
+  return (int4)((int)(size >> 25) * factor + (low >> 28), low & __LIMB, exponent, sign);
+}
+
+__unpacked __unpacked_extreme(ulong bits) {
+  int exponent;
+  ulong size = __f64_unpack(bits, &exponent) >> 11;
+  int special = __F64_IS_NAN(bits) ? __NAN_EXPONENT : __INFINITE_EXPONENT;
+  return __unpacked_of(size, exponent == 0x7ff ? special : size == 0 ? __ZERO_EXPONENT : exponent, __HIGH(bits));
+}
+
+__unpacked __unpacked_unpack(double x) {
+  ulong bits = as_ulong(x);
+  int exponent = __HIGH(bits) >> 20 & 0x7ff;
+  __unpacked v = __unpacked_of(bits & 0xffffffffffffful | 1ul << 52, exponent, __HIGH(bits));
+  if ((uint)(exponent - 1) >= __TOP_EXPONENT) v = __unpacked_extreme(bits);
+  return v;
+}
+
+// The size of a number that is zero, subnormal or not finite, from its 53-bit significand.
+ulong __unpacked_extreme_size(ulong significand, int exponent) {
+  ulong special = significand | __F64_INFINITY | (exponent == __QUIET_EXPONENT ? __F64_QUIET : 0);
+  return exponent > 0 ? special : significand >> min(1 - exponent, 63);
+}
+
+double __unpacked_pack(__unpacked v) {
+  int factor = v.x >> 31 | 1, low = v.y * factor;
+  uint high = v.x * factor + (low >> 28);
+  ulong significand = __JOIN(high >> 7, high << 25 | (low & __LIMB) >> 3);
+  ulong size = significand + __JOIN(v.z - 1 << 20, 0);
+  if ((uint)(v.z - 1) >= __TOP_EXPONENT) size = __unpacked_extreme_size(significand, v.z);
+  return as_double(size | __JOIN(v.w & 0x80000000u, 0));
+}
+
+// Gives infinity for a rounded result that has overflowed.
+__attribute__((always_inline)) __unpacked __unpacked_limited(__unpacked v) {
+  bool overflows = v.z + (v.x == 1 << 28 | v.x == -(1 << 28) & v.y == 0) > __TOP_EXPONENT;
+  return overflows ? (int4)((v.w >> 31 | 1) << 27, 0, __INFINITE_EXPONENT, v.w) : v;
+}
+
+// The result where `v`, the operand of greater exponent, is not finite. An `invalid` one turns infinity into NaN.
+__attribute__((always_inline)) __unpacked __unpacked_special(__unpacked v, bool invalid, int sign) {
+  bool isNan = invalid | v.z > __INFINITE_EXPONENT;
+  __unpacked signedValue = (v.w ^ sign) < 0 ? __unpacked_neg(v) : v;
+  return (int4)(signedValue.xy, isNan ? __QUIET_EXPONENT : __INFINITE_EXPONENT, sign);
+}
+
+// How far to shift a sum up so that it leads at bit 56. It is over 23 if that is unknown, and -1 for 2^57 itself.
+__attribute__((always_inline)) int __unpacked_spare_bits(int high) {
+  return 150 - (as_int((float)(high >> 5 ^ high >> 31)) >> 23);
+}
+
+// One step towards normalising a sum that has lost over 23 leading bits, and so is exact.
+__attribute__((always_inline)) int3 __unpacked_raised(int3 v) {
+  return (uint)(v.x + 32) < 64 ? (int3)(v.x << 23 | v.y >> 5, v.y << 23 & __LIMB, v.z - 23) : v;
+}
+
+// Gives the limbs, the exponent and the spare bits.
+int4 __unpacked_cancelled(int3 sum) {
+  if ((sum.x | sum.y) == 0) return (int4)(0, 0, __ZERO_EXPONENT, 1);
+  sum = __unpacked_raised(__unpacked_raised(sum));
+  return (int4)(sum, max(__unpacked_spare_bits(sum.x), 0));
+}
+
+__unpacked __unpacked_huge_sum(__unpacked sum, __unpacked large) {
+  if (large.z < __INFINITE_EXPONENT) return __unpacked_limited(sum);
+  return __unpacked_special(large, sum.x == 0, large.w);
+}
+
+__unpacked __unpacked_add(__unpacked a, __unpacked b) {
+  bool swap = a.z < b.z;
+  __unpacked large = swap ? b : a;
+  int2 small = swap ? a.xy : b.xy;
+  uint gap = 2 * large.z - a.z - b.z;
+
+  // Shifts the smaller operand down, by a whole limb and then by the rest. Its last bit says if any was lost.
+  bool far = gap >= 28;
+  int high = far ? small.x >> 28 : small.x, low = far ? small.x & __LIMB : small.y;
+  uint rest = min(min(gap, gap - 28), 28u), up = (1u << 28) >> rest;
+  uint lost = 16 * up * low | (far ? small.y : 0);
+  low = large.y + (high * up & __LIMB | low >> rest | min(lost, 1u));
+  int4 sum = (int4)(large.x + (high >> rest) + (low >> 28), low & __LIMB, large.z, 0);
+  sum.w = __unpacked_spare_bits(sum.x);
+  if ((uint)sum.w > 23) sum = __unpacked_cancelled(sum.xyz);
+
+  // The sum has one bit more than the result, so the limbs part one place higher.
+  uint scale = 1u << sum.w, below = (sum.x * (1u << 28) + sum.y) * scale & 0x1fffffff;
+  below += 7 + (below >> 4 & 1);
+  high = ((int)(sum.x * scale + (sum.y >> 28 - sum.w)) >> 1) + (below >> 29);
+  __unpacked result = (int4)(high, below >> 1 & __LIMB - 7, sum.z + 1 - sum.w, high | a.w & b.w);
+  if (large.z >= __TOP_EXPONENT - 1) result = __unpacked_huge_sum(result, large);
+  return result;
+}
+
+// Rounds a normalised significand whose last bit is sticky.
+__attribute__((always_inline)) __unpacked __unpacked_rounded(int high, int low, int exponent, int sign) {
+  low += 3 + (low >> 3 & 1);
+  return (int4)(high + (low >> 28), low & __LIMB - 7, exponent, sign);
+}
+
+// Rounds a product that may be subnormal or overflow, or whose operands may be special.
+__unpacked __unpacked_extreme_product(__unpacked product, __unpacked a, __unpacked b) {
+  if (product.z < -64) return (int4)(0, 0, __ZERO_EXPONENT, product.w);
+  if (product.z > __INFINITE_EXPONENT / 2) return __unpacked_special(a.z < b.z ? b : a, product.x == 0, product.w);
+  uint place = clamp(4 - product.z, 3, 60);
+  long value = __SIGNIFICAND(product), unit = 1l << place;
+  value = value + (unit >> 1) - ((value & unit) == 0) & -unit;
+  return __unpacked_limited((int4)(value >> 28, value & __LIMB, value == 0 ? __ZERO_EXPONENT : product.z, product.w));
+}
+
+__unpacked __unpacked_mul(__unpacked a, __unpacked b) {
+  int a0 = a.y & __HALF_LIMB, a1 = a.y >> 14, a2 = a.x & __HALF_LIMB, a3 = a.x >> 14;
+  int b0 = b.y & __HALF_LIMB, b1 = b.y >> 14, b2 = b.x & __HALF_LIMB, b3 = b.x >> 14;
+  int c2 = ((a0 * b0 >> 14) + a0 * b1 + a1 * b0 >> 14) + a0 * b2 + a1 * b1 + a2 * b0;
+  int c3 = (c2 >> 14) + a0 * b3 + a1 * b2 + a2 * b1 + a3 * b0;
+  int c4 = (c3 >> 14) + a1 * b3 + a2 * b2 + a3 * b1, c5 = a2 * b3 + a3 * b2;
+  int high = ((c4 >> 14) + c5 >> 14) + a3 * b3;
+  // The bits of the four lowest columns, at the top of a word.
+  uint lost = (uint)a.y * b.y * 16 | (uint)(c2 | c3) << 18;
+  int low = (uint)c5 * (1u << 14) + c4 & __LIMB | min(lost, 1u);
+
+  int scale = (uint)(high + (1 << 27)) < 1u << 28 ? 2 : 1;
+  int exponent = a.z + b.z - 1021 - scale, sign = a.w ^ b.w;
+  __unpacked result = __unpacked_rounded(high * scale, low * scale, exponent, sign);
+  if ((uint)(exponent - 1) >= __TOP_EXPONENT - 1) {
+    result = __unpacked_extreme_product((int4)(high * scale, low * scale, exponent, sign), a, b);
+  }
+  return result;
+}

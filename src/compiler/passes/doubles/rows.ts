@@ -1,0 +1,34 @@
+// The rows of the table of passes that make `double` cheaper.
+
+import { Aliasing } from "../../analysis/aliasing.js";
+import { contains } from "../../ir/walk.js";
+import { hoistInvariants } from "../optimise/hoist.js";
+import type { Pass } from "../pass.js";
+import { unpackDoubles } from "./unpack.js";
+import { workingFormFor } from "./working-forms.js";
+
+/** They follow the general optimisations, which have folded constants and made variables of what they could. */
+export const DOUBLES: readonly Pass[] = [
+  {
+    name: "unpack-doubles",
+    scope: "functions",
+    needs: ["no built-ins"],
+    thenOptimise: true,
+    run(func, { options, target, linker }) {
+      const form = workingFormFor(options, target.tuning);
+      return form && unpackDoubles(func, form, linker);
+    },
+  },
+  // Unpacking has a branch, so a driver would leave it in its loop.
+  {
+    name: "hoist-unpacking",
+    scope: "procedures",
+    needs: ["no images"],
+    optional: true,
+    applies: ({ options }) => !options.checkBounds,
+    run(func, { launch, target }) {
+      const unpacks = contains(func.body, (instr) => instr.op === "call" && instr.callee.name.endsWith("_unpack"));
+      return unpacks ? hoistInvariants(func, new Aliasing(func, launch), target.tuning.hoistedWords) : undefined;
+    },
+  },
+];

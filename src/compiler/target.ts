@@ -24,6 +24,8 @@ export interface Capabilities {
   readonly minIgnoresNan: boolean;
   /** Whether WGSL's `exp2` keeps within about 2 ulp and has IEEE's special values. */
   readonly closeExp2: boolean;
+  /** Whether WGSL has `f16`, and its sums and products are those of IEEE 754, subnormals and infinities included. */
+  readonly halfArithmetic?: boolean;
 }
 
 /** Faults of one driver whose workarounds cost too much to use everywhere. Each is harmless on other drivers. */

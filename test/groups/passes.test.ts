@@ -98,6 +98,7 @@ describe("lockstep", () => {
   test.each([
     ["each work-item keeps to its own element", steps("t[l] = 1; t[l] += t[l + 64]; *x = t[l];"), {}],
     ["the hardware runs them in step", tail, { lockstepWidth: 32 }],
+    ["they take a lock", steps("while (atomic_cmpxchg(t, 0, l + 1)); t[1] += l; t[0] = 0;"), {}],
     ["one of them spins", steps("if (l == 63) { while (!t[0]); t[1] = t[2]; } else t[l] = 1;"), {}],
   ])("none is added where %s", (_, source, capabilities) => {
     expect(around("lockstep", source, capabilities).after).not.toContain("barrier");

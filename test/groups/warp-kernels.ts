@@ -43,6 +43,11 @@ export const WARP_KERNELS = {
     v[l] += v[l ^ 16]; result = v[l ^ 8];`,
     (values, l) => values[l ^ 8] + values[l ^ 24],
   ],
+  "steps after a loop whose bound is volatile": [
+    `for (int i = 0; i < v[1]; i++) result += in[i % 4];
+    v[l] += v[l ^ 16]; result += v[l ^ 8];`,
+    (values, l) => (values[1] / 4) * total(values.slice(0, 4)) + values[l ^ 8] + values[l ^ 24],
+  ],
   "a ring of structs, as in molecular dynamics": [
     `local struct { int charge, fx, fy; } atoms[128];
     int first = l & ~31, j = l % 32;

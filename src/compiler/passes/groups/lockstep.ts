@@ -5,11 +5,12 @@
 // `if (id < 32)`, and `legalise/predicate.ts` then walks the other work-items past it.
 
 import { analysePointers, type PointsTo } from "../../analysis/points-to.js";
+import { advancesItself } from "../../analysis/progress.js";
 import { NO_ARGS } from "../../ir/builder.js";
-import type { Body, Func, Instr, Label, Load, Local, Loop, Store, Value } from "../../ir/nodes.js";
+import type { Body, Func, Instr, Label, Load, Loop, Store } from "../../ir/nodes.js";
 import { rewrite } from "../../ir/rewrite.js";
 import { VOID } from "../../ir/types.js";
-import { bodiesOf, constantOf, contains, isExit, walk } from "../../ir/walk.js";
+import { bodiesOf, constantOf, contains, isAccess, isExit, walk } from "../../ir/walk.js";
 import { entry } from "../../maps.js";
 import type { Compilation } from "../pass.js";
 import { type Footprint, Footprints, type Items, meetWithin } from "./footprints.js";
@@ -40,27 +41,24 @@ export function keepInLockstep(func: Func, { launch, target }: Compilation): Fun
   });
 }
 
-/** Repeating such an access changes nothing, unlike drawing from a counter or retrying an update. */
-function mayPoll(instr: Instr, varying: ReadonlySet<Value>): boolean {
+/** Whether an access reads a flag or tries a lock in group memory. Repeating it changes nothing. */
+function isPoll(instr: Instr): boolean {
+  if (!isAccess(instr) || instr.args[0].type.space !== "local") return false;
   if (instr.op !== "atomic") return instr.op === "load" && !!instr.volatile;
-  const written = instr.args[instr.args.length - 1];
-  return instr.fn === "add" || instr.fn === "sub" ? constantOf(written) === 0 : !varying.has(written);
+  const [operand, replacement] = instr.args.slice(1).map(constantOf);
+  if (instr.fn === "add" || instr.fn === "sub") return operand === 0;
+  // C11 keeps what it expects of a lock in a variable.
+  return operand !== undefined || (replacement !== undefined && instr.args[1].op === "get");
 }
 
-/** Whether a loop stores nothing, and ends on a flag or a lock in group memory. */
+/** Whether a loop does nothing but poll. */
 function spins({ body }: Loop): boolean {
-  if (contains(body, (instr) => instr.op === "store" || waits(instr))) return false;
-  const varying = new Set<Value>();
-  const polled = new Set<Value | Local>();
-  // Twice, since a poll may reach the next trip's test through a local.
-  walk([...body, ...body], (instr) => {
-    const [pointer] = instr.args;
-    if (instr.op === "get" || instr.args.some((arg) => varying.has(arg))) varying.add(instr);
-    const polls = mayPoll(instr, varying) && pointer.type.space === "local" && !varying.has(pointer);
-    if (polls || instr.args.some((arg) => polled.has(arg)) || (instr.op === "get" && polled.has(instr.local)))
-      polled.add(instr.op === "set" ? instr.local : instr);
-  });
-  return contains(body, (instr) => polled.has(instr) && bodiesOf(instr).some((inner) => contains(inner, isExit)));
+  const all: Instr[] = [];
+  walk(body, (instr) => all.push(instr));
+  const polls = all.filter(isPoll);
+  const works = (instr: Instr): boolean =>
+    waits(instr) || instr.op === "store" || (instr.op === "atomic" && !polls.includes(instr));
+  return polls.length > 0 && !all.some(works) && !advancesItself(all, polls);
 }
 
 class Planner {

@@ -66,7 +66,7 @@ test("a binary of format version 1 opens", () => {
 });
 
 test("program-scope variables keep their first values and pointers, and their zeros take no room", () => {
-  const source = "int zeros[1 << 20]; int one = 1; global int* p = &one; kernel void k(int i) { zeros[i] = ++*p; }";
+  const source = "int zeros[1 << 20]; int one = 1; global int* p = &one; kernel void k(int i) { zeros[i] = *p++; }";
   const program = compileProgram(source, { options: "-cl-std=CL2.0" });
   const binary = serializeProgram(program);
   const { globals } = deserializeProgram(binary);

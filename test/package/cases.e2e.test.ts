@@ -1,4 +1,4 @@
-// Every recorded case on the installed package, whose code is minified and split as no other test's is.
+// Every recorded case on the installed package, whose code is bundled and split as no other test's is.
 
 import { join } from "node:path";
 import { createServer } from "vite";

@@ -1,6 +1,6 @@
 // The installed `cleat` command.
 
-import { existsSync, readFileSync, symlinkSync } from "node:fs";
+import { existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, inject, test } from "vitest";
 import { version } from "../../package.json";
@@ -72,6 +72,35 @@ test("wgsl prints the chosen kernel for the given sizes", async () => {
   expect((await cleat("wgsl", ...BUILDS)).stdout.match(/@compute/g)).toHaveLength(2);
 });
 
+test("ir prints a kernel after any pass that --passes lists", async () => {
+  const passes = (await cleat("ir", "--passes")).stdout.trim().split("\n");
+  expect([passes[0], passes[1]]).toEqual(["front-end", "link"]);
+  const after = async (pass: string) => (await cleat("ir", "--kernel", "scale", "--after", pass, ...BUILDS)).stdout;
+  expect(await after("front-end")).toMatch(/^fn scale\(.*builtin barrier/ms);
+  expect(await after("link")).toMatch(/^(?!.*builtin).* load /s);
+  expect(await after(passes.at(-1))).toMatch(/^(?!.* load ).*fn scale\(/s);
+});
+
+test("a kernel that calls a sub-group function, or includes the k-d tree, needs no device", async () => {
+  const source = `#include "kd_tree.h"
+    kernel void sum(global int* x) { *x = sub_group_reduce_add(*x); }`;
+  expect((await attempt(folder, [command, "wgsl", "-DKD_DIMENSIONS=3", "-"], source)).stdout).toContain("@compute");
+});
+
+test("a missing header's advice names -I", async () => {
+  expect((await cleat("check", "src/scale.cl")).stderr).toContain("'factor.h' file not found; add its folder with -I");
+});
+
+test.each([
+  ["a Latin-1 comment", "latin1", "// \xe9t\xe9\nkernel void k() {}", /^$/],
+  ["a Latin-1 string", "latin1", 'constant char s[] = "\xe9t\xe9";', /:1:\d+: error: .*UTF-8/],
+  ["UTF-16", "utf16le", "\ufeffkernel void k() {}", /:1:1: error: .*UTF-16/],
+  ["a byte order mark and CRLF", "utf8", "\ufeff#define A \\\r\n 1\r\nconstant int a = A;\r\n", /^$/],
+])("a file saved with %s is taken, or refused for its encoding", async (name, encoding, text, said) => {
+  writeFileSync(join(folder, `${name}.cl`), text, encoding);
+  expect((await cleat("check", `${name}.cl`)).stderr).toMatch(said);
+});
+
 test("types writes declarations beside the source", async () => {
   expect((await cleat("types", ...BUILDS)).status).toBe(0);
   expect(readFileSync(join(folder, "src/scale.cl.d.ts"), "utf8")).toContain("spare: cleat.LocalMemory");
@@ -119,6 +148,7 @@ test.each([
   [["wgsl", "--local", "8x8", ...BUILDS], "such as 8,8, not '8x8'"],
   [["wgsl", "--arg", "spare", ...BUILDS], "NAME=BYTES"],
   [["wgsl", "-k", "scal", ...BUILDS], "did you mean 'scale'?"],
+  [["ir", "--after", "lnk", ...BUILDS], "unknown pass 'lnk'; did you mean 'link'?"],
   [["wgsl", "--local", "0", ...BUILDS], "positive integers"],
   [["wgsl", "--arg", "spar=4", ...BUILDS], "no kernel has an argument named 'spar'"],
 ])("%j is refused in one line", async (args, message) => {

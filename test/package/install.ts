@@ -13,6 +13,9 @@ declare module "vitest" {
   }
 }
 
+/** Only these tests use them, so they are not among the project's own dependencies. */
+const BUNDLERS = ["webpack@^5", "esbuild@^0.28"];
+
 export default async function install({ provide }: TestProject): Promise<() => void> {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "cleat-package-")));
   const [repository, app] = [join(root, "repository"), join(root, "app")];
@@ -31,7 +34,7 @@ export default async function install({ provide }: TestProject): Promise<() => v
     (tool) => `${tool}@${devDependencies[tool]}`,
   );
   writeFiles(app, { "package.json": '{ "private": true, "type": "module" }' });
-  await run(app, ...NPM_INSTALL, tarball, ...tools);
+  await run(app, ...NPM_INSTALL, tarball, ...tools, ...BUNDLERS);
 
   provide("installed", { repository, tarball, app });
   return () => rmSync(root, { recursive: true, force: true });

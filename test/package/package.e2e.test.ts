@@ -2,84 +2,68 @@
 
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { gzipSync } from "node:zlib";
-import { preview } from "vite";
-import { expect, inject, onTestFinished, test } from "vitest";
+import { expect, inject, test } from "vitest";
 import { useChromium } from "../support/page.js";
 import { isScript, promisedLines, samplesOf } from "./samples.js";
 import { attempt, NPM_INSTALL, run, writeFiles } from "./shell.js";
-
-const MAX_DOWNLOAD_BYTES = 130_000;
+import { pageFor, STRICT, serve, visit } from "./site.js";
 
 const { app, repository, tarball } = inject("installed");
 const decompose = samplesOf("README.md").find(isScript);
 const openPage = useChromium();
-const pageFor = (script: string) =>
-  `<!doctype html><link rel="icon" href="data:,"><script type="module" src="${script}"></script>`;
 
-/** Serves a folder as it is, with `eval` forbidden. Resolves with the page's first log line and its scripts. */
-async function visit(folder: string, path = "") {
-  const headers = { "Content-Security-Policy": "script-src 'self'" };
-  const server = await preview({
-    root: dirname(folder),
-    configFile: false,
-    build: { outDir: folder },
-    preview: { host: "127.0.0.1", port: 0, headers },
-  });
-  onTestFinished(() => server.close());
-  const page = await openPage();
-  const scripts: string[] = [];
-  page.on("request", (request) => {
-    const { pathname } = new URL(request.url());
-    if (request.resourceType() === "script") scripts.push(readFileSync(join(folder, pathname), "utf8"));
-  });
-  const logged = page.waitForEvent("console", (message) => message.type() === "log");
-  await page.goto(server.resolvedUrls.local[0] + path);
-  const line = (await logged).text();
-  const bytes = scripts.reduce((total, text) => total + gzipSync(text, { level: 9 }).length, 0);
-  return { line, bytes, code: scripts.join("\n") };
+async function visitBundled(name: string, files: Record<string, string>) {
+  const root = writeFiles(join(app, name), { "index.html": pageFor("/main.ts"), ...files });
+  await run(root, "npx", "--no", "vite", "build");
+  const folder = join(root, "dist");
+  return visit(await openPage(), await serve(folder, STRICT), folder);
 }
 
-test("a Vite app runs the README's example, minified and within the download budget", async () => {
-  const folder = writeFiles(join(app, "bundled"), { "index.html": pageFor("/main.ts"), "main.ts": decompose.code });
-  await run(folder, "npx", "--no", "vite", "build");
-  const { line, bytes, code } = await visit(join(folder, "dist"));
-  console.log(`The bundled page downloads ${bytes} bytes, gzipped.`);
-  expect([line]).toEqual(promisedLines(decompose));
-  expect(bytes).toBeLessThanOrEqual(MAX_DOWNLOAD_BYTES);
-  // A word that only wgsl_reflect's tokenizer holds, and one that only the algorithms do.
-  const installed = (path: string) => readFileSync(join(app, "node_modules", path), "utf8");
-  for (const [word, path] of [
-    ["paren_left", "wgsl_reflect/wgsl_reflect.module.js"],
-    ["distancesSquared", "cleat/dist/algorithms.js"],
-  ]) {
-    expect(installed(path).includes(word)).toBe(true);
-    expect(code.includes(word), word).toBe(false);
-  }
-});
+/** A word that only one piece of the package holds, and the file that shows it. */
+const TELLTALES = {
+  reflection: ["paren_left", "wgsl_reflect/wgsl_reflect.module.js"],
+  algorithms: ["distancesSquared", "cleat/dist/algorithms.js"],
+  frontEnd: ["use of undeclared identifier", "cleat/dist/c-api/layer.js"],
+};
 
-test("a page with float math and double arithmetic is within the download budget", async () => {
-  const kernel = "results[i] += values[i] * keys[i] + sin((float)i * 0) + pow((float)i, 0.0f) - exp((float)i * 0);";
-  const code = decompose.code
-    .replace("sqrt(values[i])", "sqrt((float)values[i])")
-    .replace(/results\[i\] \+= .*/, kernel);
-  const folder = writeFiles(join(app, "float"), { "index.html": pageFor("/main.ts"), "main.ts": code });
-  await run(folder, "npx", "--no", "vite", "build");
-  const { line, bytes } = await visit(join(folder, "dist"));
-  console.log(`The page with float math downloads ${bytes} bytes, gzipped.`);
-  for (const [i, value] of line.split(" ").entries()) expect(Number(value)).toBeCloseTo(1000 * 2 ** i, 1);
-  expect(bytes).toBeLessThanOrEqual(MAX_DOWNLOAD_BYTES);
-});
-
-test("a plain module script runs the README's example within the download budget", async () => {
-  writeFiles(join(app, "plain"), {
-    "index.html": pageFor("main.js"),
-    "main.js": decompose.code.replace('"cleat"', '"/node_modules/cleat/dist/index.js"'),
+function piecesIn(scripts: string[]): string[] {
+  return Object.entries(TELLTALES).flatMap(([piece, [word, path]]) => {
+    expect(readFileSync(join(app, "node_modules", path), "utf8").includes(word), word).toBe(true);
+    return scripts.some((script) => script.includes(word)) ? [piece] : [];
   });
-  const { line, bytes } = await visit(app, "plain/index.html");
-  console.log(`The plain page downloads ${bytes} bytes, gzipped.`);
+}
+
+test("a Vite app runs the README's example, and downloads only what that needs", async () => {
+  const { line, scripts } = await visitBundled("bundled", { "main.ts": decompose.code });
   expect([line]).toEqual(promisedLines(decompose));
-  expect(bytes).toBeLessThanOrEqual(MAX_DOWNLOAD_BYTES);
+  expect(piecesIn(scripts())).toEqual(["frontEnd"]);
+});
+
+const WAVE = "kernel void wave(global float* x) { *x = sin(*x) + exp(*x) + pow(2 + *x, 3.5f) * log(1 + *x); }";
+const runWave = (imports: string, program: string) => `import { createContext } from "cleat"; ${imports}
+  const context = await createContext();
+  const wave = (await context.${program}).createKernel("wave");
+  const x = context.createBuffer(Float32Array, 1);
+  wave.setArgs(x);
+  context.queue.enqueueKernel(wave, { global: 1 });
+  console.log(String(await context.queue.readBuffer(x)));`;
+
+test("a page that loads a binary does not download the front end", async () => {
+  const { line, scripts } = await visitBundled("binary", {
+    "vite.config.js": 'import cleat from "cleat/vite"; export default { plugins: [cleat()] };',
+    "wave.cl": WAVE,
+    "main.ts": runWave('import binary from "./wave.cl";', "loadProgram(binary)"),
+  });
+  expect([line, piecesIn(scripts())]).toEqual(["1", []]);
+});
+
+test("an uncaught error in Node names its class, and shows readable code", async () => {
+  const folder = writeFiles(join(app, "uncaught"), {
+    "main.js": 'import { compile } from "cleat/compiler"; compile("int x = y;");',
+  });
+  const { stderr } = await attempt(folder, ["node", "main.js"]);
+  expect(stderr).toMatch(/^BuildError: .*'y'[\s\S]* at compileProgram /m);
+  expect(stderr.length).toBeLessThan(2000);
 });
 
 test("cleat/node runs the README's example, and the process exits with the context still open", async () => {

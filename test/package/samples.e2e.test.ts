@@ -74,7 +74,7 @@ test.each(ofLanguage("sh"))("%s has working commands", async (_, sample) => {
 // A worker's file runs when the sample that starts it does.
 const programs = samples.filter((sample) => isScript(sample) && !sample.path.includes("worker"));
 test.each(titled(programs))("%s runs and logs what it says", async (_, sample) => {
-  const inNode = /from "(cleat\/(node|vite)|node:.*)"/.test(sample.code);
+  const inNode = /from "(cleat\/(node|vite|esbuild)|node:.*)"/.test(sample.code);
   const logged = (await (inNode ? runInNode(sample) : runInChromium(sample))).split("\n").map((line) => line.trim());
   let next = 0;
   for (const line of promisedLines(sample)) {

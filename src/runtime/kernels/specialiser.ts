@@ -97,10 +97,10 @@ export class Specialiser {
     return known?.tuner.ready === true && known !== this.active;
   }
 
-  /** The integer scalars that the shader reads, and the global size if it reads that. */
-  private candidates({ shader }: Variant): Set<number> {
+  /** The integer scalars that the shader reads, and the global size if it reads that or gains by bounds on its ids. */
+  private candidates({ shader, shape }: Variant): Set<number> {
     const { infos } = this.values;
-    const inputs = new Set<number>();
+    const inputs = new Set<number>(shader.improvable && !shape.indirect ? [infos.length] : []);
     for (const word of shader.params) {
       if (word.kind === "globalSize") inputs.add(infos.length);
       if (word.kind !== "argument") continue;

@@ -11,6 +11,7 @@ const ALL = [
   "double",
   "algorithms",
   "compile",
+  "page",
 ];
 
 const wanted = process.argv.slice(2);

@@ -84,7 +84,7 @@ const WEBPACK = `import webpack from "webpack";
 
 test("webpack, under a strict policy", async () => {
   const root = project("webpack", { "build.js": WEBPACK, "dist/index.html": pageFor("main.js", "") });
-  expect((await run(root, "node", "build.js")).trim()).toBe("");
+  expect(await run(root, "node", "build.js")).toBe("webpack compiled successfully\n");
   expect(await lineOf(join(root, "dist"), STRICT)).toBe(IN_WORKERS);
 });
 

@@ -1,0 +1,89 @@
+// What the built package costs a page in Chromium: its download, and the longest that it holds the main thread.
+// Exits with 1 if a target is missed.
+
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { gzipSync } from "node:zlib";
+import { chromium, type Page } from "playwright";
+import { build, preview } from "vite";
+import { compile } from "../src/compiler/index.js";
+import { launchOptions } from "../test/support/chromium.js";
+import type { Stalls } from "./page-app.js";
+
+const MOST_STALL_MS = 50;
+const MOST_KILOBYTES = { binary: 110, source: 190 };
+
+const lines = (count: number, line: (index: number) => string): string =>
+  Array.from({ length: count }, (_, index) => line(index)).join("\n");
+
+const helper = (name: string): string => `void ${name}(global uint* x, uint seed) {
+  uint v = x[get_global_id(0)];
+  ${lines(100, (i) => `v = (v ^ v >> ${3 + (i % 13)}) * ${2 * i + 101}u + seed;`)}
+  x[get_global_id(0)] = v;
+}`;
+
+/** Each has a kernel `run(global uint*, int)`. */
+const PROGRAMS = {
+  "one line": "kernel void run(global uint* x, int n) { x[get_global_id(0)] += n; }",
+  "a 100-line helper, called from 50 places": `${helper("stir")}
+    kernel void run(global uint* x, int n) { ${lines(50, (i) => `stir(x, n + ${i});`)} }`,
+  "200 kernels in 21,000 lines": lines(
+    200,
+    (i) => `${helper(`stir${i}`)}\nkernel void run${i || ""}(global uint* x, int n) { stir${i}(x, n); }`,
+  ),
+  "double-precision math": `kernel void run(global uint* x, int n) {
+    double v = x[get_global_id(0)] + n;
+    x[get_global_id(0)] = exp(sin(v)) + log(v);
+  }`,
+};
+
+const FLOAT_MATH = `kernel void run(global uint* x, int n) {
+  float v = x[get_global_id(0)] + n;
+  x[get_global_id(0)] = sin(v) + cos(v) + exp(v) + log(v) + pow(v, 2.5f) + sqrt(v);
+}`;
+
+const root = mkdtempSync(join(tmpdir(), "cleat-page-"));
+const outDir = join(root, "site");
+const script = `<script type="module">import * as app from ${JSON.stringify(resolve("bench/page-app.ts"))}; window.app = app;</script>`;
+writeFileSync(join(root, "index.html"), script);
+const config = { root, configFile: false, logLevel: "error", build: { outDir } } as const;
+await build({ ...config, resolve: { alias: { cleat: resolve("dist/index.js") } } });
+const server = await preview({ ...config, preview: { host: "127.0.0.1", port: 0 } });
+const browser = await chromium.launch(launchOptions());
+
+/** Each call has a new page, so that nothing is cached or warm. */
+async function inPage<T>(call: string, watch?: (page: Page) => void): Promise<T> {
+  const page = await browser.newPage();
+  watch?.(page);
+  await page.goto(server.resolvedUrls?.local[0] as string);
+  return page.evaluate<T>(`app.${call}`).finally(() => page.close());
+}
+
+async function reportDownload(what: string, call: string, target?: number): Promise<void> {
+  const paths = new Set<string>();
+  await inPage(call, (page) => page.on("request", (request) => paths.add(new URL(request.url()).pathname)));
+  const scripts = [...paths].filter((path) => path.endsWith(".js")).map((path) => readFileSync(join(outDir, path)));
+  const kilobytes = scripts.reduce((sum, bytes) => sum + gzipSync(bytes, { level: 9 }).length, 0) / 1000;
+  console.log(`| ${what} | ${kilobytes.toFixed(0)} kB | ${target ?? ""} |`);
+  if (target && kilobytes > target) process.exitCode = 1;
+}
+
+const binary = `Uint8Array.of(${compile(FLOAT_MATH).binary()})`;
+console.log("| A page with common float math that | Downloads, gzipped | Target |\n| --- | --- | --- |");
+await reportDownload("loads a binary", `launchOnce(${binary})`, MOST_KILOBYTES.binary);
+await reportDownload("compiles source", `launchOnce(${JSON.stringify(FLOAT_MATH)})`, MOST_KILOBYTES.source);
+await reportDownload("loads a binary and prepares a kernel", `launchOnce(${binary}, true)`);
+
+console.log(`\nThe longest stall in ms, and in brackets the whole time. The target is ${MOST_STALL_MS}.\n`);
+console.log("| Program | buildProgram | loadProgram | prepare | Hot shader |\n| --- | --- | --- | --- | --- |");
+for (const [name, source] of Object.entries(PROGRAMS)) {
+  const steps = await inPage<Stalls[]>(`measureStalls(${JSON.stringify(source)})`);
+  const cells = steps.map(({ longest, whole }) => `${longest.toFixed(0)} (${whole.toFixed(0)})`);
+  console.log(`| ${name} | ${cells.join(" | ")} |`);
+  if (steps.some(({ longest }) => longest > MOST_STALL_MS)) process.exitCode = 1;
+}
+
+await browser.close();
+await server.close();
+rmSync(root, { recursive: true });

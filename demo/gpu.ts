@@ -1,23 +1,38 @@
 // Opens a context for a view, and tells the page when there is no GPU.
 
 import { type Context, type ContextOptions, createContext } from "cleat";
-import { find, messageOf } from "./ui/dom.js";
+import { find, showFailure } from "./ui/dom.js";
 
 /** The page already explains this one. */
 export class GpuUnavailable extends Error {}
 
-/** Each view has its own context, so that its figures count only its own work. */
+function whyNoGpu(): string {
+  if (!isSecureContext) return "Browsers offer WebGPU only to pages that are served over https or from localhost.";
+  if (!navigator.gpu) return "This browser has no WebGPU. Try a current Chrome, Edge, Firefox or Safari.";
+  return (
+    "The browser found no GPU that it may use. Check that hardware acceleration is on in its settings. " +
+    "If the GPU has just crashed, restart the browser."
+  );
+}
+
 export async function openContext(options?: ContextOptions): Promise<Context> {
-  try {
-    const context = await createContext({ powerPreference: "high-performance", ...options });
-    find(document, "#device").textContent = `${context.info.name}${context.info.software ? " (software)" : ""}`;
-    return context;
-  } catch (error) {
+  const context = await createContext({ powerPreference: "high-performance", ...options }).catch((cause) => {
     find(document, "#device").textContent = "no WebGPU";
-    find(document, "#no-gpu-reason").textContent = messageOf(error);
+    find(document, "#no-gpu-reason").textContent = whyNoGpu();
     find(document, "#no-gpu").hidden = false;
-    throw new GpuUnavailable(messageOf(error));
-  }
+    throw new GpuUnavailable(whyNoGpu(), { cause });
+  });
+  find(document, "#device").textContent = `${context.info.name}${context.info.software ? " (software)" : ""}`;
+  find(document, "#no-gpu").hidden = true;
+  return context;
+}
+
+/** A context of the view's own, so that its figures count only its own work. Any failure of it ends the view. */
+export async function openViewContext(root: HTMLElement): Promise<Context> {
+  const context = await openContext({ onError: (error) => showFailure(root, error) });
+  void context.lost.then((error) => showFailure(root, error));
+  root.addEventListener("restart", () => context.release());
+  return context;
 }
 
 export interface Traffic {

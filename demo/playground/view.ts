@@ -1,177 +1,135 @@
-// The playground: translates as you type, and runs when asked.
+// The playground's toolbar, and the choice of project: an example, a link, a file or one that the user has edited.
 
-import { BuildError, compile, type KernelDescription, type OfflineProgram } from "cleat/compiler";
-import { createEditor, READ_ONLY, setText } from "../ui/code.js";
-import { find, messageOf, oneAtATime, show } from "../ui/dom.js";
-import { formatTime } from "../ui/format.js";
-import { type Setup, wgslSettings } from "./controls.js";
-import { Display } from "./display.js";
-import { createSourceEditor, FILE_NAME, underline } from "./editor.js";
-import { EXAMPLES } from "./examples.js";
-import { acceptFiles } from "./files.js";
-import { LaunchForm } from "./form.js";
-import { type Run, Session } from "./session.js";
+import { element, find } from "../ui/dom.js";
+import { acceptFiles } from "./opening.js";
+import { Playground } from "./playground.js";
+import { Draft, type SavedDraft, savedDrafts } from "./project/drafts.js";
+import { EXAMPLE_TITLES, exampleProject } from "./project/examples.js";
+import { fromQuery, toQuery } from "./project/links.js";
+import { fileKeysOf } from "./project/project.js";
 
 export { default as markup } from "./view.html?raw";
 
-const TYPING_PAUSE = 200;
+const SAVED_AT = new Intl.DateTimeFormat("en", { month: "short", day: "numeric", hour: "numeric", minute: "numeric" });
 
-class Playground {
-  private readonly form: LaunchForm;
-  private readonly session = new Session();
-  private readonly editor;
-  private readonly wgsl;
-  private display: Display | undefined;
-  private lastRun: Run | undefined;
-  private timer: number | undefined;
-  private runWanted = false;
-  private setup: Setup | undefined;
-  /** Runs and displays take turns, since a run releases the buffers on display. */
-  private readonly refresh: () => Promise<void>;
+function draftOption({ key, savedAt, project }: SavedDraft): HTMLOptionElement {
+  const kernels = [...new Set(project.setups[0].steps.map(({ kernel }) => kernel))].slice(0, 2);
+  return new Option(`${kernels.join(", ") || project.title} (${SAVED_AT.format(savedAt || 0)})`, key);
+}
+
+class Projects {
+  readonly playground: Playground;
+  private readonly menu: HTMLSelectElement;
 
   constructor(private readonly root: HTMLElement) {
-    this.form = new LaunchForm(root);
-    this.editor = createSourceEditor(find(root, "[data-source]"), () => this.translateSoon());
-    this.wgsl = createEditor(find(root, "[data-wgsl]"), "wgsl", "Generated WGSL", READ_ONLY);
-    this.refresh = oneAtATime(root, () => this.runAndPresent());
-    find(root, "form").addEventListener("input", () => this.translateSoon());
-    find(root, ".output").addEventListener("change", this.refresh);
+    this.playground = new Playground(root, () => this.rememberChoice());
+    this.menu = find(root, "[name=program]");
+    this.menu.addEventListener("change", () => (this.mayLeave() ? this.choose(this.menu.value) : this.listChoices()));
+    find(root, "[name=delete]").addEventListener("click", () => this.deleteDraft());
+    this.dropUnusedFiles();
   }
 
-  /** Shows a setup without running it. */
-  load(setup: Setup): void {
-    this.setup = setup;
-    this.runWanted = false;
-    this.lastRun = undefined;
-    this.form.load(setup);
-    setText(this.editor, setup.get("source") ?? "");
-    this.editor.dispatch({ selection: { anchor: 0 }, scrollIntoView: true });
-    for (const part of find(this.root, ".stage").children) (part as HTMLElement).hidden = !part.matches(".empty");
-    this.log("run", "");
-    show(this.root, { time: "" });
-    this.translate();
+  /** Asks the user, if opening another project would lose edits. */
+  mayLeave(): boolean {
+    return !this.playground.draft.isUnsaved || confirm("Your edits could not be saved. Leave them?");
   }
 
-  run(): Promise<void> {
-    find(this.root, "[data-shared]").hidden = true;
-    this.runWanted = true;
-    return this.refresh();
+  open(draft: Draft): void {
+    this.playground.open(draft);
+    this.rememberChoice();
   }
 
-  /** The part of a link after the question mark. */
-  query(): string {
-    const controls = [...this.form.data].filter(([, value]) => value).map(([name, value]) => [name, String(value)]);
-    return String(new URLSearchParams([...controls, ["source", this.editor.state.doc.toString()]]));
+  /** Takes an example's title or a draft's key. Only examples run by themselves, since they are known to end. */
+  async choose(choice: string): Promise<void> {
+    const saved = savedDrafts().find(({ key }) => key === choice);
+    if (saved) return this.open(new Draft(saved.project, saved.key));
+    this.open(new Draft(exampleProject(EXAMPLE_TITLES.includes(choice) ? choice : EXAMPLE_TITLES[0])));
+    await this.playground.run();
   }
 
-  private log(name: "build" | "run", text: string, failed = false): void {
-    const log = find(this.root, `[data-log=${name}]`);
-    log.textContent = text;
-    log.classList.toggle("failed", failed);
+  /** Opens the link in the address, unless this page made that link from a draft which it still has. */
+  openLink(): boolean {
+    const [, query] = /^#playground\?(.*)/.exec(location.hash) ?? [];
+    if (!query || savedDrafts().some(({ key }) => key === history.state?.choice)) return false;
+    if (!this.mayLeave()) return false;
+    const { project, damaged } = fromQuery(query);
+    this.playground.open(new Draft(project));
+    this.listChoices();
+    const damage = damaged ? " The link is damaged or cut short, so its steps and buffers are missing." : "";
+    this.playground.say(`This program came from a link, so it has not run. Read it, then press Run.${damage}`);
+    return true;
   }
 
-  private translateSoon(): void {
-    clearTimeout(this.timer);
-    this.timer = window.setTimeout(() => this.translate(), TYPING_PAUSE);
-  }
-
-  private translate(): { program: OfflineProgram; kernel: KernelDescription } | undefined {
-    clearTimeout(this.timer);
-    const start = performance.now();
-    let built: ReturnType<Playground["translate"]>;
-    try {
-      const program = compile(this.editor.state.doc.toString(), {
-        fileName: FILE_NAME,
-        options: this.form.get("options"),
-      });
-      underline(this.editor, program.warnings);
-      const kernel = this.form.offer(program.kernels);
-      if (!kernel) throw new Error("The source has no kernel.");
-      built = { program, kernel };
-      setText(this.wgsl, program.wgsl(kernel.name, wgslSettings(kernel, this.form.data)));
-      this.log("build", program.buildLog);
-      show(this.root, { translated: `translated in ${formatTime(performance.now() - start)}` });
-    } catch (error) {
-      if (error instanceof BuildError) underline(this.editor, error.diagnostics);
-      this.log("build", messageOf(error), true);
-      show(this.root, { translated: "out of date" });
+  async copyLink(button: HTMLElement): Promise<void> {
+    const { playground } = this;
+    playground.save();
+    const { key, isUnsaved } = playground.draft;
+    history.replaceState({ choice: isUnsaved ? undefined : key }, "", `#playground?${toQuery(playground.project)}`);
+    if (playground.plannedBuffers.some(({ setup }) => setup.file)) {
+      playground.say("A link does not hold data files. Send those along with it.");
     }
-    return built;
+    button.textContent = "In the address bar";
+    await navigator.clipboard?.writeText(location.href).then(
+      () => (button.textContent = "Link copied"),
+      () => {},
+    );
   }
 
-  private async runKernel(): Promise<void> {
-    const { setup } = this;
-    const built = this.translate();
-    if (!built) throw new Error("Fix the errors in the source first.");
-    show(this.root, { time: "Running…" });
-    const run = await this.session.run(built.program.binary(), built.kernel, this.form.data);
-    // Another file, link or example may have been opened meanwhile.
-    if (this.setup !== setup) return;
-    this.lastRun = run;
-    this.log("run", run.printed);
+  private listChoices(): void {
+    const { key, project } = this.playground.draft;
+    const drafts = savedDrafts().map(draftOption);
+    this.menu.replaceChildren(
+      element("option", { value: "", hidden: true }, project.title),
+      ...(drafts.length > 0 ? [element("optgroup", { label: "Your programs" }, ...drafts)] : []),
+      element("optgroup", { label: "Examples" }, ...EXAMPLE_TITLES.map((title) => new Option(title))),
+    );
+    this.menu.value = key ?? EXAMPLE_TITLES.find((title) => title === project.title) ?? "";
+    find(this.root, "[name=delete]").hidden = !key;
   }
 
-  private async present({ context, outputs, time }: Run): Promise<void> {
-    if (this.display?.context !== context) this.display = new Display(context, find(this.root, ".stage"));
-    const output = outputs.get(this.form.get("output"));
-    if (output) await this.display.present(output, this.form.get("display"));
-    show(this.root, { time });
+  /** A reload then opens this project, and no longer a link that it has moved on from. */
+  private rememberChoice(): void {
+    this.listChoices();
+    const choice = this.menu.value;
+    const isKnown = history.state?.choice === choice && location.hash === "#playground";
+    if (choice && !isKnown && !this.root.hidden) history.replaceState({ choice }, "", "#playground");
   }
 
-  private async runAndPresent(): Promise<void> {
-    const { runWanted } = this;
-    this.runWanted = false;
-    try {
-      if (runWanted) await this.runKernel();
-      if (this.lastRun) await this.present(this.lastRun);
-    } catch (error) {
-      this.log("run", messageOf(error), true);
-      show(this.root, { time: "" });
-    }
+  private dropUnusedFiles(): void {
+    void this.playground.files.keepOnly(savedDrafts().flatMap(({ project }) => fileKeysOf(project)));
+  }
+
+  private deleteDraft(): void {
+    if (!confirm("Delete this program from this browser?")) return;
+    this.playground.draft.delete();
+    this.dropUnusedFiles();
+    void this.choose(EXAMPLE_TITLES[0]);
   }
 }
 
 export async function start(root: HTMLElement): Promise<void> {
-  const playground = new Playground(root);
-  const menu = find<HTMLSelectElement>(root, "[name=example]");
+  const projects = new Projects(root);
+  const { playground } = projects;
   const share = find(root, "[name=share]");
+  const output = find(root, ".output");
 
-  function open(setup: Setup, example: string, shared = false): void {
-    menu.value = example;
-    find(root, "[data-shared]").hidden = !shared;
-    playground.load(setup);
-  }
-  function openExample(name: string): Promise<void> {
-    open(new Map(Object.entries(EXAMPLES[name])), name);
-    return playground.run();
-  }
-  function openLink(): boolean {
-    const [, query] = /^#playground\?(.*)/.exec(location.hash) ?? [];
-    if (query) open(new Map(new URLSearchParams(query)), "", true);
-    return Boolean(query);
-  }
-
-  menu.append(...Object.keys(EXAMPLES).map((name) => new Option(name)));
-  menu.addEventListener("change", () => openExample(menu.value));
-  acceptFiles(root, (source) => open(new Map([["source", source]]), ""));
-  addEventListener("hashchange", openLink);
-  root.addEventListener("submit", (event) => {
-    event.preventDefault();
-    void playground.run();
+  acceptFiles(root, playground, (project) => {
+    if (!projects.mayLeave()) return;
+    projects.open(new Draft(project));
+    playground.save();
   });
-  root.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
-    event.preventDefault();
-    void playground.run();
-  });
+  addEventListener("hashchange", () => projects.openLink());
   share.addEventListener("blur", () => (share.textContent = "Copy link"));
-  share.addEventListener("click", async () => {
-    history.replaceState(null, "", `#playground?${playground.query()}`);
-    share.textContent = "In the address bar";
-    await navigator.clipboard?.writeText(location.href).then(
-      () => (share.textContent = "Link copied"),
-      () => {},
-    );
+  share.addEventListener("click", () => projects.copyLink(share));
+  function run(event: Event): void {
+    event.preventDefault();
+    void playground.run();
+  }
+  root.addEventListener("submit", run);
+  root.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && run(event));
+  root.addEventListener("click", ({ target }) => {
+    if ((target as Element).closest("[data-runs]")) output.scrollIntoView({ block: "nearest" });
   });
-  if (!openLink()) await openExample(Object.keys(EXAMPLES)[0]);
+  addEventListener("beforeunload", (event) => playground.draft.isUnsaved && event.preventDefault());
+  if (!projects.openLink()) await projects.choose(history.state?.choice ?? savedDrafts()[0]?.key);
 }

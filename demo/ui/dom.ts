@@ -31,6 +31,7 @@ export interface Verdict {
 /** With no verdict, says that a check is under way. */
 export function showVerdict(root: ParentNode, verdict?: Verdict): void {
   const output = find(root, ".verdict");
+  if (output.closest("[data-failed]")) return;
   output.dataset.state = verdict ? (verdict.matches ? "match" : "mismatch") : "pending";
   if (!verdict) output.textContent = "Running…";
   else {
@@ -44,13 +45,44 @@ export const chosen = (root: ParentNode, name: string): string =>
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
-export function showFailure(root: Element, error: unknown): void {
-  root.querySelector(".notice.failure")?.remove();
-  root.prepend(element("p", { className: "notice failure", role: "alert" }, messageOf(error)));
+const FOR_VISITORS: ReadonlyMap<unknown, string> = new Map([
+  ["CL_DEVICE_NOT_AVAILABLE", "The GPU stopped working, and its buffers were lost."],
+  ["CL_MEM_OBJECT_ALLOCATION_FAILURE", "The GPU has run out of memory. Closing other tabs may help."],
+]);
+
+/** The library's advice on these failures is for programmers, so the page has its own words for them. */
+export const visitorMessage = (error: unknown): string => FOR_VISITORS.get(Object(error).code) ?? messageOf(error);
+
+/** Ends a view with its first failure, and offers to start it again. */
+export function showFailure(root: HTMLElement, error: unknown): void {
+  if ("failed" in root.dataset) return;
+  for (const verdict of root.querySelectorAll<HTMLElement>(".verdict")) {
+    verdict.textContent = "Stopped";
+    verdict.dataset.state = "pending";
+  }
+  root.dataset.failed = "";
+  for (const part of root.querySelectorAll<HTMLElement>(".bench")) part.inert = true;
+  const retry = element(
+    "button",
+    { type: "button", onclick: () => root.dispatchEvent(new Event("restart")) },
+    "Try again",
+  );
+  root.prepend(element("p", { className: "notice failure", role: "alert" }, visitorMessage(error), retry));
+}
+
+/** Resolves once the visitor is on this view. */
+export async function whenShown(root: HTMLElement): Promise<void> {
+  while (root.hidden) await new Promise((resolve) => addEventListener("hashchange", resolve, { once: true }));
+}
+
+export function download(name: string, contents: BlobPart): void {
+  const href = URL.createObjectURL(new Blob([contents], { type: "application/octet-stream" }));
+  element("a", { href, download: name }).click();
+  URL.revokeObjectURL(href);
 }
 
 /** Wraps a task so that runs never overlap. Calls made during a run lead to one more run after it. */
-export function oneAtATime(root: Element, task: () => Promise<void>): () => Promise<void> {
+export function oneAtATime(root: HTMLElement, task: () => Promise<void>): () => Promise<void> {
   let [running, wanted] = [false, false];
   return async () => {
     wanted = true;

@@ -18,25 +18,40 @@ const KEY_STEP = 0.02;
 
 const clamp = (value: number): number => Math.min(1, Math.max(0, value));
 
+export interface PointerSettings {
+  /** Where the arrow keys move from. */
+  current(): Pointer;
+  /** Leaves dragging with a finger to the page's scrolling, so that only a tap presses. */
+  readonly scrolls?: boolean;
+}
+
 export function followPointer(
   canvas: HTMLCanvasElement,
-  start: Pointer,
+  { current, scrolls }: PointerSettings,
   onChange: (pointer: Pointer, byKeyboard: boolean) => void,
 ): void {
-  let { x, y } = start;
   function moved(event: PointerEvent): void {
+    const mustBeTap = scrolls && event.pointerType === "touch";
+    if (mustBeTap && event.type !== "pointerup") return;
     const box = canvas.getBoundingClientRect();
-    [x, y] = [clamp((event.clientX - box.left) / box.width), clamp((event.clientY - box.top) / box.height)];
-    onChange({ x, y, pressed: event.buttons === 1 }, false);
+    const [x, y] = [clamp((event.clientX - box.left) / box.width), clamp((event.clientY - box.top) / box.height)];
+    onChange({ x, y, pressed: mustBeTap || event.buttons === 1 }, false);
   }
-  canvas.addEventListener("pointerdown", moved);
-  canvas.addEventListener("pointermove", moved);
+  canvas.style.touchAction = scrolls ? "manipulation" : "none";
+  canvas.addEventListener("pointerdown", (event) => canvas.setPointerCapture(event.pointerId));
+  for (const type of ["pointerdown", "pointermove", "pointerup"] as const) canvas.addEventListener(type, moved);
   canvas.addEventListener("keydown", (event) => {
     const pressed = event.key === " " || event.key === "Enter";
     if (!pressed && !(event.key in ARROWS)) return;
     event.preventDefault();
     const [right, down] = ARROWS[event.key] ?? [0, 0];
-    [x, y] = [clamp(x + right * KEY_STEP), clamp(y + down * KEY_STEP)];
-    onChange({ x, y, pressed: pressed || event.shiftKey }, true);
+    const { x, y } = current();
+    onChange(
+      { x: clamp(x + right * KEY_STEP), y: clamp(y + down * KEY_STEP), pressed: pressed || event.shiftKey },
+      true,
+    );
+  });
+  canvas.addEventListener("keyup", (event) => {
+    if (current().pressed && !event.shiftKey) onChange({ ...current(), pressed: false }, false);
   });
 }

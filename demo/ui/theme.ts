@@ -1,6 +1,10 @@
-// Light and dark. The page follows the system until the button is pressed.
+// Light and dark. The page follows the system until the button is pressed, and then remembers that choice.
+
+import { withStorage } from "./storage.js";
 
 export type Colour = readonly [red: number, green: number, blue: number, alpha: number];
+
+const STORAGE_KEY = "cleat.theme";
 
 const systemDark = matchMedia("(prefers-color-scheme: dark)");
 const listeners = new Set<() => void>();
@@ -36,6 +40,11 @@ export function startTheme(button: HTMLElement): void {
   button.addEventListener("click", () => {
     dataset.theme = isDark() ? "light" : "dark";
     changed();
+    withStorage((storage) => storage.setItem(STORAGE_KEY, dataset.theme as string));
+  });
+  withStorage((storage) => {
+    const saved = storage.getItem(STORAGE_KEY);
+    if (saved) dataset.theme = saved;
   });
   systemDark.addEventListener("change", changed);
   changed();

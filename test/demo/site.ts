@@ -1,12 +1,8 @@
-// Builds and serves the demo for one test file, and reads what its pages show.
+// Opens the demo that build.ts serves, and reads what its pages show.
 
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import type { BrowserContextOptions, Locator, Page } from "playwright";
 import { PNG } from "pngjs";
-import { build, type PreviewServer, preview } from "vite";
-import { afterAll, beforeAll, expect } from "vitest";
+import { expect, inject } from "vitest";
 import { useChromium } from "../support/page.js";
 
 export type Rgb = readonly [number, number, number];
@@ -19,31 +15,38 @@ export const VIOLET: Rgb = [0x67, 0x41, 0xd9];
 export interface VisitOptions extends BrowserContextOptions {
   /** JavaScript to run before the page's own. */
   readonly before?: string;
+  /** Console errors that do not fail the test. */
+  readonly expected?: RegExp;
 }
+
+export const addressOf = (view: string): string => `${inject("demoAddress")}#${view}`;
 
 /** The function that it returns opens a view, such as `kd-tree`. */
 export function useDemo(): (view: string, options?: VisitOptions) => Promise<Page> {
-  const outDir = mkdtempSync(join(tmpdir(), "cleat-demo-"));
   const openPage = useChromium();
-  let server: PreviewServer;
-  beforeAll(async () => {
-    await build({ mode: "demo", logLevel: "error", build: { outDir, emptyOutDir: true } });
-    server = await preview({ mode: "demo", build: { outDir }, preview: { host: "127.0.0.1", port: 0 } });
-  });
-  afterAll(async () => {
-    await server.close();
-    rmSync(outDir, { recursive: true });
-  });
-  return async (view, { before, ...options } = {}) => {
-    const page = await openPage({ viewport: { width: 1280, height: 900 }, ...options });
+  return async (view, { before, expected, ...options } = {}) => {
+    const page = await openPage({ viewport: { width: 1280, height: 900 }, ...options }, expected);
     if (before) await page.addInitScript(before);
-    await page.goto(`${server.resolvedUrls?.local[0]}#${view}`);
+    await page.goto(addressOf(view));
     return page;
   };
 }
 
+/** For `before`. It lists the page's `devices`, and counts its `dispatches` and all its calls on a `GPUQueue`. */
+export const WATCH_GPU = `
+  Object.assign(window, { devices: [], dispatches: 0, queueCalls: 0 });
+  const watch = ({ prototype }, name, note) => {
+    const original = prototype[name];
+    prototype[name] = function (...args) { const result = original.apply(this, args); note(result); return result; };
+  };
+  watch(GPUAdapter, "requestDevice", (opening) => opening.then((device) => devices.push(device)));
+  watch(GPUComputePassEncoder, "dispatchWorkgroups", () => dispatches++);
+  for (const name of ["submit", "onSubmittedWorkDone"]) watch(GPUQueue, name, () => queueCalls++);`;
+
+export const goTo = (page: Page, name: string) => page.getByRole("navigation").getByRole("link", { name }).click();
+
 /** Polls with the patience that a software GPU needs. */
-export const eventually = <T>(read: () => Promise<T>) => expect.poll(read, { timeout: 60_000, interval: 200 });
+export const eventually = <T>(read: () => Promise<T>) => expect.poll(read, { timeout: 60_000, interval: 100 });
 
 export const shown = (within: Page | Locator, name: string): Promise<string> =>
   within.locator(`[data-show=${name}]:visible`).innerText();

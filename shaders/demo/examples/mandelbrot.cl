@@ -1,4 +1,4 @@
-// Edit this, then press Run. The arguments appear below as controls.
+// Edit this, or the arguments under Steps, then press Run.
 kernel void mandelbrot(global uchar4* pixels,
                        float2 centre, float span, int limit)
 {

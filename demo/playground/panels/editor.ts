@@ -3,11 +3,13 @@
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
 import { setDiagnostics } from "@codemirror/lint";
+import { Compartment } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import type { Diagnostic } from "cleat/compiler";
-import { createEditor } from "../ui/code.js";
+import { createEditor } from "../../ui/code.js";
+import { FILE_NAME } from "../translate.js";
 
-export const FILE_NAME = "kernel.cl";
+const undoHistory = new Compartment();
 
 /** Tab is left to the browser, so that the keyboard can leave the editor. */
 export function createSourceEditor(parent: Element, onChange: () => void): EditorView {
@@ -16,15 +18,25 @@ export function createSourceEditor(parent: Element, onChange: () => void): Edito
     "openCl",
     "OpenCL C source",
     lineNumbers(),
-    history(),
+    undoHistory.of(history()),
     bracketMatching(),
     indentOnInput(),
     indentUnit.of("    "),
     // The view handles Mod-Enter and dropped files, wherever the focus is.
     keymap.of([...defaultKeymap.filter(({ key }) => key !== "Mod-Enter"), ...historyKeymap]),
     EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
-    EditorView.updateListener.of((update) => update.docChanged && onChange()),
+    EditorView.updateListener.of(
+      (update) => update.docChanged && !update.transactions.some((each) => each.isUserEvent("open")) && onChange(),
+    ),
   );
+}
+
+/** Shows another program's source. That is no edit, and Undo cannot bring the last program's text into this one. */
+export function openSource(editor: EditorView, source: string): void {
+  const changes = { from: 0, to: editor.state.doc.length, insert: source };
+  editor.dispatch({ changes, userEvent: "open", effects: undoHistory.reconfigure([]) });
+  editor.dispatch({ selection: { anchor: 0 }, effects: undoHistory.reconfigure(history()) });
+  editor.scrollDOM.scrollTo(0, 0);
 }
 
 export function underline(editor: EditorView, diagnostics: readonly Diagnostic[]): void {

@@ -2,8 +2,9 @@
 
 import type { Context } from "cleat";
 import { Surface } from "../draw/surface.js";
-import { openContext } from "../gpu.js";
-import { chosen, find, show, showVerdict } from "../ui/dom.js";
+import { openViewContext } from "../gpu.js";
+import { animate } from "../ui/animation.js";
+import { chosen, find, show } from "../ui/dom.js";
 import { formatBytes, formatCount } from "../ui/format.js";
 import { colour } from "../ui/theme.js";
 import { Decomposer, PARTS } from "./decomposer.js";
@@ -38,45 +39,28 @@ function report(root: HTMLElement, { rates, bytesPerStep, totalBytes }: Race): v
 }
 
 export async function start(root: HTMLElement): Promise<void> {
-  const context = await openContext();
+  const context = await openViewContext(root);
   const decomposer = await Decomposer.create(context);
   const race = new Race(context, decomposer);
   const draw = createPlot(context, decomposer, find(root, "canvas"));
   show(root, { size: `${formatCount(decomposer.samples)} samples` });
-
-  let paused = false;
-  let checkWanted = true;
-  const pause = find(root, "[name=pause]");
-  function setPaused(value: boolean): void {
-    paused = value;
-    pause.textContent = paused ? "Resume" : "Pause";
-  }
-  function askForCheck(): void {
-    checkWanted = true;
-    showVerdict(root);
-  }
-  setPaused(matchMedia("(prefers-reduced-motion: reduce)").matches);
-  pause.addEventListener("click", () => setPaused(!paused));
-  find(root, "[name=check]").addEventListener("click", askForCheck);
-  find(root, ".switch").addEventListener("change", askForCheck);
-
   // The first step builds the pipelines, so it is not timed.
   decomposer.step(0);
   draw();
-  for (let lastReport = 0; ; ) {
-    await context.queue.finish();
-    await new Promise(requestAnimationFrame);
-    if (root.hidden || (paused && !checkWanted)) continue;
-    const mode = chosen(root, "residence");
-    await race.runBatch(mode);
-    if (checkWanted || performance.now() - lastReport >= REPORT_MILLISECONDS) {
+
+  let lastReport = 0;
+  await animate(root, {
+    async frame(milliseconds) {
+      await race.runBatch(chosen(root, "residence"), milliseconds);
+      draw();
+      if (performance.now() - lastReport < REPORT_MILLISECONDS) return;
       lastReport = performance.now();
       report(root, race);
-    }
-    if (checkWanted && mode === chosen(root, "residence")) {
-      checkWanted = false;
-      showVerdict(root, await decomposer.verify());
-    }
-    draw();
-  }
+    },
+    check() {
+      report(root, race);
+      return decomposer.verify();
+    },
+    onBreak: () => race.interrupt(),
+  });
 }

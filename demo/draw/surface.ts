@@ -60,8 +60,9 @@ export class Surface {
     this.target = canvas.getContext("webgpu") as GPUCanvasContext;
     this.target.configure({ device, format, alphaMode: "premultiplied" });
     this.scale = context.info.software ? 1 : Math.min(2, devicePixelRatio);
-    new ResizeObserver(() => canvas.clientWidth > 0 && redraw()).observe(canvas);
-    onThemeChange(redraw);
+    const redrawIfShown = (): unknown => canvas.clientWidth > 0 && !canvas.closest("[data-failed]") && redraw();
+    new ResizeObserver(redrawIfShown).observe(canvas);
+    onThemeChange(redrawIfShown);
   }
 
   /** In the canvas's own pixels. */

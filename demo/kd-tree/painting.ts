@@ -4,10 +4,11 @@ import type { Context, Kernel, Program } from "cleat";
 import type { Picture } from "../draw/surface.js";
 import { normal, seeded } from "../random.js";
 import { colour } from "../ui/theme.js";
-import { type Cloud, WORLD } from "./cloud.js";
+import { type Cloud, type Place, placeInWorld, WORLD } from "./cloud.js";
 
 export const BRUSH_RADIUS = 0.04;
 const POINTS_PER_DAB = 200;
+const DAB_SPACING = BRUSH_RADIUS / 2;
 
 export class Painting {
   private readonly random = seeded(31415);
@@ -43,16 +44,26 @@ export class Painting {
     this.kept = undefined;
   }
 
-  /** Returns the number of points added. */
-  paint(x: number, y: number): number {
-    const scatter = (around: number): number => Math.abs(around + (normal(this.random) * BRUSH_RADIUS) / 2.5);
+  /** Dabs all along a line, up to its end. Returns the number of points added. */
+  paint(from: Place, to: Place): number {
+    const dabs = Math.max(1, Math.ceil(Math.hypot(to[0] - from[0], to[1] - from[1]) / DAB_SPACING));
+    const points = new Float32Array(2 * dabs * POINTS_PER_DAB);
+    for (let i = 0; i < points.length / 2; i++) {
+      const along = (Math.floor(i / POINTS_PER_DAB) + 1) / dabs;
+      const scatter = (axis: number): number =>
+        from[axis] + along * (to[axis] - from[axis]) + (normal(this.random) * BRUSH_RADIUS) / 2.5;
+      points.set(
+        placeInWorld(() => [scatter(0), scatter(1)]),
+        2 * i,
+      );
+    }
     this.forgetPicture();
-    return this.cloud.insert(Float32Array.from({ length: 2 * POINTS_PER_DAB }, (_, i) => scatter(i % 2 ? y : x)));
+    return this.cloud.insert(points);
   }
 
   /** Returns the number of points removed. */
-  erase(x: number, y: number): number {
-    const ids = this.cloud.removeWithin(x, y, BRUSH_RADIUS);
+  erase(from: Place, to: Place): number {
+    const ids = this.cloud.removeAlong(from, to, BRUSH_RADIUS);
     if (!ids) return 0;
     this.erasePoints.setArgs(ids, this.cloud.points);
     this.context.queue.enqueueKernel(this.erasePoints, { global: ids.length });

@@ -2,20 +2,28 @@
 
 import source from "../../shaders/demo/cloud.cl?raw";
 import { type Layer, Surface } from "../draw/surface.js";
-import { meter, openContext } from "../gpu.js";
+import { meter, openViewContext } from "../gpu.js";
 import { chosen, find, oneAtATime, show, showVerdict } from "../ui/dom.js";
 import { formatBytes, formatCount } from "../ui/format.js";
 import { followPointer, type Pointer } from "../ui/pointer.js";
-import { Cloud, WORLD } from "./cloud.js";
+import { Cloud, type Place, WORLD } from "./cloud.js";
 import { Lens } from "./lens.js";
 import { BRUSH_RADIUS, Painting } from "./painting.js";
 
 export { default as markup } from "./view.html?raw";
 
-const inWorld = ({ x, y }: Pointer): [number, number] => [x * WORLD[0], y * WORLD[1]];
+/** The part of a stroke between two reports of the pointer. */
+interface Segment {
+  readonly tool: string;
+  readonly from: Place;
+  readonly to: Place;
+  readonly startsStroke: boolean;
+}
+
+const inWorld = ({ x, y }: Pointer): Place => [x * WORLD[0], y * WORLD[1]];
 
 export async function start(root: HTMLElement): Promise<void> {
-  const context = await openContext();
+  const context = await openViewContext(root);
   const firstTraffic = meter(context);
   const cloud = await Cloud.create(context);
   show(root, { first: formatBytes(firstTraffic().uploaded) });
@@ -25,12 +33,17 @@ export async function start(root: HTMLElement): Promise<void> {
   const canvas = find<HTMLCanvasElement>(root, "canvas");
   const slider = find<HTMLInputElement>(root, "[name=k]");
   let pointer: Pointer = { x: 0.7, y: 0.36, pressed: false };
-  const presses: { readonly tool: string; readonly at: [number, number] }[] = [];
+  const waiting: Segment[] = [];
+  let stroke = { points: 0, uploaded: 0 };
 
-  function edit({ tool, at }: (typeof presses)[number]): void {
+  function edit({ tool, from, to, startsStroke }: Segment): void {
+    if (startsStroke) stroke = { points: 0, uploaded: 0 };
     const traffic = meter(context);
-    const change = tool === "paint" ? `+${painting.paint(...at)}` : `−${painting.erase(...at)}`;
-    show(root, { edit: `${change} points`, uploaded: formatBytes(traffic().uploaded) });
+    stroke.points += tool === "paint" ? painting.paint(from, to) : painting.erase(from, to);
+    stroke.uploaded += traffic().uploaded;
+    const change = `${tool === "paint" ? "+" : "−"}${formatCount(stroke.points)}`;
+    show(root, { edit: change, uploaded: formatBytes(stroke.uploaded) });
+    find(root, "[data-full]").hidden = cloud.alive < cloud.capacity;
   }
 
   function cursor(): Layer[] {
@@ -39,7 +52,7 @@ export async function start(root: HTMLElement): Promise<void> {
   }
 
   const update = oneAtATime(root, async () => {
-    for (const press of presses.splice(0)) edit(press);
+    for (const segment of waiting.splice(0)) edit(segment);
     const asked = pointer;
     const at = Float32Array.from(inWorld(asked));
     lens.moveTo(at);
@@ -55,10 +68,12 @@ export async function start(root: HTMLElement): Promise<void> {
     void update();
   });
   find(root, ".side").addEventListener("input", update);
-  followPointer(canvas, pointer, (moved) => {
+  followPointer(canvas, { current: () => pointer }, (moved) => {
     const tool = chosen(root, "tool");
+    const startsStroke = !pointer.pressed;
+    const [from, to] = [inWorld(startsStroke ? moved : pointer), inWorld(moved)];
+    if (moved.pressed && tool !== "search") waiting.push({ tool, from, to, startsStroke });
     pointer = moved;
-    if (moved.pressed && tool !== "search") presses.push({ tool, at: inWorld(moved) });
     void update();
   });
 }

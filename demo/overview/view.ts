@@ -3,11 +3,11 @@
 import type { Context } from "cleat";
 import { createReduction } from "cleat/algorithms";
 import { Decomposer } from "../decompose/decomposer.js";
-import { meter, openContext } from "../gpu.js";
+import { meter, openViewContext } from "../gpu.js";
 import { Cloud, WORLD } from "../kd-tree/cloud.js";
 import { seeded } from "../random.js";
 import { createEditor, READ_ONLY, setText } from "../ui/code.js";
-import { find, show, showVerdict, type Verdict } from "../ui/dom.js";
+import { find, show, showVerdict, type Verdict, whenShown } from "../ui/dom.js";
 import { formatBytes, formatTime } from "../ui/format.js";
 import snippet from "./snippet.txt?raw";
 
@@ -48,8 +48,9 @@ export async function start(root: HTMLElement): Promise<void> {
   setText(createEditor(find(root, "[data-snippet]"), "typescript", "Example", READ_ONLY), snippet.trimEnd());
   const { content } = find<HTMLTemplateElement>(root, "template");
   for (const card of root.querySelectorAll("article")) card.append(content.cloneNode(true));
-  const context = await openContext();
+  const context = await openViewContext(root);
   for (const [name, workload] of Object.entries(WORKLOADS)) {
+    await whenShown(root);
     const card = find(root, `[data-workload=${name}]`);
     showVerdict(card);
     const traffic = meter(context);

@@ -2,7 +2,7 @@
 
 import source from "../../shaders/demo/solver-plots.cl?raw";
 import { Surface } from "../draw/surface.js";
-import { meter, openContext } from "../gpu.js";
+import { meter, openViewContext } from "../gpu.js";
 import { find, oneAtATime, show, showVerdict } from "../ui/dom.js";
 import { formatBytes, formatCount, formatTime } from "../ui/format.js";
 import { followPointer } from "../ui/pointer.js";
@@ -12,7 +12,7 @@ import { createSolver } from "./solver.js";
 export { default as markup } from "./view.html?raw";
 
 export async function start(root: HTMLElement): Promise<void> {
-  const context = await openContext();
+  const context = await openViewContext(root);
   const { queue } = context;
   const solver = await createSolver(context);
   const { side, maxIterations } = solver;
@@ -58,7 +58,7 @@ export async function start(root: HTMLElement): Promise<void> {
     showVerdict(root, verdict);
   });
   slider.addEventListener("input", solve);
-  followPointer(plate, heater, (pointer, byKeyboard) => {
+  followPointer(plate, { current: () => heater, scrolls: true }, (pointer, byKeyboard) => {
     if (!pointer.pressed && !byKeyboard) return;
     heater = pointer;
     void solve();

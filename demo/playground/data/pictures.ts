@@ -16,7 +16,7 @@ import {
 export const CHANNEL_ORDERS: readonly ChannelOrder[] = ["RGBA", "RG", "R", "BGRA"];
 
 /** What each channel type stores, and the stored value that shows as full brightness. */
-export const CHANNEL_TYPES: Readonly<Record<ChannelType, readonly [stored: Scalar, white: number]>> = {
+export const CHANNEL_TYPES = {
   FLOAT: ["f32", 1],
   HALF_FLOAT: ["f16", 1],
   UNORM_INT8: ["u8", 255],
@@ -29,9 +29,12 @@ export const CHANNEL_TYPES: Readonly<Record<ChannelType, readonly [stored: Scala
   SIGNED_INT8: ["i8", 127],
   SIGNED_INT16: ["i16", 255],
   SIGNED_INT32: ["i32", 255],
-};
+} as const satisfies { [type in ChannelType]?: readonly [stored: Scalar, white: number] };
 
-export function pixelType(order: ChannelOrder, type: ChannelType): ElementType {
+/** The types with a whole number of bytes for each channel. */
+export type PlainChannelType = keyof typeof CHANNEL_TYPES;
+
+export function pixelType(order: ChannelOrder, type: PlainChannelType): ElementType {
   const [scalar, white] = CHANNEL_TYPES[type];
   const { size } = SCALARS[scalar];
   const channels = [...order.toLowerCase()];

@@ -1,6 +1,5 @@
 // Works out a buffer's type, size and first contents from its setup and the first parameter that it is given to.
 
-import type { ChannelType } from "cleat";
 import { formatBytes, formatCount } from "../../ui/format.js";
 import {
   countColumns,
@@ -14,7 +13,7 @@ import {
 } from "../data/elements.js";
 import { type DataFiles, fileNameOf, MOST_BYTES } from "../data/files.js";
 import { parseValues } from "../data/literals.js";
-import { CHANNEL_ORDERS, CHANNEL_TYPES, pixelType } from "../data/pictures.js";
+import { CHANNEL_ORDERS, CHANNEL_TYPES, type PlainChannelType, pixelType } from "../data/pictures.js";
 import { formatSizes, parseSizes, product } from "../data/sizes.js";
 import type { BufferSetup } from "../project/project.js";
 import type { Parameter } from "../translate.js";
@@ -43,7 +42,7 @@ export function withDimensions(sizes: readonly number[], count: number): number[
 }
 
 /** The channel type that suits the function which the source calls on an image. */
-function likelyChannelType(source: string, { name }: Parameter): ChannelType {
+function likelyChannelType(source: string, { name }: Parameter): PlainChannelType {
   const [, suffix] = [...source.matchAll(/_image(\w+)\s*\(\s*(\w+)/g)].find((call) => call[2] === name) ?? [];
   return suffix === "ui" ? "UNSIGNED_INT32" : suffix === "i" ? "SIGNED_INT32" : "FLOAT";
 }
@@ -54,7 +53,7 @@ function typeOf(setup: BufferSetup, parameter: Parameter, source: string): Pick<
     return { element: targetOf(parameter) ?? scalarType(chosen ?? "u8") };
   }
   const order = CHANNEL_ORDERS.find((each) => each === setup.order) ?? "RGBA";
-  const chosen = (Object.keys(CHANNEL_TYPES) as ChannelType[]).find((each) => each === setup.type);
+  const chosen = (Object.keys(CHANNEL_TYPES) as PlainChannelType[]).find((each) => each === setup.type);
   const type = order === "BGRA" ? "UNORM_INT8" : (chosen ?? likelyChannelType(source, parameter));
   return { element: pixelType(order, type), image: { order, type } };
 }

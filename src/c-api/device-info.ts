@@ -146,9 +146,23 @@ function language(gpu: Context): Answers {
 }
 
 /** The queries that an extension adds. */
-function ofExtensions({ info: { extensions, limits } }: Context): Answers {
+function ofExtensions({ info: { extensions, features, limits } }: Context): Answers {
   const notAccelerated = [0, 0, 0, 0, 0, 0];
+  // Each operation has a bit for global memory, and the same bit of the next 16 for local memory.
+  const floatAtomics = (width: number): bigint => {
+    const bits = ["global", "local"].flatMap((space, half) =>
+      ["load_store", "add", "min_max"].map((operation, bit) =>
+        features.includes(`__opencl_c_ext_fp${width}_${space}_atomic_${operation}`) ? 1 << (16 * half + bit) : 0,
+      ),
+    );
+    return BigInt(bits.reduce((a, b) => a | b));
+  };
   return {
+    ...(extensions.includes("cl_ext_float_atomics") && {
+      DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT: floatAtomics(16),
+      DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT: floatAtomics(32),
+      DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT: floatAtomics(64),
+    }),
     ...(extensions.includes("cl_khr_integer_dot_product") && {
       DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR: BigInt(
         CL.DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR | CL.DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED_KHR,

@@ -33,6 +33,14 @@ test("a sub-buffer keeps its parent, which one release too many cannot take away
   expect([words(result, 1)[0], await status("clRetainMemObject", buffer)]).toEqual([8, "CL_INVALID_MEM_OBJECT"]);
 });
 
+test("a kernel that is made again has none of the last one's arguments", async () => {
+  const { cl, status, queue, built, kernel, append } = await startWithKernel();
+  await append(1);
+  await cl("clReleaseKernel", kernel);
+  const again = await cl("clCreateKernel", built, "mix_in");
+  expect(await status("clEnqueueTask", queue, again)).toBe("CL_INVALID_KERNEL_ARGS");
+});
+
 test("reads and maps arrive in a heap that has grown since, and leave nothing allocated", async () => {
   const { cl, memory, allocated, pass, words, context, queue, buffer, append } = await startWithKernel();
   await append(4);

@@ -20,6 +20,19 @@ export interface Arguments {
   readonly objects: (MemoryObject | undefined)[];
 }
 
+/**
+ * For each name, the runtime's kernel that was last released. Libraries make a kernel for every launch, and one that
+ * is used again keeps its bindings, and the count of launches that earns it a faster shader.
+ */
+const released = new WeakMap<Program, Map<string, Kernel>>();
+
+function takeKernel(executable: Program, name: string): Kernel {
+  const idle = released.get(executable);
+  const kernel = idle?.get(name) ?? executable.createKernel(name);
+  idle?.delete(name);
+  return kernel;
+}
+
 export class ApiKernel extends ApiObject {
   static readonly noun = "kernel";
   static readonly invalid = "CL_INVALID_KERNEL";
@@ -67,12 +80,15 @@ export class ApiKernel extends ApiObject {
     else this.setObject(index, pointer && this.session.heap.word(pointer));
   }
 
+  /** The runtime cannot tell, since its kernel may still have an earlier owner's arguments. */
+  checkAllSet(): void {
+    const index = this.current.values.indexOf(undefined);
+    if (index >= 0) this.refuseArg("CL_INVALID_KERNEL_ARGS", index, "is not set. Call clSetKernelArg first.");
+  }
+
   snapshot(): Arguments {
     const { values, objects } = this.current;
-    return {
-      values: [...values],
-      objects: [...objects],
-    };
+    return { values: [...values], objects: [...objects] };
   }
 
   /** A kernel with the arguments of an earlier moment. It is good until the next call. */
@@ -91,10 +107,12 @@ export class ApiKernel extends ApiObject {
     }
   }
 
-  /** A held launch does not stop the program from being built again, since it has its own executable. */
   override release(): void {
     super.release();
-    if (this.references === 0) this.program.kernelCount--;
+    if (this.references > 0) return;
+    const { executable, kernel } = this;
+    this.program.kernelCount--;
+    released.set(executable, (released.get(executable) ?? new Map()).set(kernel.name, kernel));
   }
 
   /** The runtime takes the commonest types faster as numbers. A NaN goes as bytes, which keep its payload. */
@@ -143,7 +161,7 @@ export class ApiKernel extends ApiObject {
 }
 
 const createKernel = (session: Session, program: ApiProgram, name: string): ApiKernel =>
-  new ApiKernel(session, program, program.executable.createKernel(name));
+  new ApiKernel(session, program, takeKernel(program.executable, name));
 
 export function clCreateKernel(session: Session, program: number, name: number): number {
   return createKernel(session, session.objects.get(ApiProgram, program), session.heap.string(name)).handle;

@@ -71,6 +71,7 @@ function launch(
   ordering: Ordering,
 ): void {
   checkSameContext(queue, kernel);
+  kernel.checkAllSet();
   try {
     enqueue(session, queue, new Launch(type, session.gpu.queue, kernel, range), ordering);
   } catch (error) {

@@ -19,7 +19,11 @@ test("every constant has the headers' value", () => {
     CL_FILTER_: FILTER_MODES,
   });
   const checks = tables.flatMap(([prefix, table]) =>
-    Object.entries(table).map(([name, value]) => `_Static_assert(${prefix}${name} == ${value}, "");`),
+    Object.entries(table).map(([name, value]) => {
+      const check = `_Static_assert(${prefix}${name} == ${value}, "");`;
+      // Debian's headers are older than this extension.
+      return name.includes("FP_ATOMIC") ? `#ifdef ${prefix}${name}\n${check}\n#endif` : check;
+    }),
   );
   write("constants.c", INCLUDES + checks.join("\n"));
   compile("-fsyntax-only constants.c");

@@ -39,6 +39,7 @@ test.each([
   [withIds("bool held = false; while (!held) held = !atomic_xchg(out, 1);"), "waits for another"],
   [withIds("while (atomic_cmpxchg(out, 0, id + 1)) n++;"), "waits for another"],
   [withIds("int e = 0; while (!atomic_compare_exchange_weak((atomic_int*)out, &e, 1)) e = 0;"), "waits for another"],
+  [withIds("while (atomic_or(out, 1));"), "waits for another"],
   [withIds("while (atomic_flag_test_and_set((atomic_flag*)out));"), "waits for another"],
   [withIds('printf("%s", (global char*)out);'), "at most 256 bytes"],
 ])("advises on %s, and -Werror lets it build", (source, message) => {

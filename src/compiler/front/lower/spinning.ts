@@ -1,8 +1,8 @@
 // Finds loops that only wait for another work-item.
 
-import type { Body, BuiltinCall, Instr, Local, Value } from "../../ir/nodes.js";
+import { advancesItself } from "../../analysis/progress.js";
+import type { Body, BuiltinCall, Instr } from "../../ir/nodes.js";
 import { constantOf, walk } from "../../ir/walk.js";
-import { addTo } from "../../maps.js";
 
 const isAtomicCall = (instr: Instr): instr is BuiltinCall => instr.op === "builtin" && instr.fn.startsWith("atom");
 const isSetToConstant = (instr: Instr): boolean =>
@@ -14,18 +14,7 @@ function isPoll({ fn, args }: BuiltinCall, resetsExpected: boolean): boolean {
   // Each failure updates what is expected, so without a reset the loop only retries.
   if (fn.includes("compare_exchange")) return resetsExpected;
   const operand = args[1] && constantOf(args[1]);
-  return /xchg|exchange/.test(fn) ? operand !== undefined : /_(add|or)/.test(fn) && Number(operand) === 0;
-}
-
-/** The locals that `values` are computed from, in this round of the loop or an earlier one. */
-function sourcesOf(values: readonly Value[], stored: ReadonlyMap<Local, readonly Value[]>): Set<Local> {
-  const sources = new Set<Local>();
-  const reached = new Set(values);
-  for (const value of reached) {
-    if (value.op === "get") sources.add(value.local);
-    for (const earlier of value.op === "get" ? (stored.get(value.local) ?? []) : value.args) reached.add(earlier);
-  }
-  return sources;
+  return /xchg|exchange|_or|_and/.test(fn) ? operand !== undefined : fn.includes("_add") && Number(operand) === 0;
 }
 
 /** A longer loop is taken to do some work, which also bounds the search. */
@@ -47,9 +36,5 @@ export function pollOf(body: Body, waits: (instr: Instr) => boolean): Instr | un
     (["store", "call", "loop"].includes(instr.op) && !isSetToConstant(instr)) ||
     waits(instr);
   if (!polls.length || all.some(works)) return undefined;
-  const stored = new Map<Local, Value[]>();
-  for (const instr of all) if (instr.op === "set") addTo(stored, instr.local, instr.args[0]);
-  const deciding = [...polls, ...all.filter(({ op }) => op === "if" || op === "switch")];
-  const advances = (local: Local): boolean => sourcesOf(stored.get(local) ?? [], stored).has(local);
-  return [...sourcesOf(deciding, stored)].some(advances) ? undefined : polls[0];
+  return advancesItself(all, polls) ? undefined : polls[0];
 }

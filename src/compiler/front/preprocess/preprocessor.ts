@@ -255,7 +255,10 @@ class Preprocessor {
     const header = this.finder.find(name, !match[1], this.file.path);
     if (header || !required) return header;
     const hint = suggestion(name, Object.keys(this.settings.headers ?? {}));
-    const { headerAdvice = "pass its text in the 'headers' setting" } = this.settings;
+    const usual = this.settings.readHeader
+      ? "check its name, and the folders given with -I"
+      : "pass its text in the 'headers' setting";
+    const { headerAdvice = usual } = this.settings;
     return this.reporter.fatal(at, `'${name}' file not found${hint || `; ${headerAdvice}`}`);
   }
 

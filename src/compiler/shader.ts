@@ -11,18 +11,18 @@ import type { CodeOptions, CompiledProgram, KernelInfo } from "./program.js";
 import { type Target, withChanges } from "./target.js";
 import { printModule } from "./wgsl/module.js";
 
-/** Keeps the pure functions that have been linked and lowered, since they are the same for every launch. */
-interface Backend extends Settings {
-  readonly lowered: WeakMap<Func, Func>;
-}
+/** These keep the pure functions that have been linked and lowered, since they are the same for every launch. */
+const backends = new WeakMap<Target, Map<string, Settings>>();
 
-const backends = new WeakMap<Target, Map<string, Backend>>();
-
-function backendFor(device: Target, options: CodeOptions, { hot = device.hot, tuning }: LaunchShape): Backend {
-  const bySettings = entry(backends, device, () => new Map<string, Backend>());
+function backendFor(device: Target, options: CodeOptions, { hot = device.hot, tuning }: LaunchShape): Settings {
+  const bySettings = entry(backends, device, () => new Map<string, Settings>());
   return entry(bySettings, JSON.stringify([options, hot, tuning]), () => {
     const target = withChanges(device, { hot, tuning });
-    return { target, options, linker: new Linker({ target, options }), lowered: new WeakMap() };
+    const results = new WeakMap<Func, Func>();
+    const lowered = (callee: Func): Func =>
+      callee.procedure ? callee : entry(results, callee, () => lowerPureFunction(callee, backend));
+    const backend = { target, options, linker: new Linker({ target, options }), lowered };
+    return backend;
   });
 }
 
@@ -40,9 +40,7 @@ export function compileShader(
     usage: { writtenArguments: [], addressedArguments: [] },
   };
   const func = lowerKernel({ ...backend, kernel, launch, findings }, observe);
-  const lowered = (callee: Func): Func =>
-    callee.procedure ? callee : entry(backend.lowered, callee, () => lowerPureFunction(callee, backend));
-  const { workgroupBytes, ...module } = printModule(func, lowered, launch.localSize, backend.target);
+  const { workgroupBytes, ...module } = printModule(func, backend.lowered, launch.localSize, backend.target);
   const { localMemoryBytes } = device.capabilities;
   if (workgroupBytes > localMemoryBytes) {
     throw new CLError(

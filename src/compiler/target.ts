@@ -50,6 +50,8 @@ export interface Tuning {
   readonly hotShaders: boolean;
   /** How many instructions the copies of one function may add to a shader, before it stays a function. */
   readonly inlinedGrowth: { readonly first: number; readonly hot: number };
+  /** Past this many instructions, with every call inlined, a kernel trades its speed for a quicker build. */
+  readonly mostInlinedSize: number;
   /** Whether to unroll whole loops for speed, and not just where that costs next to nothing. */
   readonly unrollsFreely: boolean;
   /** The most that two branches may cost if both are run and a select chooses, and whether they may hold calls. */
@@ -124,6 +126,7 @@ export const GPU_TUNING: Tuning = {
   skippedPasses: [],
   hotShaders: true,
   inlinedGrowth: { first: 1500, hot: 10_000 },
+  mostInlinedSize: Number.POSITIVE_INFINITY,
   unrollsFreely: true,
   speculatedCost: 14,
   speculatesCalls: false,
@@ -155,6 +158,7 @@ export const QUICK_BUILD_TUNING: Tuning = {
   ],
   hotShaders: false,
   inlinedGrowth: { first: 1500, hot: 1500 },
+  mostInlinedSize: 40_000,
   unrollsFreely: false,
   speculatedCost: 40,
   speculatesCalls: true,

@@ -1,9 +1,11 @@
 // Procedures give the results of the C source.
 
 import { expect, test } from "vitest";
+import { createContext } from "../../src/index.js";
 import { overrides } from "../../src/runtime/testing.js";
 import { runKernel } from "../support/gpu.js";
 import { kernelFor, SHAPES, stirred } from "./call-shapes.js";
+import { shaderFor } from "./support.js";
 
 overrides.target = { testing: { keepCalls: true, validate: true } };
 
@@ -75,4 +77,30 @@ test("a barrier in a loop whose count is an argument, uniform or read from memor
     { global: 4, local: 4 },
   );
   expect([...out]).toEqual([3, 0, 1, 2, 2]);
+});
+
+test("calls that are jumps between the steps of one loop", async () => {
+  const source = `double halve(double x, int times) {
+      for (int i = 0; i < times; i++) {
+        if (x < 1) break;
+        x = x / (x - x + 2);
+      }
+      return x;
+    }
+    kernel void k(global double* x) {
+      int i = get_global_id(0);
+      if (i == 5) return;
+      switch (i % 3) {
+        case 0: x[i] = halve(x[i], i) * 3; break;
+        case 1: x[i] = x[i] * x[i] + halve(x[i], 2);
+        default: x[i] += 0.5;
+      }
+    }`;
+  const tuning = { mostInlinedSize: 0 };
+  expect(shaderFor(source, {}, { tuning }).code).not.toContain("fn halve");
+  overrides.target = { ...overrides.target, tuning };
+  const context = await createContext();
+  const [x] = await runKernel(source, [Float64Array.of(8, 8, 8, 8, 8, 8, 8)], { global: 7, context });
+  context.release();
+  expect([...x]).toEqual([24, 66.5, 8.5, 3, 66.5, 8, 1.5]);
 });

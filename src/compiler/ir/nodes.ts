@@ -188,7 +188,8 @@ export type Instr =
   | Node<"subgroupQuery", { query: "size" | "localId" | "id" }>
   // [value], or [value, lane] for a shuffle, or [value, cluster size] for a reduction.
   | Collective
-  // `global` also orders global memory and images. With `ordersOnly` it is a `mem_fence`, which waits for nobody.
+  // `global` also orders global memory and images. With `ordersOnly` it is a `mem_fence`, which waits for nobody,
+  // and orders one space alone.
   | Node<"barrier", { global: boolean; ordersOnly?: boolean; at?: Position }>
   // The arguments keep their types, with no promotion. Gives the `i32` 0, or -1 when the log is full.
   | Node<"printf", { format: string; at?: Position }>

@@ -13,6 +13,8 @@ export interface Settings {
   readonly target: Target;
   readonly options: CodeOptions;
   readonly linker: Linker;
+  /** A callee as it will be printed. For a procedure, that is only known once the last pass has run. */
+  lowered(callee: Func): Func;
 }
 
 /** One kernel on its way to the shader for one launch. */

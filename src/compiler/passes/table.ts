@@ -9,6 +9,8 @@ import { cloneByRoots } from "./calls/clone-by-roots.js";
 import { inlineLockstepCalls } from "./calls/lockstep-calls.js";
 import { promoteArguments } from "./calls/promote-arguments.js";
 import { shareInputs } from "./calls/share-inputs.js";
+import { shareCallSites } from "./calls/state-machine.js";
+import { DOUBLES } from "./doubles/rows.js";
 import { AFTER_LINKING, BEFORE_TUNING } from "./groups/rows.js";
 import { widenBarriers } from "./legalise/barriers.js";
 import { shortenBreaks } from "./legalise/breaks.js";
@@ -220,6 +222,15 @@ const LEGALISE: readonly Pass[] = [
       return predicated === func ? func : sweep(predicated);
     },
   },
+  // Sizes are final by now.
+  {
+    name: "share-call-sites",
+    scope: "program",
+    needs: ["no pointers", "no long integers"],
+    optional: true,
+    applies: ({ target }) => Number.isFinite(target.tuning.mostInlinedSize),
+    run: (func, { lowered, target }) => shareCallSites(func, lowered, target.tuning.mostInlinedSize),
+  },
   {
     name: "ease-build",
     scope: "functions",
@@ -243,6 +254,7 @@ export const PASSES: readonly Pass[] = [
   ...SPECIALISE,
   ...BEFORE_TUNING,
   ...BEFORE_FENCES,
+  ...DOUBLES,
   ...GUARD_FLOATS,
   ...TUNE,
   ...LOWER_MEMORY,

@@ -49,6 +49,9 @@ const ATOMICS = {
   exchange: "Exchange",
 };
 
+/** `f16x2+`, `f16x2-` and `f16x2*` compute on words that each hold two halves. */
+export const isOnHalfPairs = (instr: Instr): boolean => instr.op === "intrinsic" && instr.fn.startsWith("f16x2");
+
 const call = (name: string, args: readonly string[]): Printed => [`${name}(${args.join(", ")})`, "primary"];
 const bracketed = ([text, binding]: Printed, ...allowed: Binding[]): string =>
   binding === "primary" || binding === "unary" || allowed.includes(binding) ? text : `(${text})`;
@@ -184,6 +187,10 @@ export class Expressions {
           args.map((arg) => this.argument(arg)),
         );
       case "intrinsic": {
+        if (isOnHalfPairs(instr)) {
+          const [left, right] = this.operands(instr).map(([text]) => `bitcast<vec2h>(${text})`);
+          return call("bitcast<u32>", [`${left} ${instr.fn.at(-1)} ${right}`]);
+        }
         const checks = CHECKS_CONSTANTS.test(instr.fn);
         const operands = this.operands(instr).map((operand, index) =>
           checks && index === 1 && isConstant(args[1]) ? this.hidden(args[1]) : operand,

@@ -3,10 +3,11 @@
 import type { Func } from "../ir/nodes.js";
 import { withProcedures } from "../ir/procedures.js";
 import { VOID } from "../ir/types.js";
-import { isCollective, walk } from "../ir/walk.js";
+import { contains, isCollective, walk } from "../ir/walk.js";
 import type { Shader } from "../launch.js";
 import type { Triple } from "../program.js";
 import type { Target } from "../target.js";
+import { isOnHalfPairs } from "./expressions.js";
 import { typeName } from "./literals.js";
 import { Namer } from "./names.js";
 import { Resources } from "./resources.js";
@@ -54,6 +55,7 @@ export function printModule(
   });
 
   const { directives, declarations } = resources.finish(target);
+  if ([...functions.values()].some(({ body }) => contains(body, isOnHalfPairs))) directives.push("enable f16;");
   if (kernel.subGroupSize) directives.push("enable subgroup_size_control;");
   if (usesSubgroups) directives.push("enable subgroups;", "diagnostic(off, subgroup_uniformity);");
   const parts = [directives.join("\n"), declarations.join("\n"), ...texts, ...resources.helpers];

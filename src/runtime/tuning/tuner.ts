@@ -101,9 +101,11 @@ export class Tuner {
   /** Adopts the challenger if it is faster than the best so far. */
   private async challenge(challenger: Variant): Promise<boolean> {
     let verdict = await this.time(challenger, FIRST_LAUNCHES);
-    const launches = Math.min(MOST_LAUNCHES, 4 * Math.floor(TRIAL_MS / this.launchMs / 4));
+    const launches = Math.max(FIRST_LAUNCHES, Math.min(MOST_LAUNCHES, 4 * Math.floor(TRIAL_MS / this.launchMs / 4)));
     const mayTell = launches > FIRST_LAUNCHES && challenger !== this.best;
     if (verdict === "level" && mayTell) verdict = await this.time(challenger, launches);
+    // Launches may fall in step with the clock's ticks, and a challenger then wins once by luck.
+    if (verdict === "faster") verdict = await this.time(challenger, launches);
     if (verdict === "faster") this.adopt(challenger);
     return verdict === "faster";
   }

@@ -59,7 +59,7 @@ test("a page that loads a binary does not download the front end", async () => {
 
 test("an uncaught error in Node names its class, and shows readable code", async () => {
   const folder = writeFiles(join(app, "uncaught"), {
-    "main.js": 'import { compile } from "cleat/compiler"; compile("int x = y;");',
+    "main.js": 'import { compile } from "cleat/compiler"; compile("constant int x = y;");',
   });
   const { stderr } = await attempt(folder, ["node", "main.js"]);
   expect(stderr).toMatch(/^BuildError: .*'y'[\s\S]* at compileProgram /m);

@@ -2,7 +2,6 @@
 
 import { expect, test } from "vitest";
 import { GPU_TUNING } from "../../src/compiler/target.js";
-import { Search } from "../../src/runtime/tuning/search.js";
 import { judge } from "../../src/runtime/tuning/trial.js";
 import { Tuner } from "../../src/runtime/tuning/tuner.js";
 
@@ -20,9 +19,11 @@ async function tune(millisecondsOf, { launches = 3000, timestamps = true, usesGr
     pipeline: { build: async () => built.push(shape) },
   });
   const general = variantOf({ args: [], workDim: 1, localSize: [256, 1, 1] });
-  const engine = { info: { timestamps }, target: { tuning: GPU_TUNING }, maxGroups: 65535, epoch: 0 };
-  const search = new Search(GPU_TUNING, LIMITS, usesGroups);
-  const tuner = new Tuner({ engine, search, compileInBackground: async (shape) => variantOf(shape) }, general);
+  const engine = { info: { timestamps, limits: LIMITS }, target: { tuning: GPU_TUNING }, maxGroups: 65535, epoch: 0 };
+  const tuner = new Tuner(
+    { engine, kernel: { usesGroups }, compileInBackground: async (shape) => variantOf(shape) },
+    general,
+  );
   tuner.run({ ...general.shape, hot: true });
   for (let launch = 0; launch < launches; launch++) {
     await Promise.resolve();

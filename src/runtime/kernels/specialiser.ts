@@ -1,10 +1,11 @@
 // Builds shaders in which integer arguments and the global size are constants, once those have stopped changing.
 // They are built in the background, and launches use the general shader until one is ready.
 
+import { downloaded } from "../../compiler/download.js";
 import { isInteger, typeOf } from "../../compiler/ir/types.js";
 import type { LaunchShape } from "../../compiler/launch.js";
 import { overrides } from "../testing.js";
-import { Tuner } from "../tuning/tuner.js";
+import type { Tuner } from "../tuning/tuner.js";
 import { type Arguments, GLOBAL_SIZE } from "./arguments.js";
 import type { Specialisation, Variant } from "./variant.js";
 import type { Variants } from "./variants.js";
@@ -12,7 +13,7 @@ import type { Variants } from "./variants.js";
 /** How many launches an input must last at first. */
 const PATIENCE = 8;
 const MOST_PATIENCE = 2 ** 16;
-const MOST_SPECIALISATIONS = 4;
+const MOST_SPECIALISATIONS = { perVariant: 4, perKernel: 16 };
 /** A smaller launch takes as long as its overhead, whatever the shader. */
 const FEWEST_ITEMS = 1024;
 
@@ -41,7 +42,7 @@ export class Specialiser {
     const { specialisations } = general;
     for (let i = 0; i < specialisations.length; i++) {
       const candidate = specialisations[i];
-      if (candidate.tuner.ready && candidate.inputs.length > (best?.inputs.length ?? -1) && this.fits(candidate))
+      if (candidate.tuner?.ready && candidate.inputs.length > (best?.inputs.length ?? -1) && this.fits(candidate))
         best = candidate;
     }
     this.active = best;
@@ -92,9 +93,10 @@ export class Specialiser {
       (each) => steady.every((input) => each.inputs.includes(input)) && this.fits(each),
     );
     const worthwhile = steady.length > 0 || general.shader.improvable || general.shape.coarsenable;
-    const hasRoom = specialisations.length < MOST_SPECIALISATIONS;
-    if (!known && worthwhile && hasRoom && this.family.search.admitSpecialisation()) this.request(general, steady);
-    return known?.tuner.ready === true && known !== this.active;
+    const { perVariant, perKernel } = MOST_SPECIALISATIONS;
+    const hasRoom = specialisations.length < perVariant && this.family.specialisations < perKernel;
+    if (!known && worthwhile && hasRoom) this.request(general, steady);
+    return known?.tuner?.ready === true && known !== this.active;
   }
 
   /** The integer scalars that the shader reads, and the global size if it reads that or gains by bounds on its ids. */
@@ -127,10 +129,17 @@ export class Specialiser {
       ),
       globalSize: inputs.includes(sizeInput) ? [x, y, z] : undefined,
     };
-    const tuner = new Tuner(family, general);
-    general.specialisations.push({ inputs, indices, words: indices.map((index) => words[index]), tuner });
+    const specialisation: Specialisation = { inputs, indices, words: indices.map((index) => words[index]) };
+    general.specialisations.push(specialisation);
+    family.specialisations++;
+
+    async function tune(): Promise<void> {
+      const { Tuner } = await downloaded("its tuner", import("../tuning/tuner.js"));
+      specialisation.tuner = new Tuner(family, general);
+      await specialisation.tuner.run(shape);
+    }
     // The general shader is still right, so a failure costs only speed.
-    tuner.run(shape).catch((error: unknown) => {
+    tune().catch((error: unknown) => {
       if (!family.engine.released)
         console.warn(`cleat: kernel '${family.kernel.name}' could not be made faster.`, error);
     });

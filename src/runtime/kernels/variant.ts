@@ -22,7 +22,8 @@ export interface Specialisation {
   /** The parameter words that the inputs must have, and their indices. */
   readonly words: readonly number[];
   readonly indices: readonly number[];
-  readonly tuner: Tuner;
+  /** Absent until its code has been downloaded. */
+  tuner?: Tuner;
 }
 
 export class Variant {

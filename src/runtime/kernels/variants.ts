@@ -6,7 +6,6 @@ import { entry } from "../../compiler/maps.js";
 import type { Engine } from "../engine/engine.js";
 import { compilerFault } from "../engine/pipeline.js";
 import { RecentMap } from "../recent-map.js";
-import { Search } from "../tuning/search.js";
 import type { ProgramCode } from "../workers/index.js";
 import type { KernelSummary } from "../workers/summary.js";
 import type { Grouping } from "./range.js";
@@ -26,7 +25,8 @@ const isTooWide = (error: unknown, widened: LaunchShape, shape: LaunchShape): bo
 export class Variants {
   readonly kernel: KernelSummary;
   readonly grouping: Grouping;
-  readonly search: Search;
+  /** How many all its variants have had. */
+  specialisations = 0;
   private readonly widener: Widener;
   /** The most recently used comes first. */
   private readonly entries: { readonly signature: Int32Array; readonly variant: Variant }[] = [];
@@ -41,7 +41,6 @@ export class Variants {
     const { kernels, options } = program.summary;
     this.kernel = kernels[index];
     this.widener = new Widener(!options.checkBounds);
-    this.search = new Search(engine.target.tuning, engine.info.limits, this.kernel.usesGroups);
     this.grouping = {
       ...this.kernel,
       unevenGroups: !options.uniformGroups,

@@ -6,7 +6,6 @@ import type { Triple } from "../../compiler/program.js";
 import type { Tuning } from "../../compiler/target.js";
 import type { DeviceInfo } from "../api/context.js";
 
-const MOST_SPECIALISATIONS = 16;
 const MOST_CANDIDATES = 8;
 const WARP = 32;
 
@@ -17,7 +16,6 @@ const CHANGES: readonly (number | Partial<Tuning>)[] = [1 / 4, 1 / 2, ...CHOICES
 export class Search {
   /** The departures from the device's tuning that have won so far. */
   tuning: Partial<Tuning> = {};
-  private specialisations = 0;
   private candidates = 0;
   private readonly untried = [...CHANGES];
 
@@ -26,11 +24,6 @@ export class Search {
     private readonly limits: DeviceInfo["limits"],
     private readonly usesGroups: boolean,
   ) {}
-
-  /** Counts one more specialisation, unless the kernel has had its share. */
-  admitSpecialisation(): boolean {
-    return ++this.specialisations <= MOST_SPECIALISATIONS;
-  }
 
   /** Counts a shape that gave new code, and so needs a pipeline. */
   countCandidate(): void {

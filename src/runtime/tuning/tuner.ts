@@ -2,10 +2,11 @@
 // best so far. The general shader is a candidate too. A device that cannot time launches keeps the first hot shader.
 
 import type { LaunchShape } from "../../compiler/launch.js";
+import { entry } from "../../compiler/maps.js";
 import type { Triple } from "../../compiler/program.js";
 import type { Engine } from "../engine/engine.js";
 import type { Variant } from "../kernels/variant.js";
-import type { Search } from "./search.js";
+import { Search } from "./search.js";
 import { Trial, type Verdict } from "./trial.js";
 
 /** A shorter launch takes about as long as its overhead, so no other shader is tried for it. */
@@ -20,11 +21,14 @@ const TRIAL_MS = 32;
 /** What a tuner needs of a kernel's family of shaders. */
 export interface Family {
   readonly engine: Engine;
-  readonly search: Search;
+  readonly kernel: { readonly usesGroups: boolean };
   compileInBackground(shape: LaunchShape): Promise<Variant>;
 }
 
+const searches = new WeakMap<Family, Search>();
+
 export class Tuner {
+  private readonly search: Search;
   /** Absent until the first hot shader is built, and for good if that fails. */
   private best: Variant | undefined;
   /** The best of those with the general shader's group size, which suit any range that it does. */
@@ -39,7 +43,14 @@ export class Tuner {
   constructor(
     private readonly family: Family,
     private readonly general: Variant,
-  ) {}
+  ) {
+    const { engine, kernel } = family;
+    this.search = entry(
+      searches,
+      family,
+      () => new Search(engine.target.tuning, engine.info.limits, kernel.usesGroups),
+    );
+  }
 
   get ready(): boolean {
     return this.best !== undefined;
@@ -60,8 +71,8 @@ export class Tuner {
 
   /** Goes on only while the kernel is launched, so it may never finish. */
   async run(hotShape: LaunchShape): Promise<void> {
-    const { family, general } = this;
-    const { engine, search } = family;
+    const { family, general, search } = this;
+    const { engine } = family;
     const shape = { ...hotShape, tuning: search.tuning };
     const hot = await family.compileInBackground(shape);
     if (hot.excessBuffers > 0) return;
@@ -75,8 +86,8 @@ export class Tuner {
 
   /** `tried` holds the code of each shader that has been timed. */
   private async tryOthers(start: LaunchShape, tried: Set<string>): Promise<void> {
-    const { family, general } = this;
-    const { engine, search } = family;
+    const { family, general, search } = this;
+    const { engine } = family;
     let shape = start;
     await this.earn();
     while (!engine.released) {

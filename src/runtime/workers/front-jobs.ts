@@ -25,11 +25,11 @@ function asking<T>(compile: (source: string, settings: CompileSettings) => T) {
   return ({ source, settings, answers }: SourceRequest): T | Questions => {
     const paths: string[] = [];
     function readHeader(path: string): string | undefined {
-      if (answers && !answers.has(path)) paths.push(path);
+      if (!answers?.has(path)) paths.push(path);
       return answers?.get(path);
     }
     try {
-      const result = compile(source, { ...settings, readHeader });
+      const result = compile(source, { ...settings, readHeader: answers && readHeader });
       if (paths.length === 0) return result;
     } catch (error) {
       if (paths.length === 0) throw error;

@@ -11,9 +11,9 @@ function typeNamed(text) {
   return pointer(numericNamed(words.at(-1).slice(0, -1)) ?? C_VOID, words.at(-2), { const: words[0] === "const" });
 }
 
-function resolve(call) {
+function resolve(call, version = 120) {
   const [name, ...args] = call.split(/\(|, |\)/).filter(Boolean);
-  const found = resolveBuiltin(name, args.map(typeNamed), { version: 120, library: false });
+  const found = resolveBuiltin(name, args.map(typeNamed), { version, library: false });
   return found.error ?? `${spell(found.result)}(${found.signature})`;
 }
 
@@ -60,6 +60,15 @@ test.each([
   ["as_float3(int4)", "float3(int4)"],
 ])("%s is %s", (call, overload) => {
   expect(resolve(call)).toBe(overload);
+});
+
+test.each([
+  ["work_group_reduce_add(uchar)", "int(int)"],
+  ["atomic_load(const global long*)", "long(global long*)"],
+  ["atomic_fetch_add(global int*, float)", "int(global int*,int)"],
+  ["atomic_fetch_add(global half*, float)", "cannot update a half"],
+])("in OpenCL C 2.0, %s gives %s", (call, answer) => {
+  expect(resolve(call, 200)).toContain(answer);
 });
 
 test.each([

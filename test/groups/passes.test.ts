@@ -99,9 +99,20 @@ describe("lockstep", () => {
     ["each work-item keeps to its own element", steps("t[l] = 1; t[l] += t[l + 64]; *x = t[l];"), {}],
     ["the hardware runs them in step", tail, { lockstepWidth: 32 }],
     ["they take a lock", steps("while (atomic_cmpxchg(t, 0, l + 1)); t[1] += l; t[0] = 0;"), {}],
+    [
+      "each works under a lock within one loop",
+      steps("for (int done = 0; !done; ) if (!atomic_cmpxchg(t, 0, 1)) { t[1] += l; t[0] = 0; done = 1; }"),
+      {},
+    ],
     ["one of them spins", steps("if (l == 63) { while (!t[0]); t[1] = t[2]; } else t[l] = 1;"), {}],
   ])("none is added where %s", (_, source, capabilities) => {
     expect(around("lockstep", source, capabilities).after).not.toContain("barrier");
+  });
+
+  test("a load that is left in step has an address that a driver cannot match with the store's", () => {
+    const code = codeOf(steps("t[l / 32] = l; x[l] = t[l / 32];"), { lockstepWidth: 32 });
+    expect(code).not.toContain("Barrier");
+    expect(code).toContain("params.zero");
   });
 
   test("an index that stays within a warp's own elements needs no barrier where warps run in step", () => {

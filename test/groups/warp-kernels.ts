@@ -48,6 +48,13 @@ export const WARP_KERNELS = {
     v[l] += v[l ^ 16]; result += v[l ^ 8];`,
     (values, l) => (values[1] / 4) * total(values.slice(0, 4)) + values[l ^ 8] + values[l ^ 24],
   ],
+  "a value that a neighbour replaces between two reads": [
+    `int x = t[l]; barrier(CLK_LOCAL_MEM_FENCE);
+    v[l] = 1; result = v[l];
+    if (l % 2) v[l - 1] = x;
+    result += v[l];`,
+    (values, l) => 1 + (l % 2 ? 1 : values[l + 1]),
+  ],
   "a ring of structs, as in molecular dynamics": [
     `local struct { int charge, fx, fy; } atoms[128];
     int first = l & ~31, j = l % 32;

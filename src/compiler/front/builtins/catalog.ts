@@ -155,7 +155,7 @@ function declareC11Atomics(): void {
   }
   add("atomic_init", `void(${ATOMIC},T)`, numbers, SCALAR);
   ordered("atomic_store", `void(${ATOMIC},T)`, numbers);
-  ordered("atomic_load", `T(${ATOMIC})`, numbers);
+  ordered("atomic_load", `T(const ${ATOMIC})`, numbers);
   ordered(`atomic_exchange ${prefixed("atomic_fetch_", "add sub min max")}`, `T(${ATOMIC},T)`, numbers);
   ordered(prefixed("atomic_fetch_", "and or xor"), `T(${ATOMIC},T)`, WORDS_AND_LONGS);
   ordered(prefixed("atomic_compare_exchange_", "strong weak"), `bool(${ATOMIC},T*,T)`, numbers, "uint,uint");
@@ -177,15 +177,15 @@ function declareGroups(): void {
 }
 
 /** What work-groups and sub-groups both have. */
-function declareCollectives(prefix: string): void {
+function declareCollectives(prefix: string, combined: ScalarName[]): void {
   for (const shape of ["void(uint)", "void(uint,uint)"]) fixed(`${prefix}barrier`, shape);
   fixed(prefixed(prefix, "all any"), "int(int)");
   add(`${prefix}broadcast`, "T(T,uint)", NUMBERS);
-  add(prefixed(prefixed(prefix, SPANS), "add min max"), "T(T)", NUMBERS, SCALAR);
+  add(prefixed(prefixed(prefix, SPANS), "add min max"), "T(T)", combined, SCALAR);
 }
 
 function declareSubGroups(): void {
-  declareCollectives("sub_group_");
+  declareCollectives("sub_group_", NUMBERS);
   fixed(prefixed("get_", "sub_group_size max_sub_group_size sub_group_id sub_group_local_id"), "uint()");
   fixed("get_num_sub_groups get_enqueued_num_sub_groups", "uint()");
 
@@ -225,7 +225,7 @@ function declareVersion2(): void {
   fixed("get_global_linear_id get_local_linear_id", "uint()");
   fixed("get_enqueued_local_size", "uint(uint)");
   declareC11Atomics();
-  declareCollectives("work_group_");
+  declareCollectives("work_group_", [...WORDS_AND_LONGS, ...FLOATS]);
   for (const ids of ["uint,uint", "uint,uint,uint"]) add("work_group_broadcast", `T(T,${ids})`, NUMBERS);
 }
 

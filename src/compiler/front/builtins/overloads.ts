@@ -69,7 +69,7 @@ function pointerParameter(text: string, generic: NumericType, arg: CType): CType
   if (/global|local/.test(text) && !text.includes(arg.space)) return undefined;
   const target = instantiate(text.slice(text.lastIndexOf(" ") + 1, -1), generic);
   // An atomic on 64 bits is never taken for one on a word, nor the other way round.
-  const atomic = text.startsWith("volatile");
+  const atomic = text.includes("volatile");
   if (atomic && arg.target.kind === "numeric" && isDoubleWord(arg.target) !== isDoubleWord(generic)) return undefined;
   return pointer(target, arg.space, { const: readOnly, volatile: arg.volatile || atomic });
 }

@@ -108,6 +108,10 @@ function resolveListed(name: string, args: readonly CType[]): Overload | string 
   if (!counts.has(args.length)) {
     return `'${name}' takes ${[...counts].join(" or ")} argument${counts.has(1) ? "" : "s"}, not ${args.length}`;
   }
+  const [first] = args;
+  if (needsVersion2(name) && first?.kind === "pointer" && first.target === numeric("half")) {
+    return `'${name}' cannot update a half, since WebGPU's atomics take whole words; keep the value in a float`;
+  }
   const overload = chooseOverload(families, args, WIDTH_SENSITIVE_NAME.test(name));
   if (overload && !changesMask(name, args, overload)) return overload;
   const advice = overload ? `the mask must be '${spell(overload.params[2])}'` : adviceFor(name, args);

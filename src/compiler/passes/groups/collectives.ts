@@ -8,12 +8,12 @@
 
 import { MASK_WORDS } from "../../builtins/lane-masks.js";
 import { u32 } from "../../ir/builder.js";
+import { combine } from "../../ir/combine.js";
 import type { Collective, Combiner, Func, Instr, Value } from "../../ir/nodes.js";
 import { Rewriter } from "../../ir/rewrite.js";
 import { groupSizeOf } from "../../launch.js";
 import { entry } from "../../maps.js";
 import type { Compilation } from "../pass.js";
-import { combine } from "./combiners.js";
 import { HardwareTeam } from "./hardware-team.js";
 import { Board, MemoryTeam } from "./memory-team.js";
 import type { Team } from "./team.js";

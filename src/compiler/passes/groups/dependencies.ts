@@ -10,6 +10,13 @@ export const hiddenZero = (b: Builder): Value => b.paramWord({ kind: "zero" }, "
 /** Zero, but not before `earlier` is known. */
 export const after = (b: Builder, earlier: Value): Value => b.binary("and", earlier, hiddenZero(b));
 
+/**
+ * The same pointer, in a form that a driver cannot match with any of another `guise`. NVIDIA's answers an atomic load
+ * from the work-item's own earlier store if it sees one address in both.
+ */
+export const disguised = (b: Builder, pointer: Value, guise = 0): Value =>
+  b.offset(pointer, hiddenZero(b), 16 * (guise + 1));
+
 /** The values that something depends on. */
 export function usedValues(body: Body): Set<Value> {
   const used = new Set<Value>();

@@ -4,10 +4,10 @@ import { hasAny, lowestLane, type Mask, sliceLanes, WORD_LANES, wordsFor } from 
 import { promotedOf } from "../../builtins/site.js";
 import { fromWords, toWords } from "../../ir/bits.js";
 import { type Builder, TRUE, u32 } from "../../ir/builder.js";
+import { combine } from "../../ir/combine.js";
 import type { Combiner, Value } from "../../ir/nodes.js";
 import { F32, isFloat, laneBytes, typeOf } from "../../ir/types.js";
-import { combine, identityOf } from "./combiners.js";
-import type { Gathered, Team } from "./team.js";
+import { type Gathered, identityOf, type Team } from "./team.js";
 
 export interface Hardware {
   /** The sizes that the shader's subgroups may turn out to have, in rising order. */

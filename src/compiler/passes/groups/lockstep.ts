@@ -7,12 +7,13 @@
 import { analysePointers, type PointsTo } from "../../analysis/points-to.js";
 import { advancesItself } from "../../analysis/progress.js";
 import { NO_ARGS } from "../../ir/builder.js";
-import type { Body, Func, Instr, Label, Load, Loop, Store } from "../../ir/nodes.js";
+import type { Body, Func, Instr, Label, Load, Loop, Store, Value } from "../../ir/nodes.js";
 import { rewrite } from "../../ir/rewrite.js";
 import { VOID } from "../../ir/types.js";
-import { bodiesOf, constantOf, contains, isAccess, isExit, walk } from "../../ir/walk.js";
+import { bodiesOf, constantOf, contains, isAccess, isExit, sameValue, walk } from "../../ir/walk.js";
 import { entry } from "../../maps.js";
 import type { Compilation } from "../pass.js";
+import { disguised } from "./dependencies.js";
 import { type Footprint, Footprints, type Items, meetWithin } from "./footprints.js";
 
 type Access = Load | Store;
@@ -34,10 +35,13 @@ export function keepInLockstep(func: Func, { launch, target }: Compilation): Fun
   if (mayWait) planner.plan(func.body, NONE);
   const { needBarriers } = planner;
   const keptInOrder: ReadonlySet<Instr> = mayWait ? planner.inStep : planner.synchronous;
+  let stores = 0;
   return rewrite(func, (b, instr, args) => {
     if (needBarriers.has(instr)) b.emit({ op: "barrier", type: VOID, args: NO_ARGS, global: false });
-    if (keptInOrder.has(instr)) return b.emit({ ...(instr as Access), args, volatile: true });
-    return isFence(instr) ? null : undefined;
+    if (!keptInOrder.has(instr)) return isFence(instr) ? null : undefined;
+    if (instr.op === "store") stores++;
+    const placed = instr.op === "load" ? [disguised(b, args[0], stores)] : args;
+    return b.emit({ ...(instr as Access), args: placed, volatile: true });
   });
 }
 
@@ -61,10 +65,16 @@ function spins({ body }: Loop): boolean {
   return polls.length > 0 && !all.some(works) && !advancesItself(all, polls);
 }
 
+/** Whether a condition says that this work-item has just taken a lock, and so is alone in the branch. */
+function holdsLock({ op, args: [attempt, free] }: Value): boolean {
+  if (op !== "eq" || attempt.op !== "atomic" || attempt.fn !== "compareExchange") return false;
+  return free.op === "const" && sameValue(attempt.args[1], free);
+}
+
 class Planner {
   /** The accesses and loops that a barrier must come before. */
   readonly needBarriers = new Set<Instr>();
-  /** The accesses that are left to the hardware's own lockstep. */
+  /** The accesses that are left to the hardware's own lockstep, or to a lock. */
   readonly inStep = new Set<Instr>();
   private readonly rootsOf: PointsTo;
   private readonly runners = new Map<Access, Items>();
@@ -101,6 +111,12 @@ class Planner {
         if (instr.op === "block") leaving.push(this.plan(instr.body, pending));
         else this.planLoop(instr, pending);
         pending = union(leaving);
+      } else if (instr.op === "if" && holdsLock(instr.args[0])) {
+        const guarded = this.accessesIn(instr.whenTrue);
+        for (const access of guarded) this.inStep.add(access);
+        const leaving = union([pending, guarded]);
+        walk(instr.whenTrue, (inner) => inner.op === "break" && this.atBreaks.get(inner.target)?.push(leaving));
+        pending = union([guarded, this.plan(instr.whenFalse, pending)]);
       } else if (instr.op === "if" || instr.op === "switch") {
         pending = union(bodiesOf(instr).map((branch) => this.plan(branch, pending)));
       }

@@ -4,12 +4,12 @@
 import { type Mask, sliceLanes, WORD_LANES, wordsFor } from "../../builtins/lane-masks.js";
 import { fromWords, toWords } from "../../ir/bits.js";
 import { addressOf, type Builder, FALSE, NO_ARGS, TRUE, u32 } from "../../ir/builder.js";
+import { combine } from "../../ir/combine.js";
 import type { Combiner, Value } from "../../ir/nodes.js";
 import { U32, VOID } from "../../ir/types.js";
 import { constantOf } from "../../ir/walk.js";
 import { entry } from "../../maps.js";
-import { combine, identityOf } from "./combiners.js";
-import type { Gathered, Team } from "./team.js";
+import { type Gathered, identityOf, type Team } from "./team.js";
 
 const localWords = (name: string, count: number): Value =>
   addressOf({ name, space: "local", size: 4 * count, align: 4 });

@@ -12,7 +12,7 @@ import { accessBytes, U32 } from "../../ir/types.js";
 import { isAccess, walk } from "../../ir/walk.js";
 import type { LaunchShape } from "../../launch.js";
 import type { Compilation } from "../pass.js";
-import { after, usedValues } from "./dependencies.js";
+import { after, disguised, usedValues } from "./dependencies.js";
 
 const isFence = (instr: Instr): boolean => instr.op === "barrier" && !!instr.ordersOnly;
 const isSignal = (instr: Instr): boolean => isAccess(instr) && (instr.op === "atomic" || !!instr.volatile);
@@ -116,7 +116,7 @@ class Ordering extends Rewriter {
     if (pointer.type.space === "global" && !type.space && align >= 4 && accessBytes(type) % 4 === 0)
       return toWords(this, value).map((word, i) => this.atomic("exchange", this.offset(pointer, i, 4), [word], at));
     this.uncached(store, [pointer, value]);
-    return [this.load(type, pointer, align, at, true)];
+    return [this.load(type, disguised(this, pointer), align, at, true)];
   }
 
   private await(result: Value): void {

@@ -23,15 +23,13 @@ export const ALONE: Peers = {
   apply: (step, start, operands) => ({ found: start, last: step(start, operands) }),
 };
 
-/** `address` is a multiple of 4. */
 export function findPeers(b: Builder, address: Value): Peers {
-  // Peers are sought within 32 lanes, so that one word holds them.
+  // Only lanes in one word of a ballot are peers.
   const invocation = b.input("subgroup_invocation_id");
   const word = b.binary("shr", invocation, 5);
-  const key = b.binary("or", address, word);
   const matching = b.local("peers", u32(0));
   b.loop((found) => {
-    const matches = b.compare("eq", key, b.intrinsic("subgroupBroadcastFirst", [key]));
+    const matches = b.compare("eq", address, b.intrinsic("subgroupBroadcastFirst", [address]));
     b.set(matching, b.extract(b.intrinsic("subgroupBallot", [matches], typeOf("u32", 4)), word));
     b.if(matches, () => b.break(found));
   }, 1);

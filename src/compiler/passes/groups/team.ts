@@ -1,7 +1,10 @@
 // A team is a set of work-items, its lanes, that exchange values. Only the lanes that reach an operation take part.
 
 import type { Mask } from "../../builtins/lane-masks.js";
+import { rangeOf } from "../../builtins/site.js";
+import type { Builder } from "../../ir/builder.js";
 import type { Combiner, Value } from "../../ir/nodes.js";
+import { isFloat, type Type } from "../../ir/types.js";
 
 /** What one lane learns when a team combines its values. What goes unused is swept away. */
 export interface Gathered {
@@ -26,4 +29,10 @@ export interface Team {
   ballot(condition: Value): Mask;
   /** With `cluster`, each run of that many lanes gathers by itself. */
   gather(combiner: Combiner, x: Value, cluster?: Value): Gathered;
+}
+
+/** The value that changes nothing when it is combined with another. */
+export function identityOf(b: Builder, combiner: Combiner, type: Type): Value {
+  const [least, greatest] = isFloat(type) ? [Number.NEGATIVE_INFINITY, Number.POSITIVE_INFINITY] : rangeOf(type);
+  return b.constant(type, { add: 0, mul: 1, min: greatest, max: least, and: -1, or: 0, xor: 0 }[combiner]);
 }

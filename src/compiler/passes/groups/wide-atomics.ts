@@ -2,14 +2,14 @@
 
 import { fromWords, toWords } from "../../ir/bits.js";
 import { type Builder, u32 } from "../../ir/builder.js";
-import type { Atomic, AtomicOp, Func, Instr, Local, Value } from "../../ir/nodes.js";
+import { applyAtomic } from "../../ir/combine.js";
+import type { Atomic, Func, Instr, Local, Value } from "../../ir/nodes.js";
 import { rewrite } from "../../ir/rewrite.js";
 import { F32, isWord, type Type, U32 } from "../../ir/types.js";
 import { accessedType, isAccess } from "../../ir/walk.js";
 import type { Compilation } from "../pass.js";
 import { findStrictAccesses } from "./atomic-plan.js";
 import { type Cell, lockedCell, wordCell } from "./cells.js";
-import { combine } from "./combiners.js";
 import { hiddenZero } from "./dependencies.js";
 import { ALONE, findPeers, type Peers, type Step } from "./peers.js";
 
@@ -33,7 +33,8 @@ export function lowerWideAtomics(func: Func, { launch, target }: Compilation): F
     const inGroup = hasGroupLocks && spaceOf(instr) === "local";
     const cell = type === F32 ? wordCell(b, pointer, instr.at) : lockedCell(b, pointer, inGroup, instr.at);
     const peers = target.capabilities.subgroups ? findPeers(b, b.bitcast(pointer, U32)) : ALONE;
-    const step: Step = instr.op === "load" ? (old) => old : stepFor(b, instr.op === "store" ? "exchange" : instr.fn);
+    const fn = instr.op === "atomic" ? instr.fn : "exchange";
+    const step: Step = (old, given) => (instr.op === "load" ? old : applyAtomic(b, fn, old, given));
     return retry(b, cell, peers, { type, step, operands });
   });
 }
@@ -61,14 +62,6 @@ function addBySwapping(b: Builder, { fn, at }: Atomic, pointer: Value, operand: 
     b.if(b.compare("eq", b.binary("and", displaced, ~NEGATIVE_ZERO), 0), () => b.break(done));
     b.set(held, b.bitcast(displaced, F32));
   }, 1);
-}
-
-function stepFor(b: Builder, fn: AtomicOp): Step {
-  return (old, [operand, replacement]) => {
-    if (fn === "compareExchange") return b.select(b.compare("eq", old, operand), replacement, old);
-    if (fn === "exchange") return operand;
-    return fn === "sub" ? b.binary(fn, old, operand) : combine(b, fn, old, operand);
-  };
 }
 
 interface Update {

@@ -5,6 +5,7 @@ import {
   erf,
   erfc,
   exp,
+  exp2,
   expm1,
   LN2,
   LN10,
@@ -78,12 +79,40 @@ const mapped = (f: (x: Real) => Real, middle: number, end: number, terms: number
 });
 
 const halfLog2Ratio = (s: Real): Real => log2(s.add(1).div(ONE.sub(s))).scale(-1);
-const erfcFactor = (x: Real): Real =>
-  erfc(x)
-    .mul(exp(x.mul(x)))
-    .mul(x.add(4))
-    .scale(-2);
+const erfcFactor = (x: Real): Real => erfc(x).mul(exp(x.mul(x)));
 const gammaFactor = (x: Real): Real => exp(lgamma(x.add(1)).sub(x.add(0.5).mul(log(x.add(1)).sub(1))));
+
+/** The steps in an octave that `__wide_exp2` looks up. */
+const STEPS = 128;
+/** They reach to x = 29, and erfc is zero from 27.3 on. */
+const TAIL_PIECES = 39;
+const TAIL_TERMS = 12;
+
+/** Each term's words for all the pieces stand together, so that neighbouring work-items read the same cache lines. */
+function tailPieces(): string {
+  const fits = Array.from({ length: TAIL_PIECES }, (_, piece) => {
+    const octave = piece >> 3;
+    const target = (t: Real): Real =>
+      erfcFactor(
+        t
+          .add(8.5 + (piece & 7))
+          .scale(octave - 3)
+          .sub(1),
+      ).scale(octave - 1);
+    return fitPolynomial({ target, from: -0.5, to: 0.5, terms: TAIL_TERMS }, 64);
+  });
+  const items = Array.from({ length: TAIL_TERMS }, (_, k) => {
+    const terms = fits.map(({ coefficients }) => coefficients[TAIL_TERMS - 1 - k].scale(PLACES).round());
+    const lows = terms.map((term) => BigInt.asIntN(30, term));
+    return [...lows, ...terms.map((term, piece) => (term - lows[piece]) >> 30n)].map(String);
+  });
+  const worst = fits.reduce((found, fit) => (fit.error > found.error ? fit : found));
+  return `// erfc(x) e^(x^2) 2^(octave - 1), in the place from -1/2 to 1/2 within a piece; ${errorNote(worst)}.
+// A term is its low 30 bits for each piece, and then the rest for each.
+#define __TAIL_PIECES ${TAIL_PIECES}
+#define __TAIL_COUNT ${TAIL_TERMS}
+${table("int", "__TAIL_TERMS", items.flat())}`;
+}
 
 /** Three words of zeros, then enough places for a window of seven words at the largest exponent. */
 const TURN_WORDS = 40;
@@ -102,6 +131,16 @@ export const definitions: string[] = [
     "(2^x - 1) / x",
     throughZero((x) => expm1(x.mul(LN2)), 0.5, 11),
   ),
+  polynomials("STEP", "(2^x - 1) / x, within half a step of zero", {
+    ...throughZero((x) => expm1(x.mul(LN2)), 0.5 / STEPS, 5),
+    weight: (x) => x.abs().add(2 ** -12),
+  }),
+  `// 2^(k / ${STEPS}) / 2.
+${table(
+  "long",
+  "__HALF_STEPS",
+  Array.from({ length: STEPS }, (_, k) => fixedLiteral(exp2(real(k / STEPS - 1)))),
+)}`,
   polynomials("LOGARITHM", "log2((1 + x) / (1 - x)) / 2x, in x^2", odd(halfLog2Ratio, 0.172, 9)),
   polynomials(
     "SINE",
@@ -114,7 +153,7 @@ export const definitions: string[] = [
     odd((x) => atanpi(x).scale(2), 0.423, 12),
   ),
   polynomials("ERROR", "erf(x) / x, in x^2", odd(erf, 0.25, 7)),
-  polynomials("TAIL", "erfc(x) e^(x^2) (x + 4) / 4, in (x - 4) / (x + 4)", mapped(erfcFactor, 4, 28, 23)),
+  tailPieces(),
   polynomials(
     "FACTORIAL",
     "x! / ((x + 1) / e)^(x + 1/2), in (x - 2) / (x + 2)",

@@ -1,29 +1,45 @@
 // Exponentials, logarithms, powers and roots of `double`.
 
-// 2^(a b), less one if asked. The product is exact, since its integer part takes ten bits from the fraction.
-__attribute__((always_inline)) __wide __wide_raise(__wide a, __wide b, bool lessOne) {
+// The size of a b: as its first 64 bits, of which `before` stand before the point, and as a whole number and a
+// fraction. The product is exact, since its whole part takes ten bits from the fraction.
+__attribute__((always_inline)) ulong __split_product(__wide a, __wide b, int* before, int* whole, ulong* fraction) {
   ulong high = __mul_hi64(__WIDE_BITS(a), __WIDE_BITS(b));
   uint next = __HIGH(__WIDE_BITS(a) * __WIDE_BITS(b));
-  // With 17 bits before the point, the result is out of every range already.
-  int before = min(a.z + b.z + 2, 17);
-  long fraction = before > 0 ? high << before | next >> -before : high >> min(-before, 63);
-  int whole = (before > 0 ? __HIGH(high) >> -before : 0) + (fraction < 0);
-  bool negative = a.w ^ b.w, down = negative != fraction < 0;
-  ulong size = __negate_if(fraction, fraction < 0);
-  long slope = __fixed_polynomial(__POWER_TERMS, __POWER_COUNT, __POWER_SMALL, size, down);
-  ulong bits = (1l << 62) + __fixed_scale(slope, size, down) << 1;
-  __wide power = __wide_align(bits, negative ? -whole : whole, false);
-  if (!lessOne) return power;
-  __wide small = __wide_mul(__wide_align(high, before - 1, negative), __wide_normalize(slope, 1, false));
-  return whole == 0 ? small : __wide_sub(power, __WIDE_ONE);
+  // With 17 bits before the point, a power is out of every range already.
+  *before = min(a.z + b.z + 2, 17);
+  *fraction = *before > 0 ? __shift_up(high, *before) | next >> -*before : high >> min(-*before, 63);
+  *whole = *before > 0 ? __HIGH(high) >> -*before : 0;
+  return high;
 }
 
+// 2^(a b): the nearest of 128 steps in an octave, and a short polynomial for the rest.
 __wide __wide_exp2(__wide a, __wide b) {
-  return __wide_raise(a, b, false);
+  int before, whole;
+  ulong fraction;
+  __split_product(a, b, &before, &whole, &fraction);
+  int flip = -(a.w ^ b.w);
+  ulong rounded = (fraction ^ (long)flip) + (1ul << 56);
+  whole = (whole ^ flip) + (__HIGH(rounded) < 1 << 24);
+  int4 t = __balanced_limbs((rounded << 7 >> 11) - (1l << 52)), s = __limbs_of(__STEP_TERMS[0]);
+  __attribute__((opencl_unroll_hint))
+  for (int k = 1; k <= __STEP_COUNT; k++) s = __limb_step(s, t, __limbs_of(k < __STEP_COUNT ? __STEP_TERMS[k] : 0));
+  long step = __HALF_STEPS[__HIGH(rounded) >> 25];
+  s = __limb_step(s, __balanced_limbs(step >> 2), __limbs_of(step));
+  return __wide_align(__from_limbs(s) << 2, whole, false);
 }
 
+// Near zero it must be x times a slope, so one polynomial serves the whole octave.
 __wide __wide_expm1(__wide x) {
-  return __wide_raise(x, __WIDE_LOG2_E, true);
+  int before, whole;
+  ulong fraction;
+  ulong product = __split_product(x, __WIDE_LOG2_E, &before, &whole, &fraction);
+  bool past = (long)fraction < 0, down = x.w != past;
+  ulong size = __negate_if(fraction, past);
+  whole += past;
+  long slope = __fixed_polynomial(__POWER_TERMS, __POWER_COUNT, __POWER_SMALL, size, down);
+  __wide power = __wide_align((1l << 62) + __fixed_scale(slope, size, down) << 1, x.w ? -whole : whole, false);
+  __wide small = __wide_mul(__wide_align(product, before - 1, x.w), __wide_normalize(slope, 1, false));
+  return whole == 0 ? small : __wide_sub(power, __WIDE_ONE);
 }
 
 // log2 of the size of x, or of 1 + x if asked. Zero and infinity give results that overflow, but that a zero cancels.

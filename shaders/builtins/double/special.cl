@@ -1,4 +1,4 @@
-// The error and gamma functions of `double`. Each is its asymptotic form times one polynomial for all positive numbers.
+// The error and gamma functions of `double`. Each is its asymptotic form times a factor that changes slowly.
 
 // A polynomial in (x - m) / (x + m), which lies between -1 and 1, given m / (x + m).
 __wide __wide_mapped_polynomial(__constant long* terms, int count, int small, __wide share) {
@@ -8,12 +8,24 @@ __wide __wide_mapped_polynomial(__constant long* terms, int count, int small, __
   return __wide_normalize(value, 1, false);
 }
 
+// erfc(x) e^(x^2), of the size. There is a polynomial for each eighth of an octave of x + 1.
+__wide __wide_tail_factor(__wide x) {
+  ulong above = (__WIDE_BITS(x) >> clamp(5 - x.z, 1, 63)) + (1ul << 58);
+  uint octave = (as_uint((float)(int)(__HIGH(above) >> 26)) >> 23) - 127;
+  above = __shift_up(above, 5 - octave);
+  // Past the last piece the factor is of no account, since erfc is zero.
+  __constant int* term = __TAIL_TERMS + min(8 * octave + (__HIGH(above) >> 28 & 7), __TAIL_PIECES - 1u);
+  int4 t = __balanced_limbs((above & (1ul << 60) - 1) - (1l << 59)), s = 0;
+  for (int k = 0; k < __TAIL_COUNT; k++, term += 2 * __TAIL_PIECES) {
+    s = __limb_step(s, t, (int4)(term[0], 0, term[__TAIL_PIECES], 0));
+  }
+  // At zero the sum is 1/2, and has run into its limb's sign.
+  return __wide_normalize(__from_limbs(s) & (1l << 62) - 1, 2 - octave, false);
+}
+
 // erfc of the size.
 __wide __wide_tail(__wide x) {
-  __wide share = __wide_div(__WIDE_POWER(2), __wide_add(__wide_signed(x, false), __WIDE_POWER(2)));
-  __wide gaussian = __wide_exp2(__wide_mul(x, __WIDE_LOG2_E), __wide_flip(x, true));
-  __wide factor = __wide_mapped_polynomial(__TAIL_TERMS, __TAIL_COUNT, __TAIL_SMALL, share);
-  return __wide_mul(gaussian, __wide_mul(share, factor));
+  return __wide_mul(__wide_exp2(__wide_mul(x, __WIDE_LOG2_E), __wide_flip(x, true)), __wide_tail_factor(x));
 }
 
 double erf(double x) {
@@ -25,7 +37,9 @@ double erf(double x) {
 
 double erfc(double x) {
   __wide v = __widen(x), tail = __wide_tail(v);
-  return __wide_round(v.w ? __wide_sub(__WIDE_POWER(1), tail) : tail, __DOUBLE_IS_NAN(x));
+  __wide mirrored = __wide_align((1ul << 63) - (__WIDE_BITS(tail) >> min(1 - tail.z, 63)), 1, false);
+  // Beside zero, a rounding error could take the tail past 1, and there it is its own mirror image.
+  return __wide_round(v.w & v.z > -56 ? mirrored : tail, __DOUBLE_IS_NAN(x));
 }
 
 // Gamma as a factor times 2^(base power). It is |x|! / x for a positive x, and pi / (|x|! sinpi(x)) for a negative one.

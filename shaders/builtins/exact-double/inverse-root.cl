@@ -2,7 +2,7 @@
 // exactly, the result is y (1 + e/2 + 3e^2/8).
 
 __unpacked __unpacked_extreme_inverse_root(__unpacked v) {
-  if (v.z == __ZERO_EXPONENT) return (int4)((v.w >> 31 | 1) << 27, 0, __INFINITE_EXPONENT, v.w);
+  if (v.z == __ZERO_EXPONENT) return (int4)(__INFINITE_LIMBS(v.w), __INFINITE_EXPONENT, v.w);
   if (v.z == __INFINITE_EXPONENT & v.w >= 0) return (int4)(0, 0, __ZERO_EXPONENT, 0);
   return (int4)(1 << 27, 0, __QUIET_EXPONENT, 0);
 }

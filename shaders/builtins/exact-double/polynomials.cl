@@ -11,15 +11,17 @@ int4 __limbs_of(long value) {
   return (int4)(value & 0x7fff, value >> 15 & 0x7fff, value >> 30 & 0x7fff, value >> 45);
 }
 
-// The argument with 60 places, in limbs that lie either side of zero, so that their products are half as large.
-int4 __balanced_limbs(ulong size, bool negative) {
-  int4 limbs = __limbs_of((size >> 4) + (1ul << 44 | 1 << 29 | 1 << 14)) - (int4)(1 << 14, 1 << 14, 1 << 14, 0);
-  return limbs * (negative ? -1 : 1);
+long __from_limbs(int4 s) {
+  return __JOIN(s.w * (1u << 13) + (s.z >> 2), s.z * (1u << 30) + s.y * (1 << 15) + s.x);
 }
 
-// s t + term, in a third of the steps that whole words take. The columns overflow unless 4|s| + 2|t| is under 3.
-int4 __limb_step(int4 s, int4 t, long term) {
-  int4 c = __limbs_of(term);
+// An argument with 60 places, in limbs that lie either side of zero, so that their products are half as large.
+int4 __balanced_limbs(long value) {
+  return __limbs_of(value + (1l << 44 | 1 << 29 | 1 << 14)) - (int4)(1 << 14, 1 << 14, 1 << 14, 0);
+}
+
+// s t + c, in a third of the steps that whole words take. The columns overflow unless 4|s| + 2|t| is under 3.
+int4 __limb_step(int4 s, int4 t, int4 c) {
   int below = (s.w * t.x + s.z * t.y >> 15) + (s.y * t.z + s.x * t.w >> 15) + 1;
   int r0 = c.x + below + s.w * t.y + s.z * t.z + s.y * t.w;
   int r1 = c.y + (r0 >> 15) + s.w * t.z + s.z * t.w;
@@ -38,10 +40,10 @@ long __fixed_polynomial(__constant long* terms, int count, int small, ulong size
     for (int k = 1; k < count; k++) sum = terms[k] + __fixed_scale(sum, size, negative);
     return sum;
   }
-  int4 s = __limbs_of(sum), t = __balanced_limbs(size, negative);
+  int4 s = __limbs_of(sum), t = __balanced_limbs(size >> 4) * (negative ? -1 : 1);
   __attribute__((opencl_unroll_hint))
-  for (int k = 1; k < small; k++) s = __limb_step(s, t, terms[k]);
-  sum = __JOIN(s.w * (1u << 13) + (s.z >> 2), s.z * (1u << 30) + s.y * (1 << 15) + s.x);
+  for (int k = 1; k < small; k++) s = __limb_step(s, t, __limbs_of(terms[k]));
+  sum = __from_limbs(s);
   __attribute__((opencl_unroll_hint))
   for (int k = small; k < count; k++) sum = __fixed_step(sum, size, negative, terms[k]);
   return sum;

@@ -1,8 +1,8 @@
 // Correctly rounded binary64 arithmetic, to nearest. A NaN operand's payload is passed on.
 //
-// Each operation has a general form without branches. On a real GPU, where a branch that no item takes is nearly free,
-// ordinary operands get the same code with the special cases folded out. A software adapter would take four times as
-// long to build that, so it always runs the general form.
+// Each operation has a general form without branches, which a software adapter builds quickly. On a real GPU, where a
+// branch that no item takes is nearly free, sums and products use unpacked.cl instead, and the other operations give
+// ordinary operands the same code with the special cases folded out.
 
 // Within 2^448 of one, so that no product, quotient or fused sum overflows or is subnormal.
 #define __F64_IS_ORDINARY(x) ((__HIGH(x) << 1) - (575u << 21) < 896u << 21)
@@ -24,10 +24,6 @@ ulong __f64_add(ulong a, ulong b) {
   int exponent, smallExponent;
   ulong sum = __f64_fields(large, &exponent) << 10, addend = __f64_fields(small, &smallExponent) << 10;
   sum += __negate_if(__shift_sticky(addend, exponent - smallExponent), subtract);
-  if (__has_quick_paths() && __HIGH(sum) != 0 & exponent >= 32 & exponent < 0x7fe) {
-    uint count = __word_zeros(__HIGH(sum));
-    return __f64_normal_result(__shift_up(sum, count), exponent - count + 1, large);
-  }
   // A sum that is subnormal is exact, so it is enough to stop normalising there.
   int zeros = min(__leading_zeros(sum), exponent);
   ulong size = __f64_round(sum << zeros, exponent - zeros + 1, false, __NEAREST_EVEN);
@@ -67,24 +63,15 @@ __attribute__((always_inline)) ulong __f64_product(ulong a, ulong b, ulong* low,
   return __significand_product(first, second, low);
 }
 
-__attribute__((always_inline)) ulong __f64_multiply(ulong a, ulong b, bool ordinary) {
+ulong __f64_mul(ulong a, ulong b) {
   ulong low, other;
   int exponent;
   bool special;
-  ulong high = __f64_product(a, b, &low, &exponent, &special, &other, ordinary);
+  ulong high = __f64_product(a, b, &low, &exponent, &special, &other, false);
   high |= low != 0;
   uint zeros = 2 - (__HIGH(high) >> 30);
   high = __JOIN(__HIGH(high) << zeros | (uint)high >> -zeros, (uint)high << zeros);
-  if (ordinary) return __f64_normal_result(high, exponent - zeros, a ^ b);
   return __f64_result(__f64_pack(high, exponent - zeros), special, other, a ^ b);
-}
-
-ulong __f64_mul(ulong a, ulong b) {
-  if (__F64_ARE_ORDINARY(a, b)) return __f64_multiply(a, b, true);
-  // Data is often full of zeros, and one item that takes the general form makes all its neighbours wait.
-  bool zero = __F64_SIZE(a) == 0 & __F64_IS_FINITE(b) | __F64_SIZE(b) == 0 & __F64_IS_FINITE(a);
-  if (__has_quick_paths() && zero) return (a ^ b) & __F64_SIGN;
-  return __f64_multiply(a, b, false);
 }
 
 __attribute__((always_inline)) ulong __f64_divide(ulong a, ulong b, bool ordinary) {

@@ -21,6 +21,9 @@ typedef int4 __unpacked;
 #define __QUIET_EXPONENT (__NAN_EXPONENT + 1)
 
 #define __SIGNIFICAND(v) (((long)(v).x << 28) + (uint)(v).y)
+#define __INFINITE_LIMBS(sign) (int2)(((sign) >> 31 | 1) << 27, 0)
+// A result's exponent, where `v` is the operand that is not finite. An `invalid` operation turns infinity into NaN.
+#define __SPECIAL_EXPONENT(v, invalid) (invalid | v.z > __INFINITE_EXPONENT ? __QUIET_EXPONENT : __INFINITE_EXPONENT)
 
 __attribute__((always_inline)) __unpacked __unpacked_neg(__unpacked v) {
   return (int4)((-v.y >> 28) - v.x, -v.y & __LIMB, v.z, ~v.w);
@@ -62,19 +65,6 @@ double __unpacked_pack(__unpacked v) {
   return as_double(size | __JOIN(v.w & 0x80000000u, 0));
 }
 
-// Gives infinity for a rounded result that has overflowed.
-__attribute__((always_inline)) __unpacked __unpacked_limited(__unpacked v) {
-  bool overflows = v.z + (v.x == 1 << 28 | v.x == -(1 << 28) & v.y == 0) > __TOP_EXPONENT;
-  return overflows ? (int4)((v.w >> 31 | 1) << 27, 0, __INFINITE_EXPONENT, v.w) : v;
-}
-
-// The result where `v`, the operand of greater exponent, is not finite. An `invalid` one turns infinity into NaN.
-__attribute__((always_inline)) __unpacked __unpacked_special(__unpacked v, bool invalid, int sign) {
-  bool isNan = invalid | v.z > __INFINITE_EXPONENT;
-  __unpacked signedValue = (v.w ^ sign) < 0 ? __unpacked_neg(v) : v;
-  return (int4)(signedValue.xy, isNan ? __QUIET_EXPONENT : __INFINITE_EXPONENT, sign);
-}
-
 // How far to shift a sum up so that it leads at bit 56. It is over 23 if that is unknown, and -1 for 2^57 itself.
 __attribute__((always_inline)) int __unpacked_spare_bits(int high) {
   return 150 - (as_int((float)(high >> 5 ^ high >> 31)) >> 23);
@@ -85,16 +75,17 @@ __attribute__((always_inline)) int3 __unpacked_raised(int3 v) {
   return (uint)(v.x + 32) < 64 ? (int3)(v.x << 23 | v.y >> 5, v.y << 23 & __LIMB, v.z - 23) : v;
 }
 
-// Gives the limbs, the exponent and the spare bits.
-int4 __unpacked_cancelled(int3 sum) {
-  if ((sum.x | sum.y) == 0) return (int4)(0, 0, __ZERO_EXPONENT, 1);
+// Readies a sum that has cancelled, may overflow or is not finite for the ordinary rounding. Gives its limbs, its
+// exponent and its spare bits.
+int4 __unpacked_rare_sum(int3 sum, __unpacked large) {
+  bool zero = (sum.x | sum.y) == 0;
+  if (large.z >= __INFINITE_EXPONENT) return (int4)(large.xy, __SPECIAL_EXPONENT(large, zero), 1);
+  if (zero) return (int4)(0, 0, __ZERO_EXPONENT, 1);
   sum = __unpacked_raised(__unpacked_raised(sum));
-  return (int4)(sum, max(__unpacked_spare_bits(sum.x), 0));
-}
-
-__unpacked __unpacked_huge_sum(__unpacked sum, __unpacked large) {
-  if (large.z < __INFINITE_EXPONENT) return __unpacked_limited(sum);
-  return __unpacked_special(large, sum.x == 0, large.w);
+  int spare = max(__unpacked_spare_bits(sum.x), 0);
+  bool carries = abs(__SIGNIFICAND(sum)) << spare >= (1ul << 57) - 8;
+  if (sum.z + 1 - spare + carries > __TOP_EXPONENT) return (int4)(__INFINITE_LIMBS(sum.x), __INFINITE_EXPONENT, 1);
+  return (int4)(sum, spare);
 }
 
 __unpacked __unpacked_add(__unpacked a, __unpacked b) {
@@ -111,31 +102,29 @@ __unpacked __unpacked_add(__unpacked a, __unpacked b) {
   low = large.y + (high * up & __LIMB | low >> rest | min(lost, 1u));
   int4 sum = (int4)(large.x + (high >> rest) + (low >> 28), low & __LIMB, large.z, 0);
   sum.w = __unpacked_spare_bits(sum.x);
-  if ((uint)sum.w > 23) sum = __unpacked_cancelled(sum.xyz);
+  if ((uint)sum.w > 23 | large.z >= __TOP_EXPONENT - 1) sum = __unpacked_rare_sum(sum.xyz, large);
 
   // The sum has one bit more than the result, so the limbs part one place higher.
   uint scale = 1u << sum.w, below = (sum.x * (1u << 28) + sum.y) * scale & 0x1fffffff;
   below += 7 + (below >> 4 & 1);
   high = ((int)(sum.x * scale + (sum.y >> 28 - sum.w)) >> 1) + (below >> 29);
-  __unpacked result = (int4)(high, below >> 1 & __LIMB - 7, sum.z + 1 - sum.w, high | a.w & b.w);
-  if (large.z >= __TOP_EXPONENT - 1) result = __unpacked_huge_sum(result, large);
-  return result;
+  return (int4)(high, below >> 1 & __LIMB - 7, sum.z + 1 - sum.w, high | a.w & b.w);
 }
 
-// Rounds a normalised significand whose last bit is sticky.
-__attribute__((always_inline)) __unpacked __unpacked_rounded(int high, int low, int exponent, int sign) {
-  low += 3 + (low >> 3 & 1);
-  return (int4)(high + (low >> 28), low & __LIMB - 7, exponent, sign);
-}
-
-// Rounds a product that may be subnormal or overflow, or whose operands may be special.
-__unpacked __unpacked_extreme_product(__unpacked product, __unpacked a, __unpacked b) {
-  if (product.z < -64) return (int4)(0, 0, __ZERO_EXPONENT, product.w);
-  if (product.z > __INFINITE_EXPONENT / 2) return __unpacked_special(a.z < b.z ? b : a, product.x == 0, product.w);
-  uint place = clamp(4 - product.z, 3, 60);
-  long value = __SIGNIFICAND(product), unit = 1l << place;
+// Readies a product that may be subnormal or overflow, or whose operands may be special, for the ordinary rounding.
+int3 __unpacked_rare_product(int3 product, __unpacked a, __unpacked b) {
+  if (product.z < -64) return (int3)(0, 0, __ZERO_EXPONENT);
+  if (product.z > __INFINITE_EXPONENT / 2) {
+    __unpacked special = a.z < b.z ? b : a;
+    // The limbs must agree with the sign, since a sum takes its own from them.
+    if ((special.w ^ a.w ^ b.w) < 0) special = __unpacked_neg(special);
+    return (int3)(special.xy, __SPECIAL_EXPONENT(special, product.x == 0));
+  }
+  long value = __SIGNIFICAND(product), unit = 1l << clamp(4 - product.z, 3, 60);
   value = value + (unit >> 1) - ((value & unit) == 0) & -unit;
-  return __unpacked_limited((int4)(value >> 28, value & __LIMB, value == 0 ? __ZERO_EXPONENT : product.z, product.w));
+  bool overflows = product.z + (abs(value) == 1ul << 56) > __TOP_EXPONENT;
+  if (overflows) return (int3)(__INFINITE_LIMBS(product.x), __INFINITE_EXPONENT);
+  return (int3)(value >> 28, value & __LIMB, value == 0 ? __ZERO_EXPONENT : product.z);
 }
 
 __unpacked __unpacked_mul(__unpacked a, __unpacked b) {
@@ -150,10 +139,8 @@ __unpacked __unpacked_mul(__unpacked a, __unpacked b) {
   int low = (uint)c5 * (1u << 14) + c4 & __LIMB | min(lost, 1u);
 
   int scale = (uint)(high + (1 << 27)) < 1u << 28 ? 2 : 1;
-  int exponent = a.z + b.z - 1021 - scale, sign = a.w ^ b.w;
-  __unpacked result = __unpacked_rounded(high * scale, low * scale, exponent, sign);
-  if ((uint)(exponent - 1) >= __TOP_EXPONENT - 1) {
-    result = __unpacked_extreme_product((int4)(high * scale, low * scale, exponent, sign), a, b);
-  }
-  return result;
+  int3 product = (int3)(high * scale, low * scale, a.z + b.z - 1021 - scale);
+  if ((uint)(product.z - 1) >= __TOP_EXPONENT - 1) product = __unpacked_rare_product(product, a, b);
+  low = product.y + 3 + (product.y >> 3 & 1);
+  return (int4)(product.x + (low >> 28), low & __LIMB - 7, product.z, a.w ^ b.w);
 }

@@ -4,11 +4,20 @@ import { Aliasing } from "../../analysis/aliasing.js";
 import { contains } from "../../ir/walk.js";
 import { hoistInvariants } from "../optimise/hoist.js";
 import type { Pass } from "../pass.js";
+import { narrowDoubles } from "./narrow.js";
 import { unpackDoubles } from "./unpack.js";
 import { workingFormFor } from "./working-forms.js";
 
 /** They follow the general optimisations, which have folded constants and made variables of what they could. */
 export const DOUBLES: readonly Pass[] = [
+  {
+    name: "narrow-doubles",
+    scope: "functions",
+    needs: ["no built-ins"],
+    optional: true,
+    thenOptimise: true,
+    run: (func, { linker }) => narrowDoubles(func, linker),
+  },
   {
     name: "unpack-doubles",
     scope: "functions",

@@ -1,0 +1,27 @@
+// What the passes for `double` leave of a kernel.
+
+import { expect, test } from "vitest";
+import { shaderFor } from "../backend/support.js";
+
+/** The library's functions that the kernel itself calls, in order. */
+function callsOf(parameters: string, body: string): string[] {
+  const { code } = shaderFor(`kernel void k(${parameters}) { ${body} }`);
+  const kernel = /^fn k\(.*?^}/ms.exec(code)?.[0] ?? "";
+  return Array.from(kernel.matchAll(/\b(?:unpacked|narrowed|f64|f32_to)_\w+(?=\()/g), ([name]) => name);
+}
+
+test("a chain unpacks each operand once, and packs only its result", () => {
+  const calls = callsOf("global double* x", "double a = x[0], b = x[1]; x[2] = (a * b + a) * 0.1 - b;");
+  expect(calls.sort().join(" ").replaceAll("unpacked_", "")).toBe("add add mul mul pack unpack unpack");
+});
+
+test("a running sum stays unpacked, and an invariant factor is unpacked before the loop", () => {
+  const body = 'double sum = 0; _Pragma("unroll 1") for (int i = 0; i < n; i++) sum += x[i] * factor; x[0] = sum;';
+  const { code } = shaderFor(`kernel void k(global double* x, double factor, int n) { ${body} }`);
+  const loop = /^ {2}for \(.*?^ {2}}/ms.exec(code)?.[0] ?? "";
+  expect(loop.match(/unpacked_\w+/g)?.sort()).toEqual(["unpacked_add", "unpacked_mul", "unpacked_unpack"]);
+});
+
+test("floats that are only widened by a constant stay floats", () => {
+  expect(callsOf("global float* x", "if ((double)x[0] < 0.1) x[1] = (double)x[2] * 0.5;")).toEqual(["narrowed_mul"]);
+});

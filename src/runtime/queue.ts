@@ -225,9 +225,10 @@ export class Queue implements CommandQueue {
     const { engine } = this;
     return this.inOrder("finish", async () => {
       engine.checkOpen();
-      // An audit maps a buffer, which is all that checking the device takes.
-      const audits = engine.receipts.request();
-      await engine.settle(() => Promise.all([audits || engine.readback.checkDevice(), engine.drain()]));
+      const { receipts, readback } = engine;
+      // An audit follows all the work and maps a buffer, which shows too that the device is not lost.
+      const audit = receipts.outstanding ? receipts.audit() : undefined;
+      await engine.settle<unknown>(() => audit ?? Promise.all([readback.checkDevice(), engine.drain()]));
     });
   }
 

@@ -211,7 +211,7 @@ describe("reported late", () => {
   }
 
   test("out of memory rejects every read that it may have spoilt, and spares earlier work", async () => {
-    const context = await createContext();
+    const context = await createContext({ onError() {} });
     const { queue } = context;
     const { launch, total, x } = await witness(context);
     await queue.finish();
@@ -229,7 +229,7 @@ describe("reported late", () => {
   });
 
   test("memory of the runtime's own is allocated again after a failure", async () => {
-    const context = await createContext();
+    const context = await createContext({ onError() {} });
     const { queue } = context;
     const x = context.createBuffer(Int32Array.of(1, 2, 3));
     const shift = () => queue.copyBuffer(x.subBuffer(1, 2), x);
@@ -351,6 +351,7 @@ describe("stray accesses", () => {
     kernel.setArgs(...buffers);
     context.queue.enqueueKernel(kernel, { global: 1 });
     for (const buffer of buffers.slice(1)) expect([...(await context.queue.readBuffer(buffer))]).toEqual([1, 0, 0, 0]);
+    context.release();
     context.device.destroy();
   });
 });

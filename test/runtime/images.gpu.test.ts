@@ -257,6 +257,7 @@ describe("host commands", () => {
       own.queue.enqueueKernel(kernel, { global: 1 });
     });
     for (const [i, image] of images.entries()) expect([...(await own.queue.readImage(image))]).toEqual([-1, 10 + i]);
+    own.release();
     own.device.destroy();
   });
 });

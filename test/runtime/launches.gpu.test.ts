@@ -209,6 +209,7 @@ describe("arguments", () => {
     }
     expect(await Promise.all(buffers.map((buffer) => own.queue.readBuffer(buffer)))).toEqual(models);
     own.release();
+    own.release();
     own.device.destroy();
   });
 });

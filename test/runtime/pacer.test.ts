@@ -26,7 +26,7 @@ function imaginaryQueue() {
     },
   };
   const onSubmittedWorkDone = () => new Promise((resolve) => setTimeout(resolve, idleAt - performance.now()));
-  const faults = { roundTrip: async () => {} };
+  const faults = { roundTrip: async () => {}, watch() {} };
   const pacer = new Pacer({ batch, faults, device: { queue: { onSubmittedWorkDone } }, info: { software: false } });
 
   /** Enqueues each `[pace, milliseconds]` in one go, and waits for the GPU. */

@@ -43,7 +43,7 @@ export class Engine extends Core {
     this.receipts = new Receipts(this, this.readback);
     this.pacer = new Pacer(this, options.maxSubmitMilliseconds);
     this.control = new Control(this, this.readback);
-    this.mover = new Mover(this, this.control, this.readback, this.receipts, this.pacer);
+    this.mover = new Mover(this, this.control, this.receipts, this.pacer);
     this.log = new Log(this, this.readback, options.onPrintf);
     this.profiles = !!options.profiling;
   }

@@ -69,6 +69,7 @@ export class Faults {
   private readonly waiting = new Set<Waiter>();
   /** The last fault that a guard found. */
   private latest: CLError | undefined;
+  private nextTrip: Promise<unknown> | undefined;
   private onIdle: (() => void) | undefined;
 
   /** `onSpoilt` is called when calls have failed, since whatever they were to set up is then missing. */
@@ -161,11 +162,14 @@ export class Faults {
   }
 
   /** Resolves after `device.lost`, if the device is lost by now. It does not wait for the GPU's work. */
-  async roundTrip(): Promise<unknown> {
-    // The caller's own code runs first, in case it destroys the device.
-    await undefined;
-    this.device.pushErrorScope("validation");
-    return this.device.popErrorScope();
+  roundTrip(): Promise<unknown> {
+    // The caller's own code runs first, in case it destroys the device. All who ask until then share one trip.
+    this.nextTrip ??= Promise.resolve().then(() => {
+      this.nextTrip = undefined;
+      this.device.pushErrorScope("validation");
+      return this.device.popErrorScope();
+    });
+    return this.nextTrip;
   }
 
   /** From now on a loss is no failure. Calls `action` once nothing is being waited for. */

@@ -12,7 +12,6 @@ import type { Control } from "./control.js";
 import type { Core } from "./core.js";
 import type { Pacer } from "./pacer.js";
 import { helperPipeline, type Pipeline, READ_SLOT, UNIFORM_SLOT, WRITE_SLOT } from "./pipeline.js";
-import type { Readback } from "./readback.js";
 import type { Receipts } from "./receipts.js";
 import type { Resource } from "./resource.js";
 import { MOST_STAGED_BYTES } from "./staging.js";
@@ -37,7 +36,6 @@ export class Mover {
   constructor(
     private readonly core: Core,
     private readonly control: Control,
-    private readonly readback: Readback,
     private readonly receipts: Receipts,
     private readonly pacer: Pacer,
   ) {}
@@ -97,12 +95,11 @@ export class Mover {
     }
     const lead = offset % 4;
     const size = roundUp(lead + byteLength, 4);
-    const result = this.readback.read(
+    const result = this.receipts.read(
       size,
       (encoder, destination) => encoder.copyBufferToBuffer(memory.buffer, offset - lead, destination, 0, size),
       (bytes) => take(new Uint8Array(bytes, lead, byteLength)),
     );
-    this.receipts.request();
     return core.settle(() => result);
   }
 

@@ -96,13 +96,13 @@ export class Pacer {
   }
 
   private openAccount(): Map<Pace, Share> {
-    const { batch } = this.core;
+    const { batch, faults } = this.core;
     const shares = new Map<Pace, Share>();
     batch.beforeSubmit(() => {
       this.shares = undefined;
       this.predicted = 0;
-      // A lost device is reported elsewhere.
-      if (shares.size > 0) batch.afterSubmit(() => this.measure(shares).catch(() => {}));
+      // Reads wait for it, so that the launches after them know of it. A lost device is reported elsewhere.
+      if (shares.size > 0) batch.afterSubmit(() => faults.watch(this.measure(shares).catch(() => {})));
     });
     return shares;
   }

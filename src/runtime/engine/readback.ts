@@ -18,6 +18,8 @@ const judgeAllocation: Verdict = (error) =>
     { cause: error },
   );
 
+export type Copy = (encoder: GPUCommandEncoder, destination: GPUBuffer) => void;
+
 export class Readback {
   private readonly pool: GPUBuffer[] = [];
   /** One buffer too large for the pool is kept, once two such reads in a row have had the same size. */
@@ -25,7 +27,7 @@ export class Readback {
   private lastLargeSize = 0;
 
   constructor(private readonly core: Pick<Core, "device" | "batch" | "faults" | "own" | "discard" | "drain">) {
-    // Every read needs a small one, for its receipts.
+    // Even `finish()` needs a small one.
     this.pool.push(this.create(SMALLEST_POOLED));
   }
 
@@ -33,11 +35,7 @@ export class Readback {
    * `copy` encodes the filling of a buffer. Once the batch has run, `take` sees its bytes, which it may not keep.
    * The result only counts if the batch was valid, so callers check for faults too.
    */
-  read<T>(
-    byteLength: number,
-    copy: (encoder: GPUCommandEncoder, destination: GPUBuffer) => void,
-    take: (bytes: ArrayBuffer) => T,
-  ): Promise<T> {
+  read<T>(byteLength: number, copy: Copy, take: (bytes: ArrayBuffer) => T): Promise<T> {
     const { batch } = this.core;
     const size = roundUp(byteLength, 4);
     const buffer = this.acquire(size);

@@ -7,9 +7,13 @@
 import { CLError } from "../../compiler/errors.js";
 import type { Core } from "./core.js";
 import type { ErrorListener } from "./faults.js";
-import type { Readback } from "./readback.js";
+import type { Copy, Readback } from "./readback.js";
 
 const LEDGER_WORDS = 1024;
+/** A larger read has a buffer of just its own size. */
+const MOST_SHARED_BYTES = 2 ** 16;
+
+const nothing = (): void => {};
 
 const neverRan = (): CLError =>
   new CLError(
@@ -20,10 +24,9 @@ const neverRan = (): CLError =>
 
 export class Receipts {
   private readonly ledger: GPUBuffer;
-  /** How many batches there have been, and how many of them an audit has covered. */
+  /** How many batches have been submitted, and how many of them an audit has covered. */
   private batches = 0;
   private audited = 0;
-  private auditWanted = false;
   private refusalsAtLastAudit = 0;
   /** Those who watch a command of a batch that is not yet audited. */
   private witnesses = new Set<ErrorListener>();
@@ -38,13 +41,24 @@ export class Receipts {
     core.batch.endEachWith((encoder) => this.sign(encoder));
   }
 
-  /** Has the next submit check every batch up to itself. Gives false if there is none to check. */
-  request(): boolean {
-    const { batch } = this.core;
-    if (batch.empty && this.audited === this.batches) return false;
-    batch.encode();
-    this.auditWanted = true;
-    return true;
+  /** Whether there is a batch, open or submitted, that no audit has covered. */
+  get outstanding(): boolean {
+    return !this.core.batch.empty || this.audited < this.batches;
+  }
+
+  /** Like `Readback.read`, and also audits every batch up to the open one, which must be submitted next. */
+  read<T>(byteLength: number, copy: Copy, take: (bytes: ArrayBuffer) => T): Promise<T> {
+    if (byteLength <= MOST_SHARED_BYTES) return this.auditBeside(byteLength, copy, take);
+    const result = this.readback.read(byteLength, copy, take);
+    this.audit();
+    return result;
+  }
+
+  /** Audits every batch up to the open one, and resolves once that has run. */
+  audit(): Promise<void> {
+    const done = this.auditBeside(0, nothing, nothing);
+    this.core.faults.watch(done);
+    return done;
   }
 
   private renew(): void {
@@ -53,31 +67,50 @@ export class Receipts {
   }
 
   private sign(encoder: GPUCommandEncoder): void {
-    const { batch, faults } = this.core;
-    const place = this.batches++ % LEDGER_WORDS;
+    const place = this.batches % LEDGER_WORDS;
     const isFull = place === LEDGER_WORDS - 1;
-    for (const witness of faults.witnesses) this.witnesses.add(witness);
-    if (this.auditWanted || isFull) faults.watch(this.audit());
+    const isAudited = this.audited > this.batches;
+    if (isFull && !isAudited) this.audit();
+    else if (!isAudited) this.gatherWitnesses();
+    this.batches++;
     encoder.clearBuffer(this.ledger, 4 * place, 4);
-    if (isFull) batch.afterSubmit(() => this.renew());
+    if (isFull) this.core.batch.afterSubmit(() => this.renew());
   }
 
-  private async audit(): Promise<void> {
-    const { ledger, batches, audited, witnesses, refusalsAtLastAudit } = this;
+  private gatherWitnesses(): void {
+    for (const witness of this.core.faults.witnesses) this.witnesses.add(witness);
+  }
+
+  /** The receipts share the read's buffer, since a second mapping would lengthen a small read by a quarter. */
+  private auditBeside<T>(byteLength: number, copy: Copy, take: (bytes: ArrayBuffer) => T): Promise<T> {
     const { faults } = this.core;
-    this.auditWanted = false;
-    this.audited = batches;
+    this.gatherWitnesses();
+    const { ledger, audited, witnesses, refusalsAtLastAudit } = this;
+    const open = this.batches + 1;
+    const count = open - audited;
+    this.audited = open;
     this.witnesses = new Set();
     this.refusalsAtLastAudit = faults.refusals;
-    const count = batches - audited;
-    const allRan = await this.readback.read(
-      4 * count,
-      (encoder, to) => encoder.copyBufferToBuffer(ledger, 4 * (audited % LEDGER_WORDS), to, 0, 4 * count),
-      (bytes) => new Uint32Array(bytes).every((word, index) => word === (index === count - 1 ? batches >>> 0 : 0)),
+    let allRan = true;
+    const result = this.readback.read(
+      byteLength + 4 * count,
+      (encoder, to) => {
+        copy(encoder, to);
+        encoder.copyBufferToBuffer(ledger, 4 * (audited % LEDGER_WORDS), to, byteLength, 4 * count);
+      },
+      (bytes) => {
+        const receipts = new Uint32Array(bytes, byteLength);
+        allRan = receipts.every((word, index) => word === (index === count - 1 ? open >>> 0 : 0));
+        return take(bytes);
+      },
     );
-    if (allRan) return;
-    // A batch that WebGPU refused has no receipt either, and has a better message of its own.
-    await faults.roundTrip();
-    if (faults.refusals === refusalsAtLastAudit) throw faults.spoil(neverRan(), witnesses);
+    const judge = async (): Promise<void> => {
+      if (allRan) return;
+      // A batch that WebGPU refused has no receipt either, and has a better message of its own.
+      await faults.roundTrip();
+      if (faults.refusals === refusalsAtLastAudit) throw faults.spoil(neverRan(), witnesses);
+    };
+    faults.watch(result.then(judge, judge));
+    return result;
   }
 }

@@ -1,5 +1,6 @@
 // The playground's steps, its buffers that last, its defaults, and runs that go wrong.
 
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import {
   button,
@@ -31,9 +32,11 @@ test("the README's example comes first, and every example shows what it computes
   };
   const printed = () => page.locator("[data-log=printed]").innerText();
   expect(await cells(page)).toBe("1000 2000 4000 8000");
+  const kernels = (await editor(page).innerText()).replace(/\/\/.*|\s/g, "");
+  expect(readFileSync("README.md", "utf8").replace(/\s/g, "")).toContain(kernels);
   await eventually(() => report(page)).toMatch(/^1,001 launches in .* uploaded 32 B and downloaded 0 B/);
   expect(await run(page)).toBe("2000 4000 8000 16000");
-  expect(await report(page)).toMatch(/uploaded 0 B .* kept values, keys, results/);
+  expect(await report(page)).toMatch(/uploaded 0 B .* kept x, keys, sums/);
 
   await choose("Game of Life");
   expect((await pixelsOf(page.locator("canvas"))).find([255, 245, 204], 2).length).toBeGreaterThan(5000);

@@ -1,8 +1,8 @@
 // The menu of examples. The first is the README's.
 
-import decompose from "../../../shaders/demo/examples/decompose.cl?raw";
 import exactDouble from "../../../shaders/demo/examples/exact-double.cl?raw";
 import groupSums from "../../../shaders/demo/examples/group-sums.cl?raw";
+import keys from "../../../shaders/demo/examples/keys.cl?raw";
 import life from "../../../shaders/demo/examples/life.cl?raw";
 import mandelbrot from "../../../shaders/demo/examples/mandelbrot.cl?raw";
 import particles from "../../../shaders/demo/examples/particles.cl?raw";
@@ -13,14 +13,14 @@ import { type Project, type Setup, toProject } from "./project.js";
 
 const EXAMPLES: Readonly<Record<string, Partial<Setup> & { source: string }>> = {
   "Buffers that stay": {
-    source: decompose,
-    steps: [{ kernel: "set_keys" }, { kernel: "decompose", repeat: "1000" }],
-    buffers: [{ name: "values", contents: "1, 4, 16, 64" }],
+    source: keys,
+    steps: [{ kernel: "set_keys" }, { kernel: "use_keys", repeat: "1000" }],
+    buffers: [{ name: "x", contents: "1, 4, 16, 64" }],
   },
   "Game of Life": {
     source: life,
     steps: [{ kernel: "generation" }, { kernel: "generation", "arg cells": "next", "arg next": "cells" }],
-    buffers: [{ name: "cells", size: "128 x 72", contents: "random() < 0.3f" }],
+    buffers: [{ name: "cells", size: "160 x 72", contents: "random() < 0.3f" }],
     rounds: "10",
     shownAs: "image",
   },

@@ -72,7 +72,7 @@ export interface Tuning {
   readonly privateBytesInGroup: number;
   /** The most trips of a loop to run at a time, where it is not unrolled whole. */
   readonly tripsAtATime: number;
-  /** The most that a hot shader spends on unrolling a loop whole, where no pragma or private array calls for it. */
+  /** What a hot shader may spend on unrolling an innermost loop whole, where no pragma or private array calls for it. */
   readonly unrolledCost: number;
 }
 
@@ -138,7 +138,7 @@ export const GPU_TUNING: Tuning = {
   promotedWords: 32,
   privateBytesInGroup: 160,
   tripsAtATime: 8,
-  unrolledCost: 0,
+  unrolledCost: 2000,
 };
 
 /** For a software adapter, where the time to build a pipeline matters more than its speed. */
@@ -154,7 +154,6 @@ export const QUICK_BUILD_TUNING: Tuning = {
     "widen-locals",
     "partial-unroll",
     "private-arrays",
-    "delay-stores",
   ],
   hotShaders: false,
   inlinedGrowth: { first: 1500, hot: 1500 },

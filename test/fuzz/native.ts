@@ -25,7 +25,7 @@ const DRIVERS = {
     env: { OCL_ICD_VENDORS: "/usr/lib/oclgrind/liboclgrind-rt-icd.so", OCLGRIND_NUM_THREADS: "1" },
   },
   // Whatever driver the machine has, for a host with a GPU and no PoCL.
-  system: { options: OPTIONS, env: {} },
+  system: { options: "-cl-opt-disable", env: {} },
 };
 
 type DriverName = keyof typeof DRIVERS;
@@ -70,8 +70,9 @@ export class Native {
 
   /** A missing driver must not be recorded as one that fails on every program. */
   private async checkInstalled(): Promise<void> {
-    if ("error" in (await this.build("kernel void empty() {}")))
-      throw new Error(`${this.name} does not run. docs/fuzzing.md lists the packages that it needs.`);
+    const reply = await this.build("kernel void empty() {}");
+    if ("error" in reply)
+      throw new Error(`${this.name} does not run: ${reply.error}. docs/fuzzing.md says what it needs.`);
   }
 }
 

@@ -29,12 +29,6 @@ const FAULTS = [
     wrong: "this.get(this.active)",
   },
   {
-    name: "a load overtakes a store to the same array",
-    seeds: STREAMING_SEEDS,
-    right: "!waiting.some((store) => storedBy(store) === instr.storage)",
-    wrong: "true",
-  },
-  {
     name: "accesses are joined across an access through an alias",
     seeds: STREAMING_SEEDS,
     right: "!mayShareMemory(run.footprint, next.footprint)",

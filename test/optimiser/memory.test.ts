@@ -87,12 +87,6 @@ test("combine joins neighbours into vectors", () =>
     after: "load in:i32x2, store out:i32x2",
   }));
 
-test("delay-stores lets a load pass a store to another buffer", () =>
-  expect(around("delay-stores", kernelOf("out[i] = n; out[n] = in[i];"))).toEqual({
-    before: "write out, read in, write out",
-    after: "read in, write out, write out",
-  }));
-
 test("widen-locals gives each short a word", () => {
   const source = kernelOf("local short t[64]; t[i] = n; barrier(1); out[i] = t[n];");
   expect(around("widen-locals", source, { hot: true })).toEqual({

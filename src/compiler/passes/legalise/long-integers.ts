@@ -110,9 +110,11 @@ class LongIntegers extends Retyper {
     if (op === "eq" || op === "ne")
       return this.binary(op === "eq" ? "and" : "or", onLow, this.compare(op, high, other[1]));
     const type = signed ? I32 : U32;
-    const onHigh = this.compare(op, this.convert(high, type), this.convert(other[1], type));
+    const onHigh = (test: CompareOp): Value =>
+      this.compare(test, this.convert(high, type), this.convert(other[1], type));
     // Against a low word of zero, the high words decide `<` and `>=` alone.
-    if (onLow.op === "const" && Boolean(onLow.value) === (op === "le" || op === "ge")) return onHigh;
-    return this.select(this.compare("eq", high, other[1]), onLow, onHigh);
+    if (onLow.op === "const" && Boolean(onLow.value) === (op === "le" || op === "ge")) return onHigh(op);
+    const isDecided = onHigh(op === "lt" || op === "le" ? "lt" : "gt");
+    return this.binary("or", isDecided, this.binary("and", this.compare("eq", high, other[1]), onLow));
   }
 }

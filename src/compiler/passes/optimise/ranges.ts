@@ -80,7 +80,8 @@ class RangeRewriter extends Rewriter {
   private divide(op: "div" | "rem", args: readonly Value[], [a, b]: readonly Fact[]): Value | undefined {
     const { type } = args[0];
     if (a.min < 0 || b.min < 0) return undefined;
-    const isAtMostOnce = op === "rem" && a.max < 2 * b.min && !isLong(type);
+    const isMask = isExact(b) && !(b.min & (b.min - 1));
+    const isAtMostOnce = op === "rem" && a.max < 2 * b.min && !isLong(type) && !isMask;
     if (!isSigned(type) && !isAtMostOnce) return undefined;
     const [dividend, divisor] = args.map((arg) => this.convert(arg, unsignedOf(type)));
     if (!isAtMostOnce) return this.convert(this.binary(op, dividend, divisor), type);

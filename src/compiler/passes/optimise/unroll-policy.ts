@@ -7,6 +7,8 @@ import type { Target } from "../../target.js";
 
 const MOST_TRIPS = 128;
 
+const hasLoop = ({ body }: Loop): boolean => contains(body, ({ op }) => op === "loop");
+
 /** The most trips for which to unroll `loop` whole. `start` holds what is known of the locals that it changes. */
 export function unrollLimit(loop: Loop, start: ReadonlyMap<Local, Value>, target: Target): number {
   if (loop.unroll === 1) return 1;
@@ -17,18 +19,22 @@ export function unrollLimit(loop: Loop, start: ReadonlyMap<Local, Value>, target
   if (!target.tuning.unrollsFreely) return tripsWithin(freesMemory ? 400 : 100, 16);
   // Constant indices let a private array live in registers, which is worth a great deal of code.
   const asked = loop.unroll === 0 || freesMemory ? MOST_TRIPS : Math.min(loop.unroll ?? 0, MOST_TRIPS);
-  if (asked) return target.hot ? tripsWithin(12_000, asked) : tripsWithin(500, Math.min(asked, 16));
-  if (target.hot && target.tuning.unrolledCost) return tripsWithin(target.tuning.unrolledCost, 32);
-  // Narrow loads at constant distances share their words, and a kernel with no loop can join its narrow stores.
-  if (target.hot && contains(loop.body, isNarrow)) return tripsWithin(800, 32);
+  if (asked) return target.hot ? tripsWithin(12_000, asked) : tripsWithin(1500, Math.min(asked, 32));
+  const hasBarrier = contains(loop.body, (instr) => instr.op === "barrier");
   // Drivers unroll a unit-step `for` by themselves, but not a loop that halves its counter.
-  return contains(loop.body, (instr) => instr.op === "barrier") ? tripsWithin(400, 12) : tripsWithin(200, 8);
+  const modest = hasBarrier ? tripsWithin(400, 12) : tripsWithin(200, 8);
+  if (!target.hot) return modest;
+  // Narrow loads at constant distances share their words, and a kernel with no loop can join its narrow stores.
+  const narrow = contains(loop.body, isNarrow) ? tripsWithin(800, 32) : 0;
+  // The stages between barriers mostly work out their strides from the counter, which then folds away.
+  const budget = target.tuning.unrolledCost * (hasBarrier ? 3 : 1);
+  return Math.max(modest, narrow, hasLoop(loop) ? 0 : tripsWithin(budget, 25));
 }
 
 /** The same for a loop whose counter is only known to lie in a range. Its indices will not become constants. */
 export function rangedUnrollLimit(loop: Loop, { hot, tuning }: Target): number {
   const budget = hot || loop.unroll !== undefined ? 1200 : 200;
-  if (loop.unroll === 1 || !tuning.unrollsFreely || contains(loop.body, ({ op }) => op === "loop")) return 1;
+  if (loop.unroll === 1 || !tuning.unrollsFreely || hasLoop(loop)) return 1;
   return Math.max(Math.min(Math.floor(budget / costOfBody(loop.body)), Math.max(loop.unroll ?? 0, 8)), 1);
 }
 

@@ -4,12 +4,14 @@ import type { Tuning } from "../../target.js";
 
 /** Departures from the device's tuning, likeliest to gain first. One that does not concern a kernel leaves its WGSL alone. */
 export const CHOICES: readonly Partial<Tuning>[] = [
-  { skippedPasses: ["coarsen"] },
-  { skippedPasses: ["stage-stores"] },
-  { privateBytesInGroup: 0 },
   { joinsNarrowStores: false },
   { skippedPasses: ["partial-unroll"] },
+  { unrolledCost: 0 },
+  { privateBytesInGroup: 320 },
+  { unrolledCost: 6000 },
+  { skippedPasses: ["coarsen"] },
+  { privateBytesInGroup: 0 },
+  { skippedPasses: ["stage-stores"] },
   { tripsAtATime: 16 },
-  { skippedPasses: ["widen-locals"] },
   { hoistedWords: 0 },
 ];

@@ -12,7 +12,6 @@ import type { Compilation, Pass, Settings } from "../pass.js";
 import { coarsen, ITEMS } from "./coarsen.js";
 import { combineAccesses } from "./combine.js";
 import { countTripsByOne, unrollByRanges } from "./counted-loops.js";
-import { delayStores } from "./delay-stores.js";
 import { inlineConstantCalls } from "./inline-constants.js";
 import { unrollPartly } from "./partial-unroll.js";
 import { placePrivateArrays } from "./private-arrays.js";
@@ -175,5 +174,4 @@ export const TUNE_WORDS: readonly Pass[] = [
     applies: ({ target }) => target.hot,
     run: (func, { launch }) => propagateRanges(func, launchFacts(launch)),
   },
-  { name: "delay-stores", scope: "functions", needs: ["no pointers"], optional: true, run: delayStores },
 ];

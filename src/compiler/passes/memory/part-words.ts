@@ -28,6 +28,13 @@ export function storePart(b: Builder, storage: Storage, { index, shift, bytes, v
   }
 }
 
+/** Masks of the active lanes among the 32 that this one is with, and of this one. */
+export function activeLanes(b: Builder): { active: Value; ownBit: Value } {
+  const lane = b.input("subgroup_invocation_id");
+  const ballot = b.intrinsic("subgroupBallot", [TRUE], typeOf("u32", 4));
+  return { active: b.extract(ballot, b.binary("shr", lane, 5)), ownBit: b.binary("shl", u32(1), lane) };
+}
+
 /** No part of any buffer has this address. */
 const NOWHERE = 0xfffffff0;
 

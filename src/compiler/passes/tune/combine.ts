@@ -11,8 +11,9 @@ import { rewrite } from "../../ir/rewrite.js";
 import { integerKind, laneBytes, laneOf, type Type, typeOf } from "../../ir/types.js";
 import { accessedType, isNarrow } from "../../ir/walk.js";
 import type { LaunchShape } from "../../launch.js";
+import { FEWEST_STRADDLING_BYTES } from "../memory/straddling.js";
 
-const CHUNK_BYTES = [16, 8, 4, 2];
+const CHUNK_BYTES = [16, 8, 6, 4, 3, 2];
 /** Narrow loads share their words and one shift, so this many are cheaper together even if they are not aligned. */
 const FEWEST_UNALIGNED = 4;
 
@@ -54,14 +55,18 @@ function largestChunk(sorted: readonly Piece[], known: Congruence): Chunk | unde
   const [{ start, instr }] = sorted;
   const alignment = alignmentOf(known);
   // Where the place in the word is known, single loads share their words anyway.
-  const mayStraddle = instr.op === "load" && isNarrow(instr) && known.modulus < 4;
+  const mayStraddle = isNarrow(instr) && known.modulus < 4;
+  const fewest = instr.op === "load" ? FEWEST_UNALIGNED : FEWEST_STRADDLING_BYTES;
   for (const bytes of CHUNK_BYTES) {
     const pieces = sorted.filter((piece) => piece.end <= start + bytes);
-    const isWorthIt = bytes <= alignment ? pieces.length > 1 : mayStraddle && pieces.length >= FEWEST_UNALIGNED;
+    const isAligned = alignment % bytes === 0;
+    const isWorthIt = isAligned ? pieces.length > 1 : mayStraddle && pieces.length >= fewest;
     if (!isWorthIt || pieces.at(-1)?.end !== start + bytes || !isUnbroken(pieces)) continue;
     const lanes = pieces.map((piece) => laneOf(accessedType(piece.instr)));
     const unit = Math.min(...lanes.map(laneBytes));
     const kind = lanes.every((lane) => lane === lanes[0]) ? lanes[0].kind : integerKind(unit, false);
+    // No vector has six lanes.
+    if (bytes / unit === 6) continue;
     const inOrder = pieces.toSorted((a, b) => a.order - b.order);
     const anchor = inOrder.at(instr.op === "load" ? 0 : -1) as Piece;
     return { pieces, anchor, type: typeOf(kind, bytes / unit), align: Math.min(bytes, alignment), values: new Map() };

@@ -73,3 +73,13 @@ test("a store through a pointer made from an integer never names a table", async
   );
   expect([...out]).toEqual([1, "c".charCodeAt(0)]);
 });
+
+test("an atomic through a generic pointer works on private memory", async () => {
+  const [out] = await runKernel(
+    `int take(int* p) { return atomic_add(p, 5); }
+    kernel void k(global int* out) { int own = out[0]; out[1] = take(&own); out[0] = own; }`,
+    [Int32Array.of(7, 0)],
+    { global: 1, options: "-cl-std=CL2.0" },
+  );
+  expect([...out]).toEqual([12, 7]);
+});

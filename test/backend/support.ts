@@ -10,16 +10,22 @@ import { CORE_TARGET, type TargetChanges, withChanges } from "../../src/compiler
 
 installAllParts();
 
-export function shaderFor(source: string, launch: Partial<LaunchShape> = {}, target: TargetChanges = {}): Shader {
+/** The arguments of `compileShader`, for the first kernel. */
+export function compilationOf(source: string, launch: Partial<LaunchShape> = {}, changes: TargetChanges = {}) {
   const program = compileProgram(source, { fileName: "test.cl" });
   const [kernel] = program.kernels;
   const args = kernel.args.map(({ kind }, binding): ArgumentShape => {
     if (kind === "buffer") return { kind, binding, atStart: true, alignment: 16, granule: 16 };
+    if (kind === "image") return { kind, order: "RGBA", channelType: "FLOAT" };
     return kind === "local" ? { kind, bytes: 256 } : { kind: "value" };
   });
-  const shape = { args, workDim: 1, localSize: [64, 1, 1] as const, ...launch };
-  return compileShader(program, kernel, shape, withChanges(CORE_TARGET, { testing: { validate: true }, ...target }));
+  const shape: LaunchShape = { args, workDim: 1, localSize: [64, 1, 1], ...launch };
+  const target = withChanges(CORE_TARGET, { ...changes, testing: { ...changes.testing, validate: true } });
+  return [program, kernel, shape, target] as const;
 }
+
+export const shaderFor = (...settings: Parameters<typeof compilationOf>): Shader =>
+  compileShader(...compilationOf(...settings));
 
 /** The first kernel's IR, with its calls and built-ins linked. */
 export function linkedKernel(source: string): Func {

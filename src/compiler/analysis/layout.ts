@@ -100,6 +100,7 @@ export function chooseLayout(
     const types = all.map(accessedType).map((type) => (type.space ? U32 : type));
     const agree = types.length > 0 && types.every((type) => type.kind === types[0].kind && laneBytes(type) === 4);
     const fits = (lanes: number): boolean =>
+      all.every(({ op }) => op !== "atomic") &&
       granule >= 4 * lanes &&
       types.some((type) => accessBytes(type) > 2 * lanes) &&
       // A store to one component may write the whole vector.

@@ -4,6 +4,7 @@ import { alignmentOf, type Congruence } from "../../analysis/congruence.js";
 import { read, update, write } from "../../ir/arrays.js";
 import { fromWords, toWords } from "../../ir/bits.js";
 import { type Builder, u32 } from "../../ir/builder.js";
+import { applyAtomic } from "../../ir/combine.js";
 import type { AtomicOp, Storage, Value } from "../../ir/nodes.js";
 import { accessBytes, I32, laneOf, type Type, U32 } from "../../ir/types.js";
 import { entry } from "../../maps.js";
@@ -130,6 +131,12 @@ export function atomicOn(b: Builder, { storage, offset }: Place, fn: AtomicOp, o
   const [operand] = operands;
   const { type } = operand;
   const index = inUnits(b, offset, 4);
+  // A generic pointer may lead to private memory, which no other work-item sees.
+  if (!storage.atomic) {
+    const held = b.bitcast(read(b, storage, index), type);
+    write(b, storage, index, applyAtomic(b, fn, held, operands));
+    return held;
+  }
   if (type === storage.element || (fn !== "min" && fn !== "max"))
     return b.bitcast(update(b, storage, fn, index, ...operands), type);
   // The array's words have the other sign, so WGSL's own minimum would be wrong.

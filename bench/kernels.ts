@@ -24,6 +24,9 @@ const TARGETS: Record<string, { worst: number; mean?: number }> = {
   everyday: { worst: 1.5 },
   emulated: { worst: 2.5 },
   launch: { worst: 1 },
+  together: { worst: 1.4 },
+  "wide atomics": { worst: 2.6 },
+  "locked atomics": { worst: Number.POSITIVE_INFINITY },
 };
 
 const context = await createContext();

@@ -1,5 +1,5 @@
 // Times cleat/algorithms beside torch and SciPy, and checks each result. Exits with 1 if a target is missed.
-//   npm run bench:algorithms -- [--no-peers] [sum] [scan] [sort] [tree] [large-tree]
+//   npm run bench:algorithms -- [--no-peers] [sum] [scan] [sort] [frame] [tree] [large-tree]
 
 import "../test/support/dawn.js";
 import { execFileSync } from "node:child_process";
@@ -10,25 +10,27 @@ import { BruteForce, filled, seeded } from "../test/algorithms/support.js";
 import { median } from "./statistics.js";
 
 const QUERIES = 1_000_000;
+const FRAME_POINTS = 100_000;
 const ROUNDS = 1000;
 const CHANGE = 100;
 const SAMPLES = 7;
 /** These build the pipelines. */
 const UNTIMED_SAMPLES = 2;
 /** The most time that a job may take, over the time that it is compared with. */
-const TARGETS = { sum: 1, scan: 1.25, sort: 2.5, build: 1 / 30, queries: 1 / 50, change: 1 / 20, queriesAfter: 2 };
+const TARGETS = { sum: 1, scan: 0.85, sort: 1, build: 1 / 30, queries: 1 / 50, change: 1 / 20, queriesAfter: 2 };
+const BUDGETS_MS = { rebuild: 3, frame: 1 };
 
 const { values, positionals } = parseArgs({ options: { "no-peers": { type: "boolean" } }, allowPositionals: true });
 const peers: Record<string, number> = values["no-peers"]
   ? {}
-  : JSON.parse(execFileSync("python3", ["bench/algorithms.py"], { encoding: "utf8" }));
+  : JSON.parse(execFileSync("python3", ["bench/algorithms.py", ...positionals], { encoding: "utf8" }));
 // Each job has a context of its own, so that it does not pay for collecting the last one's buffers.
 let context: Context;
 let queue: CommandQueue;
 const random = seeded(1);
 const uniform = (length: number): Float32Array => filled(new Float32Array(length), random);
 
-function report(job: string, ms: number, target: number, peer?: number, peerName = "peer"): void {
+function report(job: string, ms: number, target = 1, peer?: number, peerName = "peer"): void {
   const missed = peer !== undefined && ms / peer > target;
   const ratio = peer ? `${peerName} ${peer.toPrecision(4)} ms, ratio ${(ms / peer).toPrecision(3)}` : "";
   const miss = missed ? `, over the target of ${target.toPrecision(3)}` : "";
@@ -81,6 +83,7 @@ async function scan(): Promise<void> {
   const prefixSum = await createScan(context, { type: "float", op: "sum" });
   report("scan of 2^26 floats", await time(200, () => prefixSum.enqueue(input, output)), TARGETS.scan, peers.scan);
   check(Math.abs((await queue.readBuffer(output, input.length - 1, 1))[0] / total - 1) < 1e-5, "the scan");
+  report("the same in place", await time(200, () => prefixSum.enqueue(output, output)));
 }
 
 async function sort(): Promise<void> {
@@ -125,6 +128,22 @@ async function timeQueries(
   return ms;
 }
 
+async function frame(): Promise<void> {
+  const data = uniform(3 * FRAME_POINTS);
+  const points = context.createBuffer(data);
+  const tree = await createKdTree(context, { dimensions: 3 });
+  const hits = tree.nearest(points, 8);
+  const ms = await time(100, () => {
+    tree.rebuild(points);
+    tree.nearest(points, 8, hits);
+  });
+  report(`rebuild ${FRAME_POINTS} points, find 8 near each`, ms, 1, BUDGETS_MS.frame, "budget");
+  const model = new BruteForce(3);
+  model.rebuild(data);
+  const { ids } = model.search(data.subarray(0, 3 * 20), 8);
+  check((await queue.readBuffer(hits.ids, 0, ids.length)).join() === ids.join(), "the frame");
+}
+
 async function treeOf(size: number, treePeers: Record<string, number>): Promise<void> {
   const data = uniform(3 * size);
   const points = context.createBuffer(data);
@@ -136,8 +155,8 @@ async function treeOf(size: number, treePeers: Record<string, number>): Promise<
       fresh.release();
       return ms;
     });
-  const rebuild = await timeBuild(points);
-  report(`build of ${size} points from a buffer`, rebuild, TARGETS.build, treePeers.build);
+  const build = await timeBuild(points);
+  report(`build of ${size} points from a buffer`, build, TARGETS.build, treePeers.build);
   report(`build of ${size} points from the host`, await timeBuild(data), TARGETS.build, treePeers.build);
 
   const before = context.stats.liveBytes;
@@ -146,6 +165,8 @@ async function treeOf(size: number, treePeers: Record<string, number>): Promise<
   tree.insert(points);
   model.insert(data);
   console.log(`memory: ${((context.stats.liveBytes - before) / 2 ** 20).toFixed(1)} MiB`);
+  const rebuild = await time(10, () => tree.rebuild(points));
+  report(`rebuild of ${size} points`, rebuild, 1, (BUDGETS_MS.rebuild * size) / 1_000_000, "budget");
   const fresh = [await timeQueries(tree, model, queries, 1), await timeQueries(tree, model, queries, 8)];
   report("1M queries, k = 1", fresh[0], TARGETS.queries, treePeers.nearest1);
   report("1M queries, k = 8", fresh[1], TARGETS.queries, treePeers.nearest8);
@@ -162,14 +183,28 @@ async function treeOf(size: number, treePeers: Record<string, number>): Promise<
     model.insert(added);
     model.remove(removed);
   }
-  report("insert 100 and remove 100", round, TARGETS.change, rebuild, "rebuild");
+  report("insert 100 and remove 100", round, TARGETS.change, build, "build");
   const after = [await timeQueries(tree, model, queries, 1), await timeQueries(tree, model, queries, 8)];
   report("1M queries afterwards, k = 1", after[0], TARGETS.queriesAfter, fresh[0], "before");
   report("1M queries afterwards, k = 8", after[1], TARGETS.queriesAfter, fresh[1], "before");
+  const move = await timeOnce(ROUNDS, (index) =>
+    tree.move(
+      changes[index].removed.map((id) => id + 1),
+      changes[index].added,
+    ),
+  );
+  report("move 100", move, TARGETS.change, build, "build");
   tree.release();
 }
 
-const jobs = { sum, scan, sort, tree: () => treeOf(1_000_000, peers), "large-tree": () => treeOf(10_000_000, {}) };
+const jobs = {
+  sum,
+  scan,
+  sort,
+  frame,
+  tree: () => treeOf(1_000_000, peers),
+  "large-tree": () => treeOf(10_000_000, {}),
+};
 const unknown = positionals.find((name) => !(name in jobs));
 if (unknown) throw new Error(`No job is named ${unknown}. There are ${Object.keys(jobs).join(", ")}.`);
 for (const [name, job] of Object.entries(jobs)) {

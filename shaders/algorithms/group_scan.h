@@ -59,6 +59,9 @@ Subtotal scan_team(Subtotal value, __local Subtotal* team_totals) {
 }
 #endif
 
+// Each item joins the totals of up to this many teams for itself, which saves a barrier.
+#define FEW_TEAMS 8
+
 // Returns the join of the values of all lower ranks. `scratch` has SCAN_SCRATCH entries, and a barrier must come
 // between two calls.
 Subtotal scan_group(Subtotal value, Subtotal* total, __local Subtotal* scratch) {
@@ -66,6 +69,15 @@ Subtotal scan_group(Subtotal value, Subtotal* total, __local Subtotal* scratch) 
 #ifndef TEAM_ITEMS
   barrier(CLK_LOCAL_MEM_FENCE);
 #endif
+  if (team_count() <= FEW_TEAMS) {
+    Subtotal earlier_teams = neutral_value();
+    *total = earlier_teams;
+    for (uint team = 0; team < team_count(); team++) {
+      if (team == team_index()) earlier_teams = *total;
+      *total = apply_operator(*total, scratch[team]);
+    }
+    return apply_operator(earlier_teams, before);
+  }
   if (item_rank() == 0) scratch[MOST_TEAMS] = scan_serially(scratch, team_count());
   barrier(CLK_LOCAL_MEM_FENCE);
   *total = scratch[MOST_TEAMS];

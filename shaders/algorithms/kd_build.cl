@@ -44,10 +44,10 @@ KdPoint member_point(__global const KdTree* points, uint member) {
 }
 
 // Every item of the group calls this, with its own points and an extent that has just been zeroed.
-void measure_extent(__local uint* extent, const KdPoint* own) {
+void measure_extent(__local uint* extent, const KdPoint* own, uint count) {
   KdBits bounds[BOUNDS] = {0};
   for (uint d = 0; d < KD_DIMENSIONS; d++) {
-    for (uint k = 0; k < POINTS_PER_ITEM; k++) {
+    for (uint k = 0; k < count; k++) {
       KdBits key = key_of(own[k].at[d]);
       bounds[2 * d] = max(bounds[2 * d], own[k].id == KD_NONE ? 0 : key);
       bounds[2 * d + 1] = max(bounds[2 * d + 1], own[k].id == KD_NONE ? 0 : ~key);
@@ -86,24 +86,48 @@ uint widest_axis(__local const uint* extent) {
   return axis;
 }
 
-// One group for each block, in a level whose nodes have `node_length` positions. All the groups of a node measure the
-// same sample of it, and so agree on its axis. The golden ratio keeps the sample out of step with the rows of a grid.
+// Sorts one key from each item, by counting those that precede it.
+void sort_sample(__local KdBits* keys, KdBits own) {
+  uint item = get_local_id(0), rank = 0;
+  keys[item] = own;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  for (uint other = 0; other < GROUP_ITEMS; other++) rank += keys[other] < own || (keys[other] == own && other < item);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  keys[rank] = own;
+  barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+// Sixteen bits in nearly the key's order, so that a sort takes two passes. The high byte is the key's rank in a sorted
+// sample, which suits any distribution, and the low byte is its place between its two neighbours there.
+uint short_key(__local const KdBits* sample, KdBits key) {
+  uint rank = 0;
+  for (uint step = GROUP_ITEMS / 2; step > 0; step /= 2) rank += sample[rank + step] <= key ? step : 0;
+  KdBits low = sample[rank], high = sample[min(rank + 1, GROUP_ITEMS - 1u)];
+  KdBits place = (clamp(key, low, high) - low) << clz((high - low) | 1);
+  return rank << 8 | high_word(place) >> 24;
+}
+
+// One group for each block, in a level whose nodes have `node_length` positions. All the groups of a node take the
+// same sample of it, and so agree on its keys. The golden ratio keeps the sample out of step with the rows of a grid.
 __kernel void write_keys(__global const KdTree* points, __global const uint* order, uint count, uint node_length,
-                         __global KdBits* keys) {
+                         __global uint* keys) {
   __local uint extent[EXTENT_WORDS];
+  __local KdBits sample_keys[GROUP_ITEMS];
   uint item = get_local_id(0), first = get_group_id(0) * BLOCK_POINTS;
   uint node_start = first & -node_length, members = min(node_length, count - node_start);
   if (item < EXTENT_WORDS) extent[item] = 0;
-  KdPoint sample[POINTS_PER_ITEM];
+  KdPoint sample = member_point(points, order[node_start + mul_hi(item * 0x9e3779b9u, members)]);
+  KdPoint own[POINTS_PER_ITEM];
   for (uint k = 0; k < POINTS_PER_ITEM; k++) {
-    sample[k] = member_point(points, order[node_start + mul_hi((k * GROUP_ITEMS + item) * 0x9e3779b9u, members)]);
+    own[k] = member_point(points, order[min(first + k * GROUP_ITEMS + item, count - 1)]);
   }
-  measure_extent(extent, sample);
+  measure_extent(extent, &sample, 1);
   uint axis = widest_axis(extent);
+  sort_sample(sample_keys, sample.id == KD_NONE ? LAST_KEY : key_along(sample, axis));
   for (uint k = 0; k < POINTS_PER_ITEM; k++) {
     uint position = first + k * GROUP_ITEMS + item;
-    KdPoint point = member_point(points, order[min(position, count - 1)]);
-    if (position < count) keys[position] = point.id == KD_NONE ? LAST_KEY : key_along(point, axis);
+    uint key = own[k].id == KD_NONE ? 0xffff : short_key(sample_keys, key_along(own[k], axis));
+    if (position < count) keys[position] = key;
   }
 }
 
@@ -135,7 +159,7 @@ void split_nodes(__global const KdTree* points, __local uint* members, uint leng
   }
   KdPoint own[POINTS_PER_ITEM];
   for (uint k = 0; k < POINTS_PER_ITEM; k++) own[k] = member_point(points, members[first + k]);
-  measure_extent(node_extent, own);
+  measure_extent(node_extent, own, POINTS_PER_ITEM);
 
   uint axis = widest_axis(node_extent);
   KdBits lowest = lowest_key(node_extent, axis);

@@ -91,10 +91,12 @@ export function checkElements(buffer: DeviceBuffer, element: ElementType, what: 
   return count;
 }
 
-export function checkApart(first: DeviceBuffer, second: DeviceBuffer, what: string): void {
+export function overlap(first: DeviceBuffer, second: DeviceBuffer): boolean {
   const start = Math.max(first.byteOffset, second.byteOffset);
   const end = Math.min(first.byteOffset + first.byteLength, second.byteOffset + second.byteLength);
-  if (first.gpuBuffer === second.gpuBuffer && start < end) {
-    throw new CLError("CL_MEM_COPY_OVERLAP", `${what} overlap. Give each its own memory.`);
-  }
+  return first.gpuBuffer === second.gpuBuffer && start < end;
+}
+
+export function checkApart(first: DeviceBuffer, second: DeviceBuffer, what: string): void {
+  if (overlap(first, second)) throw new CLError("CL_MEM_COPY_OVERLAP", `${what} overlap. Give each its own memory.`);
 }

@@ -11,7 +11,6 @@ import {
   BLOCK_BITS,
   BLOCK_POINTS,
   type PointFormat,
-  realArray,
   recordQuads,
   sortedNodeLengths,
   type TreeMemory,
@@ -21,6 +20,8 @@ import { buildCompaction, type StreamCompaction } from "./scan.js";
 import { buildSort, type RadixSort } from "./sort.js";
 
 const NO_SLOT = 0xffffffff;
+/** As `short_key` in kd_build.cl gives them. */
+const SHORT_KEY_BITS = 16;
 
 /** What the host knows of a tree. */
 export interface TreeState {
@@ -47,7 +48,7 @@ export class TreeBuilder extends Algorithm {
   private readonly points = this.scratch(Uint32Array);
   private readonly order = this.scratch(Uint32Array);
   private readonly entryOf = this.scratch(Uint32Array);
-  private readonly keys = this.scratch(Uint8Array);
+  private readonly keys = this.scratch(Uint32Array);
   private readonly claims = this.scratch(Uint32Array);
   private readonly survivorCount = this.scratch(Uint32Array);
   /** Stands in for new points, since `null` would take a pipeline of its own. */
@@ -61,7 +62,7 @@ export class TreeBuilder extends Algorithm {
       await build(context, "kd_build.cl", buildText, { BLOCK_BITS, GROUP_ITEMS }, headers),
     ];
     const survivors = await buildCompaction(context, { type: "uint2", keep: `x.y != ${NO_SLOT}u` });
-    const sort = await buildSort(context, { keyType: format.type === "double" ? "ulong" : "uint" });
+    const sort = await buildSort(context, { keyType: "uint" });
     return new TreeBuilder(context, format, programs, sort, survivors);
   }
 
@@ -93,9 +94,9 @@ export class TreeBuilder extends Algorithm {
 
     const blocks = Math.ceil(count / BLOCK_POINTS);
     for (const nodeLength of sortedNodeLengths(count, format.dimensions)) {
-      const keys = this.keys.reserve(count * realArray(format).BYTES_PER_ELEMENT);
+      const keys = this.keys.reserve(count);
       this.launchGroups(kernels.write_keys, blocks, [points, order, count, nodeLength, keys]);
-      this.sort.sortSegments(keys, order, count, nodeLength);
+      this.sort.sortSegments(keys, order, count, nodeLength, SHORT_KEY_BITS);
     }
     const part = memory.describePart(start, count);
     this.launchGroups(kernels.build_blocks, blocks, [tree, part, index, points, order, entryOf, directory, removed]);

@@ -11,8 +11,8 @@ export const BLOCK_BITS = 10;
 export const BLOCK_POINTS = 2 ** BLOCK_BITS;
 /** Each part is this many times the size of the next. Searches visit every part, so it is well above 2. */
 const PART_RATIO = 32;
-/** One sort cuts a node above the blocks into at most 2^this slabs. Thinner ones slow the searches. */
-const MOST_LEVELS_A_SORT = 4;
+/** One sort cuts a node into at most 2^this slabs. Thin ones slow searches a little, but save a small tree's launches. */
+const mostLevelsASort = (count: number): number => (count <= 2 ** 18 ? 4 : 2);
 
 /** A tree's settings, checked and with their defaults. */
 export interface PointFormat {
@@ -66,7 +66,7 @@ export function partsAfterInsert(parts: readonly number[], added: number): numbe
 export function sortedNodeLengths(count: number, dimensions: number): number[] {
   const levels = 32 - Math.clz32(Math.ceil(count / BLOCK_POINTS) - 1);
   // Each axis gets as many turns as the others, so that a cube is cut into cubes.
-  const sorts = Math.min(levels, dimensions * Math.ceil(levels / (dimensions * MOST_LEVELS_A_SORT)));
+  const sorts = Math.min(levels, dimensions * Math.ceil(levels / (dimensions * mostLevelsASort(count))));
   return Array.from({ length: sorts }, (_, done) => BLOCK_POINTS * 2 ** Math.floor((levels * (sorts - done)) / sorts));
 }
 

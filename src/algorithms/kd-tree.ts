@@ -129,7 +129,13 @@ class DynamicKdTree extends Algorithm implements KdTree<RealArray> {
     });
   }
 
-  nearest(queries: Points<RealArray>, k: number, into?: Neighbours<RealArray>): Neighbours<RealArray> {
+  nearest(
+    queries: Points<RealArray>,
+    k: number,
+    into?: Neighbours<RealArray>,
+    ...surplus: unknown[]
+  ): Neighbours<RealArray> {
+    checkSurplus(surplus, "nearest(queries, k, into)");
     return this.search("nearest", queries, (search) => this.searcher.nearest(search, k, into));
   }
 
@@ -138,7 +144,9 @@ class DynamicKdTree extends Algorithm implements KdTree<RealArray> {
     radius: number,
     limit: number,
     into?: CountedNeighbours<RealArray>,
+    ...surplus: unknown[]
   ): CountedNeighbours<RealArray> {
+    checkSurplus(surplus, "within(queries, radius, limit, into)");
     return this.search("within", queries, (search) => this.searcher.within(search, radius, limit, into));
   }
 

@@ -2,7 +2,7 @@
 
 import groupScan from "../../shaders/algorithms/group_scan.h?raw";
 import operatorHeader from "../../shaders/algorithms/operator.h?raw";
-import spans from "../../shaders/algorithms/spans.h?raw";
+import { checkRecord } from "../compiler/usage.js";
 import type { Context, DeviceBuffer, KernelArg, Program } from "../index.js";
 import { GROUP_ITEMS } from "./algorithm.js";
 import type { ElementSettings, Inputs, ReductionSettings } from "./api.js";
@@ -74,7 +74,7 @@ function joinOf({ op, neutral }: ReductionSettings, type: string, caller: string
 }
 
 function checkDeclarations(record: Record<string, string>, what: string): Declarations {
-  return Object.entries(record).map(([name, type]) => {
+  return Object.entries(checkRecord(record, what, '{ x: "float" }')).map(([name, type]) => {
     if (/^[A-Za-z_]\w*$/.test(name) && name !== "i") return [name, checkTypeName(type, `${what}.${name}`)];
     throw invalid(`${what} has the name ${JSON.stringify(name)}. Use an identifier other than i, which is the index.`);
   });
@@ -84,7 +84,10 @@ export interface OperatorSource {
   readonly caller: string;
   readonly fileName: string;
   readonly text: string;
+  readonly headers?: Record<string, string>;
   readonly macros?: Macros;
+  /** How many quads each item loads at once, if the elements are no larger than a word. */
+  readonly wordRows: number;
   /** For a compaction, whose operator counts the elements that this expression keeps. */
   readonly keep?: string;
 }
@@ -136,7 +139,7 @@ export async function buildOperator(
   }
   const mostItems = Math.min(GROUP_ITEMS, context.info.limits.maxWorkGroupSize, SUBTOTALS_BYTES / subtotalBytes);
   const groupItems = 2 ** Math.floor(Math.log2(mostItems));
-  const rows = subtotalBytes === 4 && inputTypes.every((each) => each.bytes <= 4) ? 4 : 1;
+  const rows = subtotalBytes === 4 && inputTypes.every((each) => each.bytes <= 4) ? source.wordRows : 1;
 
   const stored = result === UINT ? "uint" : resolved;
   const allMacros = {
@@ -155,8 +158,9 @@ export async function buildOperator(
     ...listMacro("PARAMETERS", parameters),
     GROUP_ITEMS: groupItems,
     TILE_ROWS: rows,
+    SUBTOTAL_WORDS: Math.ceil(subtotalBytes / 4),
   };
-  const headers = { "operator.h": operatorHeader, "group_scan.h": groupScan, "spans.h": spans };
+  const headers = { "operator.h": operatorHeader, "group_scan.h": groupScan, ...source.headers };
   const expressions = { preamble, map, op, neutral, keep: keep ?? "" };
   return {
     program: await build(context, source.fileName, source.text, allMacros, { ...headers, ...expressions }),
@@ -192,12 +196,4 @@ export function checkInputs(
     throw invalid(`${caller}: the inputs have ${counts.join(", ")} elements. Make them agree with subBuffer.`);
   }
   return { buffers, count: counts[0] };
-}
-
-/** Cuts the elements into at most `most` spans of whole tiles, one for each work-group. */
-export function planSpans({ tileLength }: Operator, count: number, most: number): { span: number; spans: number } {
-  const tiles = Math.ceil(count / tileLength);
-  // For a few tiles, one group is quicker than a second launch.
-  const span = tileLength * Math.max(1, tiles <= 4 ? tiles : Math.ceil(tiles / most));
-  return { span, spans: Math.ceil(count / span) };
 }

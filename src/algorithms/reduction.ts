@@ -5,11 +5,19 @@ import type { Context, DeviceBuffer, Kernel, KernelArg } from "../index.js";
 import { Algorithm } from "./algorithm.js";
 import type { Inputs, Reduction, ReductionSettings } from "./api.js";
 import { checkElements } from "./checks.js";
-import { buildOperator, checkInputs, type Operator, planSpans } from "./operator.js";
+import { buildOperator, checkInputs, type Operator } from "./operator.js";
 import { createChecked, REDUCTION_FORM } from "./settings.js";
 
 /** Enough groups to keep the memory of a large GPU busy. */
 const MOST_REDUCED_SPANS = 512;
+
+/** Cuts the elements into spans of whole tiles, one for each work-group. */
+function planSpans({ tileLength }: Operator, count: number): { span: number; spans: number } {
+  const tiles = Math.ceil(count / tileLength);
+  // For a few tiles, one group is quicker than a second launch.
+  const span = tileLength * Math.max(1, tiles <= 4 ? tiles : Math.ceil(tiles / MOST_REDUCED_SPANS));
+  return { span, spans: Math.ceil(count / span) };
+}
 
 class SpanReduction extends Algorithm implements Reduction {
   private readonly totals = this.scratch(Uint8Array);
@@ -30,7 +38,7 @@ class SpanReduction extends Algorithm implements Reduction {
       const { result, subtotalBytes, groupItems } = this.operator;
       const { buffers, count } = checkInputs(this.operator, input, parameters, "Reduction");
       checkElements(output, result, "Reduction: the output", 1);
-      const { span, spans } = planSpans(this.operator, count, MOST_REDUCED_SPANS);
+      const { span, spans } = planSpans(this.operator, count);
       const args = [...buffers, ...parameters];
       if (spans <= 1) {
         this.launchGroups(this.reduceSpans, 1, [count, span, null, output, ...args], groupItems);
@@ -44,7 +52,7 @@ class SpanReduction extends Algorithm implements Reduction {
 }
 
 async function buildReduction(context: Context, settings: ReductionSettings): Promise<Reduction> {
-  const source = { caller: "createReduction", fileName: "reduce.cl", text };
+  const source = { caller: "createReduction", fileName: "reduce.cl", text, wordRows: 4 };
   return new SpanReduction(context, await buildOperator(context, settings, source));
 }
 

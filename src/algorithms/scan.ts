@@ -1,49 +1,49 @@
 // Scan, and stream compaction as a scan of the kept elements' count.
 
 import text from "../../shaders/algorithms/scan.cl?raw";
+import boardHeader from "../../shaders/algorithms/scan_board.h?raw";
 import type { Context, DeviceBuffer, Kernel, KernelArg } from "../index.js";
 import { Algorithm } from "./algorithm.js";
 import type { Compaction, CompactionSettings, Inputs, Scan, ScanSettings } from "./api.js";
-import { checkApart, checkElements, checkText, UINT } from "./checks.js";
-import { buildOperator, checkInputs, type Operator, planSpans } from "./operator.js";
+import { checkApart, checkElements, checkText, overlap, UINT } from "./checks.js";
+import { buildOperator, checkInputs, type Operator, type OperatorSource } from "./operator.js";
 import { COMPACTION_FORM, checkFlag, createChecked, SCAN_FORM } from "./settings.js";
 
-/** Each group joins all the earlier groups' totals, which bounds their number. */
-const MOST_SCANNED_SPANS = 2048;
+/** The quads that each item holds while it waits for earlier tiles. Fewer would leave the memory idle. */
+const TILE_ROWS = 8;
+/** How often a group looks for an earlier tile's total before it computes that itself. */
+const MOST_POLLS = 128;
+/** The words of the board for each word of a total. */
+const POST_SPACING = 8;
 
-abstract class SpanScan extends Algorithm {
-  private readonly totals = this.scratch(Uint8Array);
-  private readonly reduceSpans: Kernel;
+abstract class TileScan extends Algorithm {
+  private readonly board = this.scratch(Uint32Array);
   private readonly scanTiles: Kernel;
   private readonly scanRest: Kernel;
 
   constructor(
     context: Context,
-    readonly operator: Operator,
+    protected readonly operator: Operator,
   ) {
     super(context);
-    this.reduceSpans = operator.program.createKernel("reduce_spans");
     this.scanTiles = operator.program.createKernel("scan_tiles");
     this.scanRest = operator.program.createKernel("scan_rest");
   }
 
-  /** `outputs` and `inputs` are the kernels' last arguments. The kernel for the rest is the one that knows the total. */
-  protected launch(count: number, outputs: KernelArg[], inputs: KernelArg[], needsTotal: boolean): void {
+  /** `args` are the kernels' last arguments. The kernel for the rest is the one that knows the total. */
+  protected launch(count: number, args: KernelArg[], { inPlace = false, needsTotal = false }): void {
     const { tileLength, subtotalBytes, groupItems } = this.operator;
+    const tiles = Math.floor(count / tileLength);
     const rest = count % tileLength;
-    const tiled = count - rest;
-    const { span, spans } = planSpans(this.operator, tiled, MOST_SCANNED_SPANS);
-    const totals = this.totals.reserve(Math.max(spans, 1) * subtotalBytes);
-    const hasRest = rest > 0 || needsTotal;
-    const args = [...outputs, ...inputs];
-    if (spans > 1 || hasRest)
-      this.launchGroups(this.reduceSpans, spans, [tiled, span, totals, null, ...inputs], groupItems);
-    this.launchGroups(this.scanTiles, spans, [tiled, span, totals, ...args], groupItems);
-    if (hasRest) this.launchGroups(this.scanRest, 1, [tiled, rest, totals, spans, ...args], groupItems);
+    const board = this.board.reserve(POST_SPACING * Math.ceil(subtotalBytes / 4) * tiles);
+    if (tiles > 0) this.context.queue.fillBuffer(board, 0);
+    if (inPlace && tiles > 1) this.launchGroups(this.scanTiles, tiles, [board, 0, ...args], groupItems);
+    this.launchGroups(this.scanTiles, tiles, [board, 1, ...args], groupItems);
+    if (rest > 0 || needsTotal) this.launchGroups(this.scanRest, 1, [board, tiles, rest, ...args], groupItems);
   }
 }
 
-export class PrefixScan extends SpanScan implements Scan {
+export class PrefixScan extends TileScan implements Scan {
   enqueue(input: Inputs, output: DeviceBuffer, ...parameters: KernelArg[]): void {
     this.call("Scan", () => {
       const { inputs, result } = this.operator;
@@ -54,17 +54,18 @@ export class PrefixScan extends SpanScan implements Scan {
         if (buffer.byteOffset === output.byteOffset && inputs[index].bytes === result.bytes) continue;
         checkApart(buffer, output, "Scan: the output and an input that it does not line up with");
       }
-      this.launch(count, [output], [...buffers, ...parameters], false);
+      const inPlace = buffers.some((buffer) => overlap(buffer, output));
+      this.launch(count, [output, ...buffers, ...parameters], { inPlace });
     });
   }
 
   /** Scans the start of a buffer in place. */
   scanStart(buffer: DeviceBuffer, count: number): void {
-    this.launch(count, [buffer], [buffer], false);
+    this.launch(count, [buffer, buffer], { inPlace: true });
   }
 }
 
-export class StreamCompaction extends SpanScan implements Compaction {
+export class StreamCompaction extends TileScan implements Compaction {
   enqueue(input: Inputs, output: DeviceBuffer, kept: DeviceBuffer<Uint32Array>, ...parameters: KernelArg[]): void {
     this.call("Compaction", () => {
       const { buffers, count } = checkInputs(this.operator, input, parameters, "Compaction");
@@ -75,21 +76,29 @@ export class StreamCompaction extends SpanScan implements Compaction {
         checkApart(buffer, output, "Compaction: the output and an input");
         checkApart(buffer, kept, "Compaction: the count and an input");
       }
-      this.launch(count, [output, room, kept], [...buffers, ...parameters], true);
+      this.launch(count, [output, room, kept, ...buffers, ...parameters], { needsTotal: true });
     });
   }
 }
 
+function scanSource({ info }: Context, caller: string, exclusive: boolean): OperatorSource {
+  // A software adapter runs few groups at a time, so a late tile has probably not started.
+  const macros = {
+    EXCLUSIVE: Number(exclusive),
+    MOST_POLLS: info.software ? 1 : MOST_POLLS,
+    POST_PITCH: `(${POST_SPACING} * SUBTOTAL_WORDS)`,
+  };
+  return { caller, fileName: "scan.cl", text, headers: { "scan_board.h": boardHeader }, macros, wordRows: TILE_ROWS };
+}
+
 export async function buildScan(context: Context, settings: ScanSettings): Promise<PrefixScan> {
-  const caller = "createScan";
-  const macros = { EXCLUSIVE: Number(checkFlag(settings.exclusive, `${caller}: exclusive`)) };
-  return new PrefixScan(context, await buildOperator(context, settings, { caller, fileName: "scan.cl", text, macros }));
+  const source = scanSource(context, "createScan", checkFlag(settings.exclusive, "createScan: exclusive"));
+  return new PrefixScan(context, await buildOperator(context, settings, source));
 }
 
 export async function buildCompaction(context: Context, settings: CompactionSettings): Promise<StreamCompaction> {
-  const caller = "createCompaction";
-  const keep = checkText(settings.keep, `${caller}: keep`);
-  const source = { caller, fileName: "scan.cl", text, keep };
+  const keep = checkText(settings.keep, "createCompaction: keep");
+  const source = { ...scanSource(context, "createCompaction", true), keep };
   return new StreamCompaction(context, await buildOperator(context, { ...settings, op: "sum" }, source));
 }
 

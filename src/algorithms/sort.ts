@@ -2,6 +2,7 @@
 
 import groupScan from "../../shaders/algorithms/group_scan.h?raw";
 import text from "../../shaders/algorithms/sort.cl?raw";
+import tileHeader from "../../shaders/algorithms/sort_tile.h?raw";
 import { checkSurplus } from "../compiler/usage.js";
 import type { Context, DeviceBuffer, Kernel, Program } from "../index.js";
 import { Algorithm, checkGroupItems, GROUP_ITEMS } from "./algorithm.js";
@@ -17,30 +18,52 @@ import {
   isReal,
   SCALARS,
 } from "./checks.js";
-import { buildScan, type PrefixScan } from "./scan.js";
 import { checkFlag, createChecked, SORT_FORM } from "./settings.js";
 
-const DIGIT_BITS = 8;
-/** Odd, and small enough for 16 KiB of local memory. */
-const KEYS_PER_ITEM = 9;
+/** A tile sums up to this many rows of counts itself, and more take a launch. */
+const MOST_ROWS = 32;
+/** Most GPUs run at least this many items in step. */
+const CREW_ITEMS = 32;
+/** Enough for the larger tiles. The smaller fit the 16 KiB that every device has. */
+const ROOMY_LOCAL_BYTES = 20 * 1024;
+
+/** How a tile is sorted, which decides the speed and never the result. */
+export interface SortMethod {
+  /** A work-group has an item for each value of a digit. */
+  readonly digitBits: number;
+  /** Odd, so that the items' runs start in different memory banks. */
+  readonly keysPerItem: number;
+  /** How many items are expected to run in step. */
+  readonly crewItems: number;
+}
+
+function chooseMethod({ info }: Context): SortMethod {
+  const digitBits = 8;
+  // A software adapter runs few items in step, and builds short kernels much sooner.
+  if (info.software) return { digitBits, keysPerItem: 5, crewItems: GROUP_ITEMS };
+  const { subGroupSizes, localMemoryBytes } = info.limits;
+  const crewItems = subGroupSizes.some((size) => size < CREW_ITEMS) ? GROUP_ITEMS : CREW_ITEMS;
+  return { digitBits, keysPerItem: localMemoryBytes >= ROOMY_LOCAL_BYTES ? 15 : 11, crewItems };
+}
 
 export class RadixSort extends Algorithm implements Sort {
   private readonly table = this.scratch(Uint32Array);
   private readonly spareKeys = this.scratch(Uint8Array);
   private readonly spareValues = this.scratch(Uint8Array);
   private readonly countDigits: Kernel;
+  private readonly sumRows: Kernel;
   private readonly moveByDigit: Kernel;
 
   constructor(
     context: Context,
     program: Program,
-    private readonly scan: PrefixScan,
+    private readonly method: SortMethod,
     private readonly key: ElementType,
     private readonly value: ElementType,
   ) {
     super(context);
-    this.own(scan);
     this.countDigits = program.createKernel("count_digits");
+    this.sumRows = program.createKernel("sum_rows");
     this.moveByDigit = program.createKernel("move_by_digit");
   }
 
@@ -57,18 +80,31 @@ export class RadixSort extends Algorithm implements Sort {
         }
         checkApart(keys, values, "Sort: the keys and the values");
       }
-      if (count > 1) this.sortSegments(keys, values ?? null, count, count);
+      if (count > 1) this.sortSegments(keys, values ?? null, count, count, 8 * this.key.bytes);
     });
   }
 
-  /** Sorts each run of `segmentLength` among the first `count` keys by itself. */
-  sortSegments(keys: DeviceBuffer, values: DeviceBuffer | null, count: number, segmentLength: number): void {
-    const segmentTiles = Math.ceil(Math.min(segmentLength, count) / (KEYS_PER_ITEM * GROUP_ITEMS));
-    const tiles = Math.ceil(count / segmentLength) * segmentTiles;
-    // Scanning whole tiles saves a launch, and what follows the table does not affect it.
-    const { tileLength } = this.scan.operator;
-    const cells = Math.ceil((tiles * 2 ** DIGIT_BITS) / tileLength) * tileLength;
-    const table = this.table.reserve(cells);
+  /** Sorts each run of `segmentLength` among the first `count` keys by itself, on a multiple of 16 low bits. */
+  sortSegments(
+    keys: DeviceBuffer,
+    values: DeviceBuffer | null,
+    count: number,
+    segmentLength: number,
+    keyBits: number,
+  ): void {
+    const { digitBits, keysPerItem } = this.method;
+    const items = 2 ** digitBits;
+    const segments = Math.ceil(count / segmentLength);
+    const segmentTiles = Math.ceil(Math.min(segmentLength, count) / (keysPerItem * items));
+    const tiles = segments * segmentTiles;
+    const sums: { groups: number; args: number[] }[] = [];
+    let tableRows = tiles;
+    for (let rows = segmentTiles; rows > MOST_ROWS; rows = Math.ceil(rows / MOST_ROWS)) {
+      const groups = segments * Math.ceil(rows / MOST_ROWS);
+      sums.push({ groups, args: [tableRows - segments * rows, rows, tableRows] });
+      tableRows += groups;
+    }
+    const table = this.table.reserve(tableRows * items);
 
     let from = { keys, values };
     let to: typeof from = {
@@ -76,17 +112,21 @@ export class RadixSort extends Algorithm implements Sort {
       values: values && this.spareValues.reserve(count * this.value.bytes),
     };
     // The number of passes is even, so the last one writes the user's buffers.
-    for (let shift = 0; shift < 8 * this.key.bytes; shift += DIGIT_BITS) {
-      const pass = [count, segmentLength, segmentTiles, shift, table, from.keys];
-      this.launchGroups(this.countDigits, tiles, pass);
-      this.scan.scanStart(table, cells);
-      this.launchGroups(this.moveByDigit, tiles, [...pass, to.keys, from.values, to.values]);
+    for (let shift = 0; shift < keyBits; shift += digitBits) {
+      const pass = [count, segmentLength, segmentTiles, shift, from.keys, table];
+      this.launchGroups(this.countDigits, tiles, pass, items);
+      for (const { groups, args } of sums) this.launchGroups(this.sumRows, groups, [table, ...args], items);
+      this.launchGroups(this.moveByDigit, tiles, [...pass, to.keys, from.values, to.values], items);
       [from, to] = [to, from];
     }
   }
 }
 
-export async function buildSort(context: Context, settings: SortSettings): Promise<RadixSort> {
+export async function buildSort(
+  context: Context,
+  settings: SortSettings,
+  method = chooseMethod(context),
+): Promise<RadixSort> {
   const { keyType, descending, preamble = "" } = settings;
   const scalar = SCALARS.get(keyType);
   if (!scalar || scalar.bytes < 4) {
@@ -94,22 +134,25 @@ export async function buildSort(context: Context, settings: SortSettings): Promi
   }
   checkGroupItems(context, "createSort");
   const valueType = checkTypeName(settings.valueType ?? "uint", "createSort: valueType");
-  const [{ bytes: valueBytes }] = await resolveTypes(context, preamble, valueType);
+  const [{ name: resolved, bytes: valueBytes }] = await resolveTypes(context, preamble, valueType);
+  const valuesAreWords = SCALARS.get(resolved)?.bytes === 4;
   const macros = {
-    GROUP_ITEMS,
-    KEYS_PER_ITEM,
+    MOST_ROWS,
+    DIGIT_BITS: method.digitBits,
+    KEYS_PER_ITEM: method.keysPerItem,
+    CREW_ITEMS: method.crewItems,
     KEY_WORDS: scalar.bytes / 4,
     FLOAT_KEYS: Number(isReal(scalar)),
     SIGNED_KEYS: Number(scalar.lowest !== "0"),
     DESCENDING: Number(checkFlag(descending, "createSort: descending")),
-    VALUE_TYPE: valueType,
+    WORD_VALUES: valuesAreWords,
+    VALUE_TYPE: valuesAreWords ? "uint" : valueType,
   };
-  const program = await build(context, "sort.cl", text, macros, { preamble, "group_scan.h": groupScan });
-  const scan = await buildScan(context, { type: "uint", op: "sum", exclusive: true });
+  const headers = { preamble, "group_scan.h": groupScan, "sort_tile.h": tileHeader };
   return new RadixSort(
     context,
-    program,
-    scan,
+    await build(context, "sort.cl", text, macros, headers),
+    method,
     { name: keyType, bytes: scalar.bytes },
     { name: valueType, bytes: valueBytes },
   );

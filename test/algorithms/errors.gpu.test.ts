@@ -27,8 +27,30 @@ test.each([
   [createSort, { keyType: "short" }, "Use uint, int, float"],
   [createKdTree, { dimensions: 9 }, "from 1 to 8"],
   [createKdTree, { dimensions: 2.5 }, "from 1 to 8"],
+  [createKdTree, { dimensions: 3, stride: 2 }, "stride must be a whole number from 3"],
+  [createKdTree, { dimensions: 3, type: "half" }, 'Use "float" or "double"'],
+  [createKdTree, { dimension: 3 }, "Use 'dimensions'"],
+  [createScan, { type: "uint", op: "sum", inclusive: false }, "exclusive: true"],
+  [createScan, { type: "uint", op: "sum", exlusive: true }, "Use 'exclusive'"],
+  [createScan, { type: "uint", op: "sum", exclusive: "false" }, "true or false"],
+  [createScan, { type: "uint", op: "sum", inputs: ["uint"] }, "must be an object"],
+  [createReduction, { type: "uint", op: "sum", initial: 5 }, "starting value"],
+  [createSort, { keyType: "uint", order: "descending" }, "descending: true"],
+  [createSort, "uint", "must be an object"],
 ])("settings %#", async (create, settings, text) => {
   await expect(create(context, settings)).rejects.toEqual(failure(text));
+});
+
+test("an unknown key gets one warning, and a missing await or a surplus argument an error", async () => {
+  const warn = vi.spyOn(console, "warn").mockImplementation(() => {});
+  const settings = { keyType: "uint", label: "depth" };
+  const sort = await createSort(context, settings);
+  const pending = createSort(context, settings);
+  expect(warn.mock.calls).toEqual([[expect.stringContaining("'label' is ignored")]]);
+  warn.mockRestore();
+  expect(() => pending.enqueue(words(2))).toThrow(failure("await"));
+  await expect(createSort(Promise.resolve(context), settings)).rejects.toEqual(failure("await"));
+  expect(() => sort.enqueue(words(4), words(4), 2)).toThrow(failure("subBuffer"));
 });
 
 test("an error in an expression names the setting and the column", async () => {
@@ -96,7 +118,14 @@ test("a refused call leaves a tree as it was", async () => {
   const query = Float32Array.of(0, 0);
   tree.insert(Float32Array.of(1, 1));
   expect(() => tree.insert(new Float32Array(3))).toThrow(failure("not a multiple"));
-  expect(() => tree.insert(new Float64Array(2))).toThrow(failure("Float32Array"));
+  expect(() => tree.insert(new Float64Array(2))).toThrow(failure('type: "double"'));
+  expect(() => tree.rebuild(context.createBuffer(Float64Array, 2))).toThrow(failure('type: "double"'));
+  expect(() => tree.rebuild(query, 1)).toThrow(failure("subBuffer"));
+  expect(() => tree.move(Uint32Array.of(0, 1), query)).toThrow(failure("2 ids but 1 points"));
+  const gone = floats(2);
+  gone.release();
+  expect(() => tree.rebuild(gone)).toThrow(failure("released", "CL_INVALID_MEM_OBJECT"));
+  expect(() => tree.move(Uint32Array.of(0), gone)).toThrow(failure("released", "CL_INVALID_MEM_OBJECT"));
   expect(() => tree.insert([1, 2])).toThrow(failure("Float32Array"));
   expect(() => tree.remove(floats(1))).toThrow(failure("Uint32Array"));
   for (const k of [0, 1025, 1.5]) expect(() => tree.nearest(query, k)).toThrow(failure("from 1 to 1024"));

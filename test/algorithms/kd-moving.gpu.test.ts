@@ -85,6 +85,21 @@ test("a skipped loop that would have joined two parts loses neither", async () =
   await mirror.check(points(300), 1);
 });
 
+test("a tree that runs out of ids is renumbered", async () => {
+  const tree = await createKdTree(context, { dimensions: 2 });
+  tree.insert(Float32Array.of(0, 0));
+  // As if all but the last few ids had been given and removed.
+  const { store } = tree;
+  store.state = { ...store.state, nextId: NONE - 2 };
+  store.knownDead = NONE - 3;
+  expect(tree.insert(Float32Array.of(1, 1))).toBe(NONE - 2);
+  const two = Float32Array.of(2, 2, 3, 3);
+  expect(() => tree.insert(two)).toThrow(failure("renumber", "CL_OUT_OF_RESOURCES"));
+  expect([...(await take(context, tree.renumber()))]).toEqual([0, NONE - 2]);
+  expect(tree.insert(two)).toBe(2);
+  expect([...(await take(context, tree.nearest(Float32Array.of(9, 9), 4).ids))]).toEqual([3, 2, 1, 0]);
+});
+
 test("a view may start at a field of a struct", async () => {
   const tree = await createKdTree(context, { dimensions: 2, stride: 3 });
   tree.rebuild(context.createBuffer(Float32Array.of(9, 0, 0, 9, 5, 5)).subBuffer(1, 5));

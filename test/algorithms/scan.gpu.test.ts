@@ -7,7 +7,7 @@ import { sharedContext } from "../support/gpu.js";
 import { filled, firstDifference, seeded, sizesAround, take } from "./support.js";
 
 const context = await sharedContext();
-const SIZES = sizesAround(2, 8, 10, 12, 14, 16);
+const SIZES = sizesAround(2, 8, 10, 13, 14, 16);
 const add = (a, b) => a + b;
 
 function scanned(data, join, neutral, exclusive) {
@@ -62,10 +62,40 @@ test("a device with default limits and no subgroups", async () => {
   plain.release();
 });
 
-test("an operator need not be commutative, also over spans of several tiles", async () => {
+test("an operator need not be commutative, also over several blocks of tiles", async () => {
   const sparse = (size) => filled(new Uint16Array(size), () => (random() < 0.0005 ? random() * 65536 : 0));
   const settings = { type: "ushort", op: "b ? b : a", neutral: "0" };
-  await checkScan(context, settings, [...sizesAround(10, 14), 2 ** 21 + 1030], sparse, (a, b) => b || a, 0);
+  await checkScan(context, settings, [...sizesAround(10, 14), 2 ** 19 + 3100], sparse, (a, b) => b || a, 0);
+});
+
+// With the groups' ids turned around, each runs while all those before it are stalled, and they wake only later.
+const STALLED = "#define get_group_id(axis) (get_num_groups(0) - 1 - get_group_id(0))\n";
+
+test("a group does the work of stalled ones, and a float sum has the same bits however it runs", async () => {
+  const data = filled(new Float32Array(2 ** 18 + 5), () => (random() - 0.4) * 2 ** (20 * random()));
+  const settings = { type: "float", op: "sum", parameters: { visits: "__global uint*" } };
+  const map = "i == 0 && atomic_inc(visits) == UINT_MAX ? 0 : x";
+  const prompt = await createScan(context, { ...settings, map });
+  const stalled = await createScan(context, { ...settings, map, preamble: STALLED });
+  async function run(scan, inPlace) {
+    const [input, visits] = [context.createBuffer(data), context.createBuffer(Uint32Array, 1)];
+    const output = inPlace ? input : context.createBuffer(Float32Array, data.length);
+    scan.enqueue(input, output, visits);
+    return { sums: await take(context, output), firstTileScans: (await take(context, visits))[0] };
+  }
+  const { sums } = await run(prompt, false);
+  expect(sums.at(-1) / data.reduce(add)).toBeCloseTo(1, 5);
+  const late = await run(stalled, false);
+  // A real GPU starts this few groups all at once.
+  if (context.info.software) expect(late.firstTileScans).toBeGreaterThan(1);
+  expect(firstDifference(late.sums, sums)).toBeUndefined();
+  expect(firstDifference((await run(stalled, true)).sums, sums)).toBeUndefined();
+});
+
+test("stalled groups are made up for across blocks of tiles, in order", async () => {
+  const sparse = (size) => filled(new Uint16Array(size), () => (random() < 0.00001 ? random() * 65536 : 0));
+  const settings = { type: "ushort", op: "b ? b : a", neutral: "0", preamble: STALLED };
+  await checkScan(context, settings, [2 ** 19 + 3100], sparse, (a, b) => b || a, 0);
 });
 
 test("in place on a view at any offset, leaving its neighbours alone", async () => {

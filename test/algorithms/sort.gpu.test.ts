@@ -2,6 +2,7 @@
 
 import { expect, test } from "vitest";
 import { createSort } from "../../src/algorithms/index.js";
+import { buildSort } from "../../src/algorithms/sort.js";
 import { createContext } from "../../src/index.js";
 import { sharedContext } from "../support/gpu.js";
 import { filled, firstDifference, seeded, sizesAround, take } from "./support.js";
@@ -51,10 +52,18 @@ test.each([
 
 test("descending, on a device with default limits and no subgroups", async () => {
   const plain = await createContext({ device: await (await navigator.gpu.requestAdapter()).requestDevice() });
+  // So that it gets the tiles of a real GPU.
+  Object.defineProperty(plain, "info", { value: { ...plain.info, software: false } });
   const sort = await createSort(plain, { keyType: "float", descending: true });
   await checkSort(plain, sort, keysOf(Float32Array, 10_000), -1);
   await checkSort(plain, sort, new Float32Array(6000).fill(Number.NEGATIVE_INFINITY), -1);
   plain.release();
+});
+
+// SwiftShader runs four items in step, so crews of 4 rank their keys in order, and crews of 8 fail the check.
+test.each([4, 8])("crews of %i, with small digits and tiles that make three levels of counts", async (crewItems) => {
+  const sort = await buildSort(context, { keyType: "int" }, { digitBits: 4, keysPerItem: 3, crewItems });
+  for (const size of [47, 49, 50_000]) await checkSort(context, sort, keysOf(Int32Array, size));
 });
 
 test("keys alone, in a view, leaving its neighbours alone", async () => {

@@ -10,6 +10,7 @@ import { accessBytes, I32, laneOf, type Type, U32 } from "../../ir/types.js";
 import { entry } from "../../maps.js";
 import { inBytes, inUnits, type Offset, plus, plusBytes } from "./offsets.js";
 import { lowBytes, type Part, storePart, storePartTogether } from "./part-words.js";
+import { FEWEST_STRADDLING_BYTES, storeStraddling } from "./straddling.js";
 
 export interface Place {
   readonly storage: Storage;
@@ -100,6 +101,10 @@ function storeAsKnown(b: Builder, { storage, offset, known, together }: Place, v
   }
 
   if (known.modulus < 4) {
+    if (storage.atomic && bytes >= FEWEST_STRADDLING_BYTES) {
+      storeStraddling(b, storage, inBytes(b, offset), value, together && storage.kind === "buffer");
+      return;
+    }
     const piece = alignmentOf(known);
     const store = together && storage.kind === "buffer" && bytes === piece ? storePartTogether : storePart;
     for (let start = 0; start < bytes; start += piece) {

@@ -4,6 +4,7 @@ import { deserializeProgram } from "./binary/read.js";
 import { COMPILE, checkBuild } from "./build-settings.js";
 import { type CompiledUnit, compileUnit as compileOneUnit, compileProgram } from "./front/compile.js";
 import { describe, type OfflineProgram } from "./offline.js";
+import { SUPPLIED_HEADERS } from "./supplied-headers.js";
 import { checkSettings } from "./usage.js";
 
 export { BuildError, CLError, type CLErrorCode, type Diagnostic } from "./errors.js";
@@ -22,8 +23,10 @@ export interface CompileSettings {
   readHeader?(path: string): string | undefined;
 }
 
-const checked = (call: string, source: string, given: CompileSettings | undefined): CompileSettings =>
-  checkBuild(call, source, checkSettings(given, `${call}: the settings`, COMPILE));
+const checked = (call: string, source: string, given: CompileSettings | undefined) => ({
+  ...checkBuild(call, source, checkSettings(given, `${call}: the settings`, COMPILE)),
+  suppliedHeaders: SUPPLIED_HEADERS,
+});
 
 /** Throws a `BuildError` if the source does not build. */
 export function compile(source: string, settings?: CompileSettings): OfflineProgram {

@@ -3,6 +3,7 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { compileProgram } from "../compiler/front/compile.js";
 import type { CompiledProgram } from "../compiler/program.js";
+import { SUPPLIED_HEADERS } from "../compiler/supplied-headers.js";
 
 /** A flag and its value for a string of build options. Only spaces are quoted, since a quoted part cannot end in `\`. */
 export function buildOption(flag: string, value: string): string {
@@ -24,5 +25,10 @@ export function compileFile(source: string, { options, onLookup, ...settings }: 
     onLookup(path, found);
     return found ? readFileSync(path, "utf8") : undefined;
   }
-  return compileProgram(source, { ...settings, options: options.join(" "), readHeader });
+  return compileProgram(source, {
+    ...settings,
+    options: options.join(" "),
+    readHeader,
+    suppliedHeaders: SUPPLIED_HEADERS,
+  });
 }

@@ -104,7 +104,11 @@ test.each([
   ["kernel void k(global uint* x) { x[0] = as_uint(nan(x[1])); }", ""],
   ["kernel void k(global double* x) { *x = pow(*x, 0.5) + pown(x[1], 3); }", ""],
   ["kernel void k(read_only image2d_t unused) {}", ""],
+  [
+    `void f(global int* x) { ${"*x = *x * x[1] + 1;".repeat(200)} } kernel void k(global int* x) { ${"f(x++);".repeat(50)} }`,
+    "",
+  ],
   ["kernel void k(write_only image2d_t image) { write_imagef(image, (int2)(0), (float4)(1)); }", ""],
-])("%s links with its parts", async (source, options) => {
+])("%$ links with its parts", async (source, options) => {
   expect(await partsOf(source, options)).not.toEqual([]);
 });

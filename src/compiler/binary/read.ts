@@ -9,10 +9,13 @@ export { unseal };
 
 /** Throws `CL_INVALID_BINARY` for anything but an intact binary. */
 export function deserializeProgram(binary: Uint8Array): CompiledProgram {
-  return storedProgram(binary, isKnownOverload) ?? refusingDamage(() => rebuild(binary));
+  return storedProgram(binary, isKnownOverload) ?? rebuildProgram(binary);
 }
 
-function rebuild(binary: Uint8Array): CompiledProgram {
-  const { source, options } = unseal(binary);
-  return compileProgram(source, { options, subgroups: true });
+/** Builds a binary's source again. */
+export function rebuildProgram(binary: Uint8Array): CompiledProgram {
+  return refusingDamage(() => {
+    const { source, options } = unseal(binary);
+    return compileProgram(source, { options, subgroups: true });
+  });
 }

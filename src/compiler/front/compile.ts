@@ -30,6 +30,8 @@ export interface CompileSettings {
   readonly subgroups?: boolean;
   /** What to do about a missing header, where that is not to add it to `headers`. */
   readonly headerAdvice?: string;
+  /** The library's own headers. A program's own header of the same name comes first. */
+  readonly suppliedHeaders?: ReadonlyMap<string, string>;
   /** Finds a header that is not among `headers`. */
   readHeader?(path: string): string | undefined;
 }

@@ -3,9 +3,12 @@
 export const CODE_LOADERS = {
   atomics: () => import("./code/atomics.js"),
   bits: () => import("./code/bits.js"),
+  hot: () => import("./code/hot.js"),
   images: () => import("./code/images.js"),
   lockstep: () => import("./code/lockstep.js"),
   ordering: () => import("./code/ordering.js"),
+  procedures: () => import("./code/procedures.js"),
+  soft: () => import("./code/soft.js"),
   subgroups: () => import("./code/subgroups.js"),
 };
 

@@ -40,6 +40,7 @@ function expansionOf({ fn, signature, ...types }: NeededCall, target: Target, op
 /** Must finish before `compileShader` is given the program, unless `installAllParts` has been called. */
 export async function loadPartsFor(needs: Needs, target: Target, options: CodeOptions): Promise<void> {
   const finder = new NeedsFinder(options, needs);
+  if (target.hot) needs.parts.add("hot");
   const slices = new Slices();
   const met = new Set<string | NeededCall>();
   const meet = (need: string | NeededCall): void => {

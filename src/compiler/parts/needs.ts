@@ -2,7 +2,7 @@
 
 import type { Body, Func, Instr } from "../ir/nodes.js";
 import { isFloat, isLong, type Type } from "../ir/types.js";
-import { walk } from "../ir/walk.js";
+import { contains, walk } from "../ir/walk.js";
 import { groupPartFor } from "../passes/groups/needs.js";
 import type { CodeOptions, CompiledProgram } from "../program.js";
 
@@ -69,6 +69,7 @@ export function needsOf({ kernels, options }: CompiledProgram): Needs {
   const finder = new NeedsFinder(options);
   for (const { func, args } of kernels) {
     finder.addFunc(func);
+    if (contains(func.body, ({ op }) => op === "call")) finder.needs.parts.add("procedures");
     const images = args.filter(({ kind }) => kind === "image");
     if (images.length) finder.needs.parts.add("images");
     // An image of halves may be held in a buffer, where the shader converts them.

@@ -1,14 +1,10 @@
 // The passes of the launch stage, in order. A comment says why a row stands where it does.
 
-import type { Instr } from "../ir/nodes.js";
+import type { Func, Instr } from "../ir/nodes.js";
 import { callsProcedure } from "../ir/procedures.js";
 import { contains, isNarrow } from "../ir/walk.js";
+import type { CodeParts } from "../parts/code.js";
 import { codePart } from "../parts/loaded.js";
-import { settleBarrierCalls, widenAllBarriers } from "./calls/barrier-calls.js";
-import { cloneByRoots } from "./calls/clone-by-roots.js";
-import { inlineLockstepCalls } from "./calls/lockstep-calls.js";
-import { promoteArguments } from "./calls/promote-arguments.js";
-import { shareInputs } from "./calls/share-inputs.js";
 import { shareCallSites } from "./calls/state-machine.js";
 import { DOUBLES } from "./doubles/rows.js";
 import { AFTER_LINKING, BEFORE_TUNING } from "./groups/rows.js";
@@ -41,6 +37,10 @@ const gainsWhenHot = (instr: Instr): boolean =>
   instr.op === "loop" || instr.op === "call" || instr.type.space === "private" || isNarrow(instr);
 
 const keepsIeee = ({ options }: Settings): boolean => !options.unsafeMath;
+
+/** Nothing for a kernel that calls no procedure, whose page may not have loaded these passes. */
+const procedurePasses = (kernel: Func): CodeParts["procedures"] | undefined =>
+  callsProcedure(kernel) ? codePart("procedures") : undefined;
 
 /** Makes the kernel particular to its launch. */
 const SPECIALISE: readonly Pass[] = [
@@ -83,13 +83,24 @@ const SPECIALISE: readonly Pass[] = [
     },
   },
   // Optimising has shown which variables the arguments of calls point into, and the first of these shows more.
-  { name: "lockstep-calls", scope: "program", needs: ["no built-ins"], thenOptimise: true, run: inlineLockstepCalls },
-  { name: "promote-arguments", scope: "program", needs: ["no images"], run: promoteArguments },
+  {
+    name: "lockstep-calls",
+    scope: "program",
+    needs: ["no built-ins"],
+    thenOptimise: true,
+    run: (func) => procedurePasses(func)?.inlineLockstepCalls(func),
+  },
+  {
+    name: "promote-arguments",
+    scope: "program",
+    needs: ["no images"],
+    run: (func, settings) => procedurePasses(func)?.promoteArguments(func, settings),
+  },
   {
     name: "clone-by-roots",
     scope: "program",
     needs: ["no images"],
-    run: (func, { target }) => cloneByRoots(func, target),
+    run: (func, { target }) => procedurePasses(func)?.cloneByRoots(func, target),
   },
 ];
 
@@ -144,7 +155,7 @@ const LOWER_MEMORY: readonly Pass[] = [
     scope: "program",
     needs: ["no pointers"],
     applies: ({ kernel }) => kernel.usesGroups,
-    run: (func) => (callsProcedure(func) ? widenAllBarriers(func) : widenBarriers(func)),
+    run: (func) => procedurePasses(func)?.widenAllBarriers(func) ?? widenBarriers(func),
   },
   ...TUNE_ARRAYS,
 ];
@@ -198,7 +209,12 @@ const LEGALISE: readonly Pass[] = [
   { name: "switches", scope: "functions", needs: ["no pointers"], run: splitSwitches },
   { name: "same-stores", scope: "procedures", needs: ["no pointers", "no work-item queries"], run: spreadSameStores },
   // After every pass that may ask a procedure for an input.
-  { name: "share-inputs", scope: "program", needs: ["no work-item queries"], run: shareInputs },
+  {
+    name: "share-inputs",
+    scope: "program",
+    needs: ["no work-item queries"],
+    run: (func) => procedurePasses(func)?.shareInputs(func),
+  },
   // It replaces the kernel's inputs, and so those that have been shared.
   {
     name: "scratch",
@@ -210,7 +226,7 @@ const LEGALISE: readonly Pass[] = [
     name: "barrier-calls",
     scope: "program",
     needs: ["no pointers", "no work-item queries"],
-    run: (func, { target }) => settleBarrierCalls(func, target.testing.forcePredication),
+    run: (func, { target }) => procedurePasses(func)?.settleBarrierCalls(func, target.testing.forcePredication),
   },
   // Its proof of uniformity must match WGSL's, so nothing after it may move code.
   {

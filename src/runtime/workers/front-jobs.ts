@@ -1,7 +1,7 @@
 // The jobs that need the C front end.
 
 import { serializeProgram } from "../../compiler/binary/index.js";
-import { deserializeProgram } from "../../compiler/binary/read.js";
+import { rebuildProgram } from "../../compiler/binary/read.js";
 import { type CompileSettings, compileProgram, compileUnit } from "../../compiler/front/compile.js";
 import type { CompiledProgram } from "../../compiler/program.js";
 import { type ProgramSummary, summarise } from "./summary.js";
@@ -42,5 +42,5 @@ export const frontJobs = {
   program: asking((source, settings) => summaryOf(compileProgram(source, settings))),
   unit: asking(compileUnit),
   /** For a binary whose IR this release cannot use. */
-  rebuild: (binary: Uint8Array): ProgramSummary => summaryOf(deserializeProgram(binary)),
+  rebuild: (binary: Uint8Array): ProgramSummary => summaryOf(rebuildProgram(binary)),
 };

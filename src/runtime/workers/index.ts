@@ -4,6 +4,7 @@ import { storedProgram, trustedProgram } from "../../compiler/binary/stored.js";
 import { downloaded } from "../../compiler/download.js";
 import type { CompiledUnit, CompileSettings } from "../../compiler/front/compile.js";
 import type { LaunchShape, Shader } from "../../compiler/launch.js";
+import { loadParts } from "../../compiler/parts/load.js";
 import { loadedLibrary } from "../../compiler/parts/loaded.js";
 import type { CompiledProgram } from "../../compiler/program.js";
 import { compileShader } from "../../compiler/shader.js";
@@ -49,6 +50,7 @@ export class ProgramCode {
     const request = { programId: this.id, binary, kernelIndex, shape, target, library: loadedLibrary };
     const shader = await launchWorker.ask("shader", request);
     if (shader) return shader;
+    if (shape.hot) await loadParts(["hot"]);
     await nextTask();
     return this.shader(kernelIndex, shape, target);
   }

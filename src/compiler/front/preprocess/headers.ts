@@ -1,13 +1,10 @@
 // Finds the file that an `#include` names.
 
-import kdTreeHeader from "../../../../shaders/algorithms/kd_tree.h?raw";
-
-/** The library's own headers. A program's own header of the same name comes first. */
-const SUPPLIED = new Map([["kd_tree.h", kdTreeHeader]]);
-
 export interface HeaderSettings {
   readonly headers?: Readonly<Record<string, string>>;
   readonly headerAdvice?: string;
+  /** Found by name, when no folder has such a file. */
+  readonly suppliedHeaders?: ReadonlyMap<string, string>;
   /** Asked for each path that `headers` lacks. */
   readHeader?(path: string): string | undefined;
 }
@@ -38,7 +35,7 @@ export class HeaderFinder {
       const text = this.texts.get(path);
       if (text !== undefined) return { path, text };
     }
-    const text = SUPPLIED.get(name);
+    const text = this.settings.suppliedHeaders?.get(name);
     return text === undefined ? undefined : { path: `<cleat>/${name}`, text };
   }
 }

@@ -2,13 +2,15 @@
 
 import { Aliasing } from "../../analysis/aliasing.js";
 import { contains } from "../../ir/walk.js";
+import { loadedCode } from "../../parts/loaded.js";
 import { hoistInvariants } from "../optimise/hoist.js";
 import type { Pass } from "../pass.js";
-import { narrowDoubles } from "./narrow.js";
-import { unpackDoubles } from "./unpack.js";
 import { workingFormFor } from "./working-forms.js";
 
-/** They follow the general optimisations, which have folded constants and made variables of what they could. */
+/**
+ * They follow the general optimisations, which have folded constants and made variables of what they could. Their code
+ * is in the part `soft`, which is loaded for any program that has a `double`.
+ */
 export const DOUBLES: readonly Pass[] = [
   {
     name: "narrow-doubles",
@@ -16,7 +18,7 @@ export const DOUBLES: readonly Pass[] = [
     needs: ["no built-ins"],
     optional: true,
     thenOptimise: true,
-    run: (func, { linker }) => narrowDoubles(func, linker),
+    run: (func, { linker }) => loadedCode.soft?.narrowDoubles(func, linker),
   },
   {
     name: "unpack-doubles",
@@ -25,7 +27,7 @@ export const DOUBLES: readonly Pass[] = [
     thenOptimise: true,
     run(func, { options, target, linker }) {
       const form = workingFormFor(options, target.tuning);
-      return form && unpackDoubles(func, form, linker);
+      return form && loadedCode.soft?.unpackDoubles(func, form, linker);
     },
   },
   // Unpacking has a branch, so a driver would leave it in its loop.

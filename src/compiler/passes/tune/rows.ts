@@ -2,6 +2,7 @@
 
 import { Aliasing } from "../../analysis/aliasing.js";
 import { launchFacts } from "../../analysis/launch-facts.js";
+import { codePart } from "../../parts/loaded.js";
 import { divideByConstants } from "../optimise/constant-division.js";
 import { forwardAccesses } from "../optimise/forward.js";
 import { hoistInvariants } from "../optimise/hoist.js";
@@ -12,11 +13,8 @@ import type { Compilation, Pass, Settings } from "../pass.js";
 import { coarsen, ITEMS } from "./coarsen.js";
 import { combineAccesses } from "./combine.js";
 import { countTripsByOne, unrollByRanges } from "./counted-loops.js";
-import { inlineConstantCalls } from "./inline-constants.js";
 import { unrollPartly } from "./partial-unroll.js";
-import { placePrivateArrays } from "./private-arrays.js";
 import { stageStores } from "./stage-stores.js";
-import { widenLocals } from "./widen-locals.js";
 
 /** A checked build is neither regrouped nor reshaped, so that it reports each access as it was written. */
 const mayRegroup = ({ launch, options, findings }: Compilation): boolean | undefined =>
@@ -32,7 +30,7 @@ export const BEFORE_FENCES: readonly Pass[] = [
     optional: true,
     thenOptimise: true,
     applies: ({ target, options }) => target.hot && !options.checkBounds,
-    run: inlineConstantCalls,
+    run: (func) => codePart("hot").inlineConstantCalls(func),
   },
   {
     name: "ranges",
@@ -118,7 +116,7 @@ export const TUNE: readonly Pass[] = [
     optional: true,
     thenOptimise: true,
     applies: (compilation) => compilation.target.hot && mayReshape(compilation),
-    run: (func, { launch }) => widenLocals(func, launch),
+    run: (func, { launch }) => codePart("hot").widenLocals(func, launch),
   },
   {
     name: "partial-unroll",
@@ -159,7 +157,7 @@ export const TUNE_ARRAYS: readonly Pass[] = [
     needs: ["no pointers"],
     optional: true,
     applies: ({ target }) => target.hot,
-    run: (func, { launch, target }) => placePrivateArrays(func, launch, target),
+    run: (func, { launch, target }) => codePart("hot").placePrivateArrays(func, launch, target),
   },
 ];
 

@@ -1,0 +1,4 @@
+// The passes that make `double` cheaper. They arrive with the library's emulated arithmetic.
+
+export { narrowDoubles } from "../../passes/doubles/narrow.js";
+export { unpackDoubles } from "../../passes/doubles/unpack.js";

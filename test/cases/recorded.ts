@@ -13,7 +13,7 @@ interface Recording {
 const sources = import.meta.glob<string>("./**/*.cl", { query: "?raw", import: "default" });
 const recordings = import.meta.glob<Recording>("./**/*.json", { import: "default" });
 
-/** Such as `mission/vector-add`. */
+/** Such as `basics/vector-add`. */
 export const caseNames: readonly string[] = Object.keys(sources).map((path) => path.slice(2, -3));
 
 const decode = (base64: string): Uint8Array => Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0));

@@ -8,7 +8,7 @@ import { CORE_TARGET } from "../../src/compiler/target.js";
 
 installAllParts();
 
-const sources = import.meta.glob<string>("../cases/{mission,launch}/*.cl", {
+const sources = import.meta.glob<string>("../cases/{basics,launch}/*.cl", {
   query: "?raw",
   import: "default",
   eager: true,

@@ -49,7 +49,7 @@ test.each([
 });
 
 test.each([
-  ["char", "tile[63 - i]", "array<u32, 64>", (i) => ((1000 * (63 - i)) << 24) >> 24],
+  ["char", "tile[63 - i]", "array<i32, 64>", (i) => ((1000 * (63 - i)) << 24) >> 24],
   ["ushort", "tile[63 - i]", "array<u32, 64>", (i) => 1000 * (63 - i)],
   ["ushort", "((local uchar*)tile)[2 * i + 1]", "array<atomic<u32>, 32>", (i) => (1000 * i) >> 8],
 ])("a __local array of %s read as %s is an %s", async (type, read, declared, expected) => {

@@ -67,6 +67,7 @@ describe("zeros, infinities and NaN", () => {
   test.for<[string, (a: number, b: number) => number]>([
     ["a + b", (a, b) => a + b],
     ["a - b", (a, b) => a - b],
+    ["a - a", (a) => a - a],
     ["a * b", (a, b) => a * b],
     ["a * b + a", (a, b) => inRange(a * b) + a],
     ["a / b", (a, b) => a / b],

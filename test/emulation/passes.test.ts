@@ -25,3 +25,11 @@ test("a running sum stays unpacked, and an invariant factor is unpacked before t
 test("floats that are only widened by a constant stay floats", () => {
   expect(callsOf("global float* x", "if ((double)x[0] < 0.1) x[1] = (double)x[2] * 0.5;")).toEqual(["narrowed_mul"]);
 });
+
+test("halves use the device's own arithmetic, two at a time, only where that is exact", () => {
+  const source = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\nkernel void k(global half4* x) { x[0] *= x[1]; }";
+  const codeFor = (halfArithmetic: boolean) => shaderFor(source, {}, { capabilities: { halfArithmetic } }).code;
+  expect(codeFor(true).match(/\) \* bitcast<vec2h>/g)).toHaveLength(2);
+  expect(codeFor(true)).toContain("enable f16;");
+  expect(codeFor(false)).not.toContain("f16;");
+});

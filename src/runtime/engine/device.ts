@@ -18,7 +18,7 @@ import type { ChannelOrder, ChannelType } from "../api/memory.js";
 import { checkChoice } from "../checks.js";
 import { overrides } from "../testing.js";
 import { LOG_BYTES } from "./log.js";
-import { probeArithmetic } from "./probe.js";
+import { hasExactHalfArithmetic, probeArithmetic } from "./probe.js";
 
 const POWER_PREFERENCES: readonly GPUPowerPreference[] = ["high-performance", "low-power"];
 const WANTED_FEATURES = ["subgroups", "subgroup-size-control", "shader-f16", "timestamp-query"];
@@ -76,7 +76,10 @@ async function examine(device: GPUDevice, gpu: GPU | undefined): Promise<Target>
   if (/llvmpipe/i.test(name)) {
     console.warn("cleat: Mesa's lavapipe ends loops after 65,535 iterations with no error. Use a GPU or SwiftShader.");
   }
-  const { clampsDomains, ...arithmetic } = await probeArithmetic(device);
+  const [{ clampsDomains, ...arithmetic }, halfArithmetic] = await Promise.all([
+    probeArithmetic(device),
+    hasExactHalfArithmetic(device),
+  ]);
   const speaks = (feature: string): boolean => gpu?.wgslLanguageFeatures?.has(feature) ?? false;
   const software = isSoftware(adapterInfo);
   return {
@@ -90,6 +93,7 @@ async function examine(device: GPUDevice, gpu: GPU | undefined): Promise<Target>
       lockstepWidth: adapterInfo.vendor === "nvidia" ? 32 : 0,
       packedDot: speaks("packed_4x8_integer_dot_product"),
       ...arithmetic,
+      halfArithmetic,
     },
     quirks: {
       // A browser may hide a software adapter's name.

@@ -1,6 +1,7 @@
 // Finds out which of the device's own instructions give OpenCL's results, so that the compiler need not emulate them.
 
 import source from "../../../shaders/runtime/probe.wgsl?raw";
+import halvesSource from "../../../shaders/runtime/probe-halves.wgsl?raw";
 import { CLError } from "../../compiler/errors.js";
 import { halfFromBits, halfToBits } from "../../compiler/ir/scalars.js";
 import type { Capabilities, Quirks } from "../../compiler/target.js";
@@ -27,26 +28,30 @@ const isCloseExp2 = (x: number, result: number): boolean =>
     ? Object.is(result, Math.fround(2 ** x))
     : Math.abs(result - 2 ** x) <= EXP2_ULPS * 2 ** (Math.floor(x) - 23);
 
-async function run(device: GPUDevice, operands: Float32Array<ArrayBuffer>): Promise<Float32Array> {
+/** Zeros, subnormals, values whose sums and products tie or overflow, and what is not finite. */
+const HALF_OPERANDS = [0, -0, 2 ** -24, -3 * 2 ** -16, 0.5, 1, 1.5, 1025, -2050, 65504, 1 / 0, Number.NaN];
+
+/** Each invocation replaces one row of four words. */
+async function run(device: GPUDevice, code: string, operands: ArrayBuffer): Promise<ArrayBuffer> {
   const { STORAGE, COPY_SRC, COPY_DST, MAP_READ } = GPUBufferUsage;
   const size = operands.byteLength;
   const rows = device.createBuffer({ size, usage: STORAGE | COPY_SRC | COPY_DST });
   const results = device.createBuffer({ size, usage: MAP_READ | COPY_DST });
   device.queue.writeBuffer(rows, 0, operands);
-  const module = device.createShaderModule({ code: source });
+  const module = device.createShaderModule({ code });
   const pipeline = device.createComputePipeline({ layout: "auto", compute: { module } });
   const entries = [{ binding: 0, resource: { buffer: rows } }];
   const encoder = device.createCommandEncoder();
   const pass = encoder.beginComputePass();
   pass.setPipeline(pipeline);
   pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
-  pass.dispatchWorkgroups(operands.length / ROW_LENGTH);
+  pass.dispatchWorkgroups(size / 4 / ROW_LENGTH);
   pass.end();
   encoder.copyBufferToBuffer(rows, 0, results, 0, size);
   device.queue.submit([encoder.finish()]);
   try {
     await results.mapAsync(GPUMapMode.READ);
-    return new Float32Array(results.getMappedRange().slice(0));
+    return results.getMappedRange().slice(0);
   } catch (cause) {
     throw new CLError("CL_DEVICE_NOT_AVAILABLE", "The GPU device is lost. Make the context on a new one.", { cause });
   } finally {
@@ -61,7 +66,7 @@ export async function probeArithmetic(
   Pick<Capabilities, "fusedFma" | "exactHalves" | "minIgnoresNan" | "closeExp2"> & Pick<Quirks, "clampsDomains">
 > {
   const rows = [...ROWS.map((row) => [...row, 0]), ...EXP2_OPERANDS.map((x) => [x, 0, 0, 1]), [-1, 0, 0, 2]];
-  const results = await run(device, Float32Array.from(rows.flat()));
+  const results = new Float32Array(await run(device, source, Float32Array.from(rows.flat()).buffer));
   const result = (row: number, column: number): number => results[ROW_LENGTH * row + column];
   const fusedFma = result(0, 0) === 2 ** -24;
   return {
@@ -71,4 +76,17 @@ export async function probeArithmetic(
     exactHalves: ROWS.every(([x], row) => Object.is(result(row, 1), halfFromBits(halfToBits(x)))),
     minIgnoresNan: [1, 2].every((row) => result(row, 2) === 1 && result(row, 3) === 1),
   };
+}
+
+/** WGSL lets `f16` flush subnormals, round either way, and do anything on overflow. */
+export async function hasExactHalfArithmetic(device: GPUDevice): Promise<boolean> {
+  if (!device.features.has("shader-f16")) return false;
+  const pairs = HALF_OPERANDS.flatMap((x) => HALF_OPERANDS.map((y) => [x, y]));
+  const rows = Uint32Array.from(pairs.flatMap(([x, y]) => [halfToBits(x), halfToBits(y), 0, 0]));
+  const results = new Uint32Array(await run(device, halvesSource, rows.buffer));
+  const isRight = (exact: number, word: number): boolean =>
+    Object.is(halfFromBits(word & 0xffff), halfFromBits(halfToBits(exact)));
+  return pairs.every(([x, y], row) =>
+    [x + y, x - y, x * y].every((exact, column) => isRight(exact, results[ROW_LENGTH * row + column])),
+  );
 }

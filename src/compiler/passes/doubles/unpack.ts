@@ -130,7 +130,8 @@ class Unpacker extends Rewriter {
     const reciprocal = op === "div" ? exactReciprocal(right) : undefined;
     if (reciprocal) return this.operate("mul", [left, constant(right.type, reciprocal)]);
     if (op === "mul" || op === "div") return this.library(op, this.unpacked(left), this.unpacked(right));
-    const second = this.addend(right);
+    // A driver would take `x - x` on floats for zero.
+    const second = this.form === PAIRS && left === right ? this.fence(this.addend(right)) : this.addend(right);
     return this.library("add", this.addend(left), op === "sub" ? this.library("neg", second) : second);
   }
 

@@ -5,7 +5,7 @@ import { upperBound } from "../../ir/bounds.js";
 import { constant } from "../../ir/builder.js";
 import { isCompare } from "../../ir/fold.js";
 import { vectorOf } from "../../ir/lanes.js";
-import type { CompareOp, Const, Func, Instr, Value } from "../../ir/nodes.js";
+import type { BinaryOp, CompareOp, Const, Func, Instr, Value } from "../../ir/nodes.js";
 import { Retyper } from "../../ir/retype.js";
 import { foldBitcast, halfFromBits } from "../../ir/scalars.js";
 import {
@@ -24,6 +24,7 @@ import {
 } from "../../ir/types.js";
 import { constantOf } from "../../ir/walk.js";
 import type { Linker } from "../specialise/link.js";
+import { onHalfPairs, suitsHalfPairs } from "./half-pairs.js";
 import { fenceExtremes } from "./hazards.js";
 
 const NEAREST_EVEN = constant(I32, 0);
@@ -77,6 +78,8 @@ class SoftFloats extends Retyper {
       const factor = this.constantFor(constant(from, reciprocal));
       return this.byLane(result, [args[0]], (x) => this.library("__f64_mul", x, factor));
     }
+    const { halfArithmetic } = this.linker.settings.target.capabilities;
+    if (halfArithmetic && suitsHalfPairs(instr)) return onHalfPairs(this, instr, args);
     if (isCompare(instr)) return this.byLane(result, args, (x, y) => this.test(instr.op, from, x, y), false);
     switch (op) {
       case "neg":
@@ -98,8 +101,7 @@ class SoftFloats extends Retyper {
       case "rem":
         return this.byLane(result, args, (x, y) => {
           if (from === F32) return this.library("__divide_exact", x, y);
-          // A float has over twice a half's digits, so rounding through it is exact.
-          if (from.kind === "f16") return this.toHalf(this.binary(op, this.operandOf(x), this.operandOf(y)));
+          if (from.kind === "f16") return this.throughFloat(op, x, y, args[0] === args[1]);
           return op === "sub"
             ? this.library("__f64_add", x, this.negate(y))
             : this.library(`__${from.kind}_${op}`, x, y);
@@ -130,6 +132,13 @@ class SoftFloats extends Retyper {
 
   private fromHalf(bits: Value): Value {
     return this.library("__f16_to_f32", bits);
+  }
+
+  /** A float has over twice a half's digits, so rounding through it is exact. */
+  private throughFloat(op: BinaryOp, x: Value, y: Value, sameOperand: boolean): Value {
+    const left = this.operandOf(x);
+    // Drivers take `x - x` for 0 and `x / x` for 1.
+    return this.toHalf(this.binary(op, sameOperand ? this.fence(left) : left, this.operandOf(y)));
   }
 
   /** A constant is widened here, so that a zero or an infinity can be seen and fenced. */

@@ -1,8 +1,7 @@
 // `ctz`, bit fields, and dot products of bytes.
 
 import { expect, test } from "vitest";
-import { createContext } from "../../src/index.js";
-import { overrides } from "../../src/runtime/testing.js";
+import { contextClaiming } from "../groups/devices.js";
 import { runKernel } from "../support/gpu.js";
 import { faultsOf } from "./lanes.js";
 import { bitsOf, edgeValues, integerName, saturate, wrap } from "./numbers.js";
@@ -57,9 +56,7 @@ test.each([
 });
 
 test.each([true, false])("dot products of bytes, where WGSL's own are used: %s", async (packedDot) => {
-  overrides.target = packedDot ? undefined : { capabilities: { packedDot } };
-  const context = await createContext();
-  overrides.target = undefined;
+  const context = await contextClaiming(packedDot ? {} : { packedDot });
   const words = [0, 0xffffffff, 0x80808080, 0x7f7f7f7f, 0x9e3779b9, 0x01ff7f80];
   const sums = [0, 0x7fffff00, 0x80000100, 0xffffff00];
   const rows = words.flatMap((a) => words.flatMap((b) => sums.map((c) => [a, b, c, 0])));

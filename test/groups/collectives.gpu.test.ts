@@ -1,9 +1,9 @@
 // Sub-group and work-group functions, in each of the ways that a team can be made.
 
 import { describe, expect, test } from "vitest";
-import { runKernel } from "../support/gpu.js";
+import { runKernel, sharedContext } from "../support/gpu.js";
 import { clustered, faultsOf, reductionsAndScans, SHUFFLES, VOTES } from "./collectives.js";
-import { contextWithoutSubgroups } from "./devices.js";
+import { contextClaiming, contextWithoutSubgroups } from "./devices.js";
 
 /** No multiple of a sub-group size over 2, so that the last sub-group is short. */
 const local = [70];
@@ -40,6 +40,21 @@ test.each([
 ])("sub-groups of %s take %s", async (type, op) => {
   const calls = [...reductionsAndScans("sub_group_non_uniform", type, [op]), SHUFFLES[2]];
   expect(await faultsOf(calls, type, { local, isActive })).toEqual([]);
+});
+
+// The device's one size is somewhere in the range that it is made to claim.
+test.each([
+  ["no size", () => undefined],
+  ["the least", () => 2],
+  ["one that must be asked for", (sizes) => sizes[0]],
+])("on a device with many sizes, a kernel requires %s", async (_, choose) => {
+  const required = choose((await sharedContext()).info.limits.subGroupSizes);
+  const context = await contextClaiming({ subGroupSizes: [2, 4, 8, 16, 32, 64, 128] });
+  const settings = { local: [128], isActive, context };
+  const calls = [...reductionsAndScans("sub_group_non_uniform", "int", ["max"]), SHUFFLES[1], VOTES[8]];
+  expect(await faultsOf(calls, "int", { ...settings, required })).toEqual([]);
+  expect(await faultsOf(reductionsAndScans("work_group", "int", ["add"]), "int", settings)).toEqual([]);
+  context.release();
 });
 
 test("a device with no subgroups has the functions, and not the macro", async () => {

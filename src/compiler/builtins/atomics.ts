@@ -4,7 +4,7 @@ import type { AtomicOp, Value } from "../ir/nodes.js";
 import { I32, laneBytes, unsignedOf } from "../ir/types.js";
 import { constantOf } from "../ir/walk.js";
 import { ACQUIRE_ORDER, orderIndexOf, RELAXED_ORDER, RELEASE_ORDER } from "../memory-orders.js";
-import { fenceOn } from "./fences.js";
+import { fenceOn } from "./memory-fences.js";
 import type { Expander, Expanders, Site } from "./site.js";
 
 /** For an operation that looks only at the bits. */

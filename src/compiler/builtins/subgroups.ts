@@ -99,7 +99,7 @@ const searchUpTo =
   };
 
 const COMBINERS: readonly Combiner[] = ["add", "mul", "min", "max", "and", "or", "xor"];
-const SPANS = { reduce: "reduce", scan_inclusive: "inclusive", scan_exclusive: "exclusive" } as const;
+const REDUCE_OR_SCAN = { reduce: "reduce", scan_inclusive: "inclusive", scan_exclusive: "exclusive" } as const;
 
 function combining(fn: Request["fn"], combiner: Combiner): Expander {
   return (site, ...args) => collective(site, { fn, combiner }, args);
@@ -111,7 +111,7 @@ const logical = (expander: Expander): Expander =>
 
 function* reductionsAndScans(): Generator<[string, Expander]> {
   for (const prefix of ["work_group", "sub_group", "sub_group_non_uniform", "sub_group_clustered"]) {
-    for (const [span, fn] of Object.entries(SPANS)) {
+    for (const [span, fn] of Object.entries(REDUCE_OR_SCAN)) {
       for (const combiner of COMBINERS) {
         yield [`${prefix}_${span}_${combiner}`, combining(fn, combiner)];
         yield [`${prefix}_${span}_logical_${combiner}`, logical(combining(fn, combiner))];

@@ -25,7 +25,7 @@ const NUMBERS = [...INTEGERS, ...FLOATS];
 const SCALAR = [1];
 const ROUNDINGS = ["", "_rte", "_rtz", "_rtp", "_rtn"];
 const ATOMIC = "volatile global|local|generic T*";
-const SPANS = "reduce_ scan_inclusive_ scan_exclusive_";
+const REDUCE_OR_SCAN = "reduce_ scan_inclusive_ scan_exclusive_";
 
 const families = new Map<string, Family[]>();
 const sinceVersion2 = new Set<string>();
@@ -181,7 +181,7 @@ function declareCollectives(prefix: string, combined: ScalarName[]): void {
   for (const shape of ["void(uint)", "void(uint,uint)"]) fixed(`${prefix}barrier`, shape);
   fixed(prefixed(prefix, "all any"), "int(int)");
   add(`${prefix}broadcast`, "T(T,uint)", NUMBERS);
-  add(prefixed(prefixed(prefix, SPANS), "add min max"), "T(T)", combined, SCALAR);
+  add(prefixed(prefixed(prefix, REDUCE_OR_SCAN), "add min max"), "T(T)", combined, SCALAR);
 }
 
 function declareSubGroups(): void {
@@ -215,7 +215,7 @@ function declareSubGroups(): void {
     ["logical_and logical_or logical_xor", ["int"]],
   ];
   for (const [names, scalars] of operations) {
-    add(prefixed(prefixed("sub_group_non_uniform_", SPANS), names), "T(T)", scalars, SCALAR);
+    add(prefixed(prefixed("sub_group_non_uniform_", REDUCE_OR_SCAN), names), "T(T)", scalars, SCALAR);
     add(prefixed("sub_group_clustered_reduce_", names), "T(T,uint)", scalars, SCALAR);
   }
 }

@@ -1,4 +1,4 @@
 // Memory fences, and what stands in for those on global memory.
 
-export { FENCES as expanders } from "../../builtins/fences.js";
+export { MEMORY_FENCES as expanders } from "../../builtins/memory-fences.js";
 export { orderAccesses } from "../../passes/groups/ordering.js";

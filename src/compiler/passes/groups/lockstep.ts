@@ -14,7 +14,7 @@ import { bodiesOf, constantOf, contains, isAccess, isExit, sameValue, walk } fro
 import { entry } from "../../maps.js";
 import type { Compilation } from "../pass.js";
 import { disguised } from "./dependencies.js";
-import { type Footprint, Footprints, type Items, meetWithin } from "./footprints.js";
+import { type Items, ItemTracer, meetWithin, type Reach } from "./reach.js";
 
 type Access = Load | Store;
 /** The accesses since the last barrier, on any path. */
@@ -29,7 +29,7 @@ const waits = (instr: Instr): boolean => instr.op === "barrier" && !instr.orders
 const union = (sets: readonly Iterable<Access>[]): Pending => new Set(sets.flatMap((set) => [...set]));
 
 export function keepInLockstep(func: Func, { launch, target }: Compilation): Func {
-  const planner = new Planner(func.body, new Footprints(func.body, launch), target.capabilities.lockstepWidth);
+  const planner = new Planner(func.body, new ItemTracer(func.body, launch), target.capabilities.lockstepWidth);
   // A work-item that spins never reaches a barrier, and the one that it waits for would be stuck there.
   const mayWait = !contains(func.body, (instr) => instr.op === "loop" && spins(instr));
   if (mayWait) planner.plan(func.body, NONE);
@@ -78,18 +78,18 @@ class Planner {
   readonly inStep = new Set<Instr>();
   private readonly rootsOf: PointsTo;
   private readonly runners = new Map<Access, Items>();
-  private readonly known = new Map<Access, Footprint>();
+  private readonly known = new Map<Access, Reach>();
   /** Those that are volatile, or have a fence between the same two barriers. */
   readonly synchronous = new Set<Access>();
   private readonly atBreaks = new Map<Label, Pending[]>();
 
   constructor(
     body: Body,
-    private readonly footprints: Footprints,
+    private readonly tracer: ItemTracer,
     private readonly lockstepWidth: number,
   ) {
     this.rootsOf = analysePointers(body);
-    this.findRunners(body, footprints.all);
+    this.findRunners(body, tracer.all);
     const stretches: Instr[][] = [[]];
     walk(body, (instr) => (waits(instr) ? stretches.push([]) : stretches[stretches.length - 1].push(instr)));
     for (const stretch of stretches) {
@@ -146,15 +146,15 @@ class Planner {
     if (!this.synchronous.has(earlier) && !this.synchronous.has(later)) return false;
     const roots = this.rootsOf(later.args[0]);
     if (![...this.rootsOf(earlier.args[0])].some((root) => root?.space === "local" && roots.has(root))) return false;
-    const areWithin = (width: number): boolean => meetWithin(this.footprintOf(earlier), this.footprintOf(later), width);
+    const areWithin = (width: number): boolean => meetWithin(this.reachOf(earlier), this.reachOf(later), width);
     if (areWithin(1)) return false;
     if (!this.lockstepWidth || !areWithin(this.lockstepWidth)) return true;
     this.inStep.add(earlier).add(later);
     return false;
   }
 
-  private footprintOf(access: Access): Footprint {
-    return entry(this.known, access, () => this.footprints.of(access, this.runners.get(access) as Items));
+  private reachOf(access: Access): Reach {
+    return entry(this.known, access, () => this.tracer.reachOf(access, this.runners.get(access) as Items));
   }
 
   private isShared(instr: Instr): instr is Access {
@@ -171,7 +171,7 @@ class Planner {
     let items = start;
     for (const instr of body) {
       if (instr.op === "if") {
-        const [taking, skipping] = [true, false].map((truth) => this.footprints.where(items, instr.args[0], truth));
+        const [taking, skipping] = [true, false].map((truth) => this.tracer.where(items, instr.args[0], truth));
         this.findRunners(instr.whenTrue, taking);
         this.findRunners(instr.whenFalse, skipping);
         if (isExit(instr.whenTrue.at(-1))) items = skipping;

@@ -6,7 +6,7 @@ import { memoryOf } from "../../analysis/layout.js";
 import { analysePointers } from "../../analysis/points-to.js";
 import { toWords } from "../../ir/bits.js";
 import { addressOf, u32 } from "../../ir/builder.js";
-import type { Atomic, Func, Instr, Load, Local, Store, Value, Variable } from "../../ir/nodes.js";
+import type { Atomic, Body, Func, Instr, Load, Local, Store, Value, Variable } from "../../ir/nodes.js";
 import { Rewriter } from "../../ir/rewrite.js";
 import { accessBytes, U32 } from "../../ir/types.js";
 import { isAccess, walk } from "../../ir/walk.js";
@@ -15,7 +15,7 @@ import type { Compilation } from "../pass.js";
 import { after, disguised, usedValues } from "./dependencies.js";
 
 const isFence = (instr: Instr): boolean => instr.op === "barrier" && !!instr.ordersOnly;
-const isSignal = (instr: Instr): boolean => isAccess(instr) && (instr.op === "atomic" || !!instr.volatile);
+const isAtomicOrVolatile = (instr: Instr): boolean => isAccess(instr) && (instr.op === "atomic" || !!instr.volatile);
 
 interface Plan {
   /** The accesses that must come after the fences before them. */
@@ -29,8 +29,8 @@ export function orderAccesses(func: Func, { launch }: Compilation): Func {
 }
 
 /**
- * Only a _channel_ can carry data between work-items: a buffer that is written before a fence, and read after an atomic
- * or a volatile access. Other buffers are left as they are.
+ * Only a _channel_ can carry data between work-items: a buffer that is written before a fence, and read after a _signal_,
+ * which is an atomic or volatile access to global memory. Other buffers are left as they are.
  */
 function planOrder({ body }: Func, launch: LaunchShape): Plan {
   const rootsOf = analysePointers(body);
@@ -38,32 +38,38 @@ function planOrder({ body }: Func, launch: LaunchShape): Plan {
     [...(isAccess(instr) ? rootsOf(instr.args[0]) : [])].flatMap((root) =>
       root?.space === "global" ? memoryOf(root, launch) : [],
     );
-  const all: Instr[] = [];
-  /** All of a loop happens at one time, since any part of it may follow any other. */
-  const times = new Map<Instr, number>();
-  walk(body, (instr) => {
-    all.push(instr);
-    if (times.has(instr)) return;
-    if (instr.op === "loop") walk(instr.body, (inner) => times.set(inner, all.length));
-    times.set(instr, all.length);
-  });
+  const times = timesOf(body);
+  const all = [...times.keys()];
   const timeOf = (instr: Instr | undefined): number => times.get(instr as Instr) ?? Number.POSITIVE_INFINITY;
-  const lastFence = timeOf(all.findLast(isFence));
-  const firstSignal = timeOf(all.find((instr) => isSignal(instr) && memoriesOf(instr).length));
+  const isSignal = (instr: Instr): boolean => isAtomicOrVolatile(instr) && memoriesOf(instr).length > 0;
+  const [firstSignal, lastFence] = [all.find(isSignal), all.findLast(isFence)].map(timeOf);
   const early = all.filter((instr) => timeOf(instr) <= lastFence);
 
   const used = usedValues(body);
   const read = new Set(all.filter((instr) => used.has(instr) && timeOf(instr) >= firstSignal).flatMap(memoriesOf));
   const written = early.filter((instr) => instr.op !== "load").flatMap(memoriesOf);
   const channels = new Set(written.filter((memory) => read.has(memory)));
+  if (!channels.size) return { gated: new Set(), awaited: new Set() };
+
   const isOnChannel = (instr: Instr): boolean => memoriesOf(instr).some((memory) => channels.has(memory));
-  const gated = all.filter(
-    (instr) => channels.size && (isOnChannel(instr) || (isSignal(instr) && memoriesOf(instr).length)),
-  );
-  const awaited = early.filter(
-    (instr) => channels.size && (isOnChannel(instr) || instr.op === "barrier" || (isSignal(instr) && used.has(instr))),
-  );
-  return { gated: new Set(gated), awaited: new Set(awaited) };
+  const mustEnd = (instr: Instr): boolean =>
+    isOnChannel(instr) || instr.op === "barrier" || (isSignal(instr) && used.has(instr));
+  return {
+    gated: new Set(all.filter((instr) => isOnChannel(instr) || isSignal(instr))),
+    awaited: new Set(early.filter(mustEnd)),
+  };
+}
+
+/** Every instruction in order, with its time. All of a loop is at one time, since any part of it may follow any other. */
+function timesOf(body: Body): Map<Instr, number> {
+  const times = new Map<Instr, number>();
+  walk(body, (instr) => {
+    if (times.has(instr)) return;
+    const now = times.size;
+    if (instr.op === "loop") walk([instr], (inner) => times.set(inner, now));
+    else times.set(instr, now);
+  });
+  return times;
 }
 
 class Ordering extends Rewriter {

@@ -27,7 +27,8 @@ interface Stretch {
   items: Span;
 }
 
-export interface Footprint {
+/** Where one access goes, for each work-item that runs it. */
+export interface Reach {
   readonly stretches: readonly Stretch[];
   /** The access covers `size` bytes from `field` past a multiple of `stride`, which tells a struct's members apart. */
   readonly stride: number;
@@ -43,7 +44,7 @@ const COMPUTED = new Set<Value["op"]>(["add", "sub", "mul", "div", "rem", "and",
 const DEEPEST = 64;
 const DEEPEST_SUM = 8;
 
-export class Footprints {
+export class ItemTracer {
   readonly all: Items;
   private readonly values = new Map<Value, PerItem>();
   private readonly integers: Integers;
@@ -67,7 +68,7 @@ export class Footprints {
     return args.reduce((left, arg) => this.where(left, arg, truth, depth + 1), items);
   }
 
-  of(access: Load | Store, items: Items): Footprint {
+  reachOf(access: Load | Store, items: Items): Reach {
     const [pointer] = access.args;
     const size = accessBytes(accessedType(access));
     const spanOf = this.spansOf(pointer, 0);
@@ -88,14 +89,14 @@ export class Footprints {
     const terms = depth < DEEPEST_SUM && termsOf(value);
     if (!terms) {
       const { min, max } = this.integers.factOf(value);
-      return () => (value.type.space ? ANYWHERE : withinReach([min, max]));
+      return () => (value.type.space ? ANYWHERE : unlessFar([min, max]));
     }
     const parts = terms.map(([term, scale]) => ({ spanOf: this.spansOf(term, depth + 1), scale }));
     return (item) =>
       parts.reduce<Span>(
         ([least, greatest], { spanOf, scale }) => {
           const ends = spanOf(item).map((end) => scale && end * scale);
-          return withinReach([least + Math.min(...ends), greatest + Math.max(...ends)]);
+          return unlessFar([least + Math.min(...ends), greatest + Math.max(...ends)]);
         },
         [0, 0],
       );
@@ -125,7 +126,7 @@ export class Footprints {
 }
 
 const lowWord = (x: Scalar): number => Number(BigInt.asIntN(32, BigInt(x)));
-const withinReach = (span: Span): Span => (span.every((end) => Math.abs(end) <= FARTHEST) ? span : ANYWHERE);
+const unlessFar = (span: Span): Span => (span.every((end) => Math.abs(end) <= FARTHEST) ? span : ANYWHERE);
 
 /** A value as a sum of others, each with its scale. */
 function termsOf(value: Value): [Value, number][] | undefined {
@@ -148,7 +149,7 @@ function termsOf(value: Value): [Value, number][] | undefined {
 
 const commonDivisor = (a: number, b: number): number => (b ? commonDivisor(b, a % b) : Math.abs(a));
 
-function fieldOf(pointer: Value): Pick<Footprint, "stride" | "field"> {
+function fieldOf(pointer: Value): Pick<Reach, "stride" | "field"> {
   if (pointer.op !== "offset") return { stride: Number(pointer.op !== "address"), field: 0 };
   const [base, index] = pointer.args;
   const { stride, field } = fieldOf(base);
@@ -157,7 +158,7 @@ function fieldOf(pointer: Value): Pick<Footprint, "stride" | "field"> {
 }
 
 /** Whether two accesses to one variable can only meet within blocks of `width` neighbouring work-items. */
-export function meetWithin(a: Footprint, b: Footprint, width: number): boolean {
+export function meetWithin(a: Reach, b: Reach, width: number): boolean {
   const stride = commonDivisor(a.stride, b.stride);
   const gap = (((b.field - a.field) % stride) + stride) % stride;
   if (gap >= a.size && stride - gap >= b.size) return true;

@@ -19,7 +19,7 @@ const memoryFence: Expander = (site, flags) => {
   return flags;
 };
 
-export const FENCES: Expanders = {
+export const MEMORY_FENCES: Expanders = {
   mem_fence: memoryFence,
   read_mem_fence: memoryFence,
   write_mem_fence: memoryFence,

@@ -58,7 +58,8 @@ export class Engine extends Core {
   scratch(bytes: number): Allocation {
     if (!this.madeScratch?.live || this.madeScratch.size < bytes) {
       this.madeScratch?.free();
-      this.madeScratch = new Allocation(this, bytes);
+      // Powers of two keep growing launches from allocating it again and again.
+      this.madeScratch = new Allocation(this, 2 ** Math.ceil(Math.log2(bytes)));
       // Other kernels have the old one bound.
       this.epoch++;
     }

@@ -63,7 +63,8 @@ export class Binder {
     private readonly programMemory: OwnedMemory,
   ) {}
 
-  resourceFor(binding: Binding): Resource {
+  /** `groups` is the most that one dispatch of the launch has. */
+  resourceFor(binding: Binding, groups = Number.POSITIVE_INFINITY): Resource {
     const { engine, settings } = this;
     switch (binding.kind) {
       case "buffer": {
@@ -83,7 +84,7 @@ export class Binder {
       case "locks":
         return engine.locks;
       case "scratch":
-        return engine.scratch(binding.groupBytes * binding.groups);
+        return engine.scratch(binding.groupBytes * Math.min(binding.groups, groups));
       default:
         return engine.control.state;
     }

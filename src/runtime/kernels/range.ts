@@ -8,6 +8,7 @@ import type { Size } from "../api/memory.js";
 import type { IndirectRange, Range } from "../api/program.js";
 import { BufferView } from "../buffers/buffer.js";
 import { describe, isCount, isList } from "../checks.js";
+import { volumeOf } from "../engine/boxes.js";
 import type { Engine } from "../engine/engine.js";
 import { RANGE } from "../forms.js";
 import { overrides } from "../testing.js";
@@ -115,6 +116,11 @@ export class LaunchRange {
     const grid = +hasOffset | (+ragged << 1) | (part ? 0 : (+folded << 2) | (+coarsenable << 3));
     const control = (sizes ? 1 : 0) | (+gated << 1);
     return workDim | (grid << 2) | (control << 6);
+  }
+
+  /** The most groups in one dispatch, once `fit` has been called. */
+  get mostGroups(): number {
+    return this.sizes ? Number.POSITIVE_INFINITY : volumeOf(this.part?.count ?? this.groups);
   }
 
   private get gated(): boolean {

@@ -41,8 +41,11 @@ class Statements {
   }
 
   list(body: Body): void {
-    for (const instr of body) {
-      this.declare(instr);
+    for (const [at, instr] of body.entries()) {
+      // Nothing may come between a counter's start and its loop, or the two would not make a `for`.
+      const startsLoop = (first: number): boolean => body[first]?.op === "set" && body[first + 1]?.op === "loop";
+      if (!startsLoop(at - 1)) this.declare(instr);
+      if (startsLoop(at)) this.declare(body[at + 1]);
       if (!this.plan.isInlined(instr)) this.statement(instr);
     }
   }

@@ -1,9 +1,10 @@
 // What the built package costs a page in Chromium: its download, and the longest that it holds the main thread.
-// Exits with 1 if a target is missed.
+// It is built by Vite with cleat's plugin, or without if given `--no-plugin`. Exits with 1 if a target is missed.
 
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import { chromium, type Page } from "playwright";
 import { build, preview } from "vite";
@@ -48,7 +49,8 @@ const outDir = join(root, "site");
 const script = `<script type="module">import * as app from ${JSON.stringify(resolve("bench/page-app.ts"))}; window.app = app;</script>`;
 writeFileSync(join(root, "index.html"), script);
 const config = { root, configFile: false, logLevel: "error", build: { outDir } } as const;
-await build({ ...config, resolve: { alias: { cleat: resolve("dist/index.js") } } });
+const { default: cleat }: typeof import("../src/tools/vite.js") = await import(pathToFileURL("dist/vite.js").href);
+await build({ ...config, plugins: process.argv[2] === "--no-plugin" ? [] : [cleat()], resolve: { alias: { cleat: resolve("dist/index.js") } } });
 const server = await preview({ ...config, preview: { host: "127.0.0.1", port: 0 } });
 const browser = await chromium.launch(launchOptions());
 

@@ -4,6 +4,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { normalizePath, type Plugin } from "vite";
 import { BuildError } from "../compiler/errors.js";
 import { checkPluginOptions, compileModule, type PluginOptions, SOURCE_FILE } from "./modules.js";
+import { BUILT_MODULE, shareWorkers } from "./vite-workers.js";
 
 export type { PluginOptions };
 
@@ -20,8 +21,9 @@ export default function cleat(given?: PluginOptions): Plugin {
       handler: (id) => (existsSync(id) ? readFileSync(id, "utf8") : undefined),
     },
     transform: {
-      filter: { id: SOURCE_FILE },
+      filter: { id: [SOURCE_FILE, BUILT_MODULE] },
       handler(source, id) {
+        if (BUILT_MODULE.test(id)) return shareWorkers(this, source, id);
         const paths = new Set([id]);
         const onLookup = (path: string, found: boolean): void => {
           paths.add(normalizePath(path));

@@ -63,8 +63,17 @@ const VITE = {
   "vite.config.js": `import cleat from "cleat/vite"; export default { plugins: [cleat(${OPTIONS})] };`,
 };
 
-test("a Vite build, under a strict policy", async () => {
+test("a Vite build, under a strict policy, whose workers share the page's files", async () => {
   const root = project("vite-build", VITE);
+  await run(root, "npx", "--no", "vite", "build", "--base", "./");
+  const folder = join(root, "dist");
+  const { line, scripts } = await visit(await openPage(), await serve(folder, STRICT), folder);
+  expect(line).toBe(IN_WORKERS);
+  expect(scripts().filter((script) => script.includes("bind-arguments"))).toHaveLength(1);
+});
+
+test("a Vite build with no plugin, under a strict policy", async () => {
+  const root = writeFiles(join(app, "vite-plain"), { "index.html": VITE["index.html"], "main.js": unbundled("cleat") });
   await run(root, "npx", "--no", "vite", "build");
   expect(await lineOf(join(root, "dist"), STRICT)).toBe(IN_WORKERS);
 });

@@ -50,7 +50,11 @@ const script = `<script type="module">import * as app from ${JSON.stringify(reso
 writeFileSync(join(root, "index.html"), script);
 const config = { root, configFile: false, logLevel: "error", build: { outDir } } as const;
 const { default: cleat }: typeof import("../src/tools/vite.js") = await import(pathToFileURL("dist/vite.js").href);
-await build({ ...config, plugins: process.argv[2] === "--no-plugin" ? [] : [cleat()], resolve: { alias: { cleat: resolve("dist/index.js") } } });
+await build({
+  ...config,
+  plugins: process.argv[2] === "--no-plugin" ? [] : [cleat()],
+  resolve: { alias: { cleat: resolve("dist/index.js") } },
+});
 const server = await preview({ ...config, preview: { host: "127.0.0.1", port: 0 } });
 const browser = await chromium.launch(launchOptions());
 

@@ -19,12 +19,17 @@ export interface CompileSettings {
   readonly headers?: Record<string, string>;
   /** Names the source in diagnostics, and is where a relative `#include` starts. */
   readonly fileName?: string;
+  /** What the error for a missing header tells the user to do. */
+  readonly headerAdvice?: string;
   /** Asked for each path that `headers` lacks. Returns undefined if there is no such file. */
   readHeader?(path: string): string | undefined;
 }
 
+const SETTINGS = { ...COMPILE, keys: [...COMPILE.keys, "headerAdvice"] };
+
 const checked = (call: string, source: string, given: CompileSettings | undefined) => ({
-  ...checkBuild(call, source, checkSettings(given, `${call}: the settings`, COMPILE)),
+  ...checkBuild(call, source, checkSettings(given, `${call}: the settings`, SETTINGS)),
+  headerAdvice: given?.headerAdvice,
   suppliedHeaders: SUPPLIED_HEADERS,
 });
 

@@ -10,6 +10,7 @@ import { loadedCode, loadedLibrary } from "../../src/compiler/parts/loaded.js";
 import { needsOf } from "../../src/compiler/parts/needs.js";
 import { compileShader } from "../../src/compiler/shader.js";
 import { CORE_TARGET, withChanges } from "../../src/compiler/target.js";
+import { forgetParts } from "../support/parts.js";
 
 const call = (name: string, args: string, type: string) =>
   `kernel void k(global ${type}* x, global int* n, global uchar* out) {
@@ -32,7 +33,7 @@ const targets = new Map();
 
 /** Compiles with no part but those that are loaded for this source, and gives their names. */
 async function partsOf(source: string, options = "") {
-  for (const loaded of [loadedCode, loadedLibrary]) for (const part in loaded) delete loaded[part];
+  forgetParts();
   const program = compileProgram(source, { options });
   await loadPartsFor(needsOf(program), CORE_TARGET, program.options);
   const parts = Object.keys({ ...loadedCode, ...loadedLibrary });

@@ -96,14 +96,15 @@ export class CompiledKernel extends KernelBase {
     const { bound, resources, shader } = variant;
     const shared = this.packing && this.engine.mover.scratch(this.packing.byteLength);
     if (this.packing && shared) this.detours.push(this.packing.detourThrough(shared));
+    this.range.fit(shader.itemsPerInvocation, variant.shape.localSize, variant.shape.folded);
     for (let i = 0; i < bound.length; i++) {
-      resources[i] = shared && this.isPacked(bound[i]) ? shared : this.binder.resourceFor(bound[i]);
+      resources[i] =
+        shared && this.isPacked(bound[i]) ? shared : this.binder.resourceFor(bound[i], this.range.mostGroups);
     }
     this.group = variant.pipeline.bindGroup(resources);
     this.logs = shader.records.length > 0;
     this.gated = variant.readsRange;
     this.values.words[LOG_TAG] = variant.logTag;
-    this.range.fit(shader.itemsPerInvocation, variant.shape.localSize, variant.shape.folded);
   }
 
   private lookUp(): Variant {

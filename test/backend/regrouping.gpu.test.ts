@@ -112,3 +112,29 @@ describe.each([
     expect(seen).toEqual(filled(Int32Array, 128, (i) => (stores(i) ? i + 1 : 0)));
   });
 });
+
+describe.each([
+  ["uchar", 3, Uint8Array],
+  ["uchar", 7, Uint8Array],
+  ["short", 3, Int16Array],
+])("runs of %s values, %i long, that straddle words", (type, length, Type) => {
+  test.each([
+    ["side by side", `${length} * i + skip`, (i) => length * i + 1],
+    ["with gaps", `${length} * i + skip * (i / 5)`, (i) => length * i + Math.floor(i / 5)],
+  ])("%s", async (_, start, startOf) => {
+    const source = `kernel void k(global ${type}* x, int skip) {
+      int i = get_group_id(0) * get_local_size(0) + get_local_id(0);
+      if (i % 11 != 9) for (int j = 0; j < ${length}; j++) x[${start} + j] = 8 * i + j;
+    }`;
+    expect(shaderFor(source, { hot: true }, { capabilities: { subgroups: true } }).code).toContain("subgroupShuffleUp");
+    const [x] = await runKernel(source, [new Type(512).fill(200), 1], { global: 64, local: 32 });
+    const expected = new Type(512).fill(200);
+    for (let i = 0; i < 64; i++)
+      if (i % 11 !== 9)
+        expected.set(
+          filled(Type, length, (j) => 8 * i + j),
+          startOf(i),
+        );
+    expect(x).toEqual(expected);
+  });
+});

@@ -113,3 +113,11 @@ test("coarsen runs four work-items in step", () =>
     before: "load in, store out",
     after: "load in, load in, load in, load in, store out, store out, store out, store out",
   }));
+
+test("take-turns runs work-items one after another, over one private array", () =>
+  expect(
+    around("take-turns", kernelOf("int a[64]; a[i] = n; out[i] = a[n];"), { hot: true, coarsenable: true }),
+  ).toEqual({
+    before: "store a, load a, store out",
+    after: "loop { if { store a, load a, store out } }",
+  }));

@@ -15,6 +15,7 @@ export const ITEMS = 4;
 /** A kernel that computes more than this, or that moves 16 bytes at a time, keeps the GPU busy as it is. */
 const MOST_COST = 160;
 const MOST_COST_WITH_NARROW_STORES = { first: 600, hot: 1000 };
+const FEWEST_SHARED_BYTES = 128;
 
 const isReturn = (instr: Instr): boolean => instr.op === "return";
 const isNarrowStore = (instr: Instr): boolean => instr.op === "store" && isNarrow(instr);
@@ -60,19 +61,9 @@ export function coarsen(func: Func, launch: LaunchShape): Func | undefined {
 
   const b = new Builder();
   const body = b.collect(() => {
-    const width = launch.localSize[0];
-    // Neighbours in one invocation make whole words of bytes. Wider accesses do better a group apart.
-    const spacing = adjacent ? 1 : width;
-    const first = adjacent
-      ? b.binary("mul", b.workItem("globalId", 0), ITEMS)
-      : b.binary("add", b.binary("mul", b.workItem("groupId", 0), ITEMS * width), b.workItem("localId", 0));
-    const idOf = (item: Value | number): Value =>
-      b.binary("add", first, typeof item === "number" ? item * spacing : b.binary("mul", item, spacing));
-    const isWhole = launch.globalSize !== undefined && launch.globalSize[0] % (ITEMS * width) === 0;
-    const isInRange = (id: Value): Value => (isWhole ? TRUE : b.compare("lt", id, b.workItem("globalSize", 0)));
+    const items = numberItems(b, launch, adjacent);
+    const { idOf, isInRange, isWhole } = items;
     const mayPart = steps.some((step) => "guard" in step) || !(adjacent || isWhole);
-
-    b.if(b.any([b.not(isInRange(first)), isPastRange(b, launch, 1)]), () => b.return());
     b.block("together", (apart) => {
       if (!adjacent) b.if(b.not(isInRange(idOf(ITEMS - 1))), () => b.break(apart));
       runTogether(
@@ -83,15 +74,54 @@ export function coarsen(func: Func, launch: LaunchShape): Func | undefined {
       );
       if (mayPart) b.return();
     });
-    if (!mayPart) return;
-    const runAlone = (item: Value): void =>
-      b.block("item", (next) => {
-        b.if(b.not(isInRange(idOf(item))), () => b.break(next));
-        new Item(idOf(item), next).emitInto(b, func.body);
-      });
-    b.repeat(ITEMS, runAlone, 1);
+    if (mayPart) runOneByOne(b, func.body, items);
   });
   return { ...func, body };
+}
+
+/**
+ * WGSL clears a private array for each invocation, though C does not ask for that. Work-items that take turns in one
+ * invocation share the array, and so its clearing. Gives `undefined` for a kernel that has no large one.
+ */
+export function takeTurns(func: Func, launch: LaunchShape): Func | undefined {
+  const isLargeArray = (value: Value): boolean =>
+    value.op === "address" && value.type.space === "private" && value.variable.size >= FEWEST_SHARED_BYTES;
+  if (!contains(func.body, ({ args }) => args.some(isLargeArray))) return undefined;
+  const b = new Builder();
+  return { ...func, body: b.collect(() => runOneByOne(b, func.body, numberItems(b, launch, false))) };
+}
+
+/** The work-items of one invocation. */
+interface Items {
+  idOf(item: Value | number): Value;
+  isInRange(id: Value): Value;
+  /** Whether every invocation has all of its work-items. */
+  readonly isWhole: boolean;
+}
+
+/** An invocation that has no work-item returns. */
+function numberItems(b: Builder, launch: LaunchShape, adjacent: boolean): Items {
+  const width = launch.localSize[0];
+  // Neighbours in one invocation make whole words of bytes. Wider accesses do better a group apart.
+  const spacing = adjacent ? 1 : width;
+  const first = adjacent
+    ? b.binary("mul", b.workItem("globalId", 0), ITEMS)
+    : b.binary("add", b.binary("mul", b.workItem("groupId", 0), ITEMS * width), b.workItem("localId", 0));
+  const idOf = (item: Value | number): Value =>
+    b.binary("add", first, typeof item === "number" ? item * spacing : b.binary("mul", item, spacing));
+  const isWhole = launch.globalSize !== undefined && launch.globalSize[0] % (ITEMS * width) === 0;
+  const isInRange = (id: Value): Value => (isWhole ? TRUE : b.compare("lt", id, b.workItem("globalSize", 0)));
+  b.if(b.any([b.not(isInRange(first)), isPastRange(b, launch, 1)]), () => b.return());
+  return { idOf, isInRange, isWhole };
+}
+
+function runOneByOne(b: Builder, body: Body, { idOf, isInRange }: Items): void {
+  const runAlone = (item: Value): void =>
+    b.block("item", (next) => {
+      b.if(b.not(isInRange(idOf(item))), () => b.break(next));
+      new Item(idOf(item), next).emitInto(b, body);
+    });
+  b.repeat(ITEMS, runAlone, 1);
 }
 
 function movesMuch(body: Body): boolean {

@@ -10,7 +10,7 @@ import { optimise } from "../optimise/index.js";
 import { promotePlaces } from "../optimise/promote-places.js";
 import { propagateRanges } from "../optimise/ranges.js";
 import type { Compilation, Pass, Settings } from "../pass.js";
-import { coarsen, ITEMS } from "./coarsen.js";
+import { coarsen, ITEMS, takeTurns } from "./coarsen.js";
 import { combineAccesses } from "./combine.js";
 import { countTripsByOne, unrollByRanges } from "./counted-loops.js";
 import { unrollPartly } from "./partial-unroll.js";
@@ -82,7 +82,7 @@ export const BEFORE_FENCES: readonly Pass[] = [
 
 /** Makes it faster, while its pointers and types are still those of the source. */
 export const TUNE: readonly Pass[] = [
-  // At most one of these two regroups the work-items.
+  // At most one of these three regroups the work-items.
   {
     name: "stage-stores",
     scope: "lone kernel",
@@ -107,6 +107,19 @@ export const TUNE: readonly Pass[] = [
       const coarsened = coarsen(func, launch);
       if (coarsened) findings.grouping = { items: ITEMS, testsRange: true };
       return coarsened;
+    },
+  },
+  {
+    name: "take-turns",
+    scope: "lone kernel",
+    needs: ["no images"],
+    optional: true,
+    thenOptimise: true,
+    applies: (compilation) => compilation.target.hot && mayRegroup(compilation),
+    run(func, { launch, findings }) {
+      const serial = takeTurns(func, launch);
+      if (serial) findings.grouping = { items: ITEMS, testsRange: true };
+      return serial;
     },
   },
   {

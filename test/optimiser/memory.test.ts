@@ -33,7 +33,7 @@ describe("hoist", () => {
 
   test("moves a division", () =>
     expect(around("hoist", inLoop("out[j] = i / n;"), { shown: /^div|^store/ }).after).toBe(
-      "div:i32, loop { store out }",
+      "div:u32, loop { store out }",
     ));
 
   test("stops at an alias", () => expectUnchanged("hoist", source, ALIASED));

@@ -105,6 +105,9 @@ export interface FunctionType {
   readonly kind: "function";
   readonly result: CType;
   readonly params: readonly CType[];
+  /** Which of them, and whether the result, are written as a `size_t` of 32 bits. */
+  readonly sizeParams: readonly boolean[];
+  readonly sizeResult: boolean;
 }
 
 export type CType = NumericType | PointerType | ArrayType | RecordType | ImageType | OpaqueType | FunctionType;

@@ -26,6 +26,7 @@ import { constantOf, isNull } from "./constants.js";
 import { convert, isWeak, settle } from "./conversions.js";
 import { printf } from "./printf.js";
 import { givesSize } from "./size-type.js";
+import { checkPassedSize } from "./size-warnings.js";
 import { callNeedsDouble, isExactFloat, preciseOf, withPrecise } from "./unsuffixed.js";
 
 /** The casts whose result has room for more of an unsuffixed literal than a `float` holds. */
@@ -108,6 +109,9 @@ function callFunction(unit: Unit, at: Token, callee: CFunction, given: readonly 
   }
   if (unit.function && !unit.unevaluated) entry(unit.function.definition.calls, callee, () => at);
   const args = given.map((arg, i) => assignable(unit, arg, params[i], "passing"));
+  for (const arg of args.filter((_, i) => callee.type.sizeParams[i])) {
+    checkPassedSize(unit, `this argument of '${callee.name}'`, arg);
+  }
   return { kind: "call", type: result, at, callee, args };
 }
 

@@ -5,7 +5,7 @@ import type { BinaryOp } from "../../ir/nodes.js";
 import { quoted } from "../rejection.js";
 import type { Token } from "../token.js";
 import type { CObject, Expr, Growth } from "../tree.js";
-import { type CType, innermost, memberSearch } from "../types.js";
+import { type CType, innermost, isInteger, memberSearch, sizeOf } from "../types.js";
 import type { Unit } from "../unit.js";
 import { objectOf } from "./conversions.js";
 import { hasLargeFactor, numberOf } from "./size-type.js";
@@ -37,6 +37,7 @@ const greatest = (...all: (Growth | undefined)[]): Growth | undefined =>
 function mixesBits(factor: Expr): boolean {
   const value = withoutConversions(factor);
   if (value.kind === "constant") return numberOf(value) > MIXING_FACTOR && numberOf(value) % 2 === 1;
+  if (value.kind === "call") return NAME_OF_NOISE.test(value.callee.name);
   return NAME_OF_NOISE.test(value.kind === "member" ? value.member.name : (objectOf(value)?.name ?? ""));
 }
 
@@ -87,16 +88,29 @@ function feedsBack(object: CObject, expr: Expr, depth = SEARCHED_DEPTH): boolean
   return feedsBack(object, left, depth - 1) || feedsBack(object, right, depth - 1);
 }
 
-/** Warns if the value stored in a `size_t` variable is a hash that has lost its high bits. */
-export function checkStoredSize({ reporter }: Unit, object: CObject, stored: Expr, at: Token): void {
+/** Whether a value that has become a `size_t` is a hash that has lost its high bits. */
+function isCutHash(value: Expr): boolean {
+  if (value.kind !== "convert" || value.growth) return growthOf(value) === "hash";
+  const { left } = value;
+  return hasLargeFactor(left, SEARCHED_DEPTH) || (isInteger(left.type) && sizeOf(left.type) === 8 && mixesBits(left));
+}
+
+/** Checks a value that is passed or returned as a `size_t`. `what` names its destination. */
+export function checkPassedSize(unit: Unit, what: string, value: Expr): void {
+  if (isCutHash(value)) warnOfOverflow(unit, what, value.at);
+}
+
+export function checkStoredSize(unit: Unit, object: CObject, stored: Expr, at: Token): void {
   if (!object.sizeType) return;
-  const wasWide = stored.kind === "convert" && hasLargeFactor(stored.left, SEARCHED_DEPTH);
-  const isHash = wasWide || growthOf(stored) === "hash" || feedsBack(object, stored);
+  const isHash = isCutHash(stored) || feedsBack(object, stored);
   // The one warning here serves for all later uses of the variable.
   object.growth = isHash ? undefined : greatest(object.growth, growthOf(stored));
-  if (!isHash) return;
+  if (isHash) warnOfOverflow(unit, `'${object.name}'`, at);
+}
+
+function warnOfOverflow({ reporter }: Unit, what: string, at: Token): void {
   const remedy = `declare it 'ulong' for the result of a 64-bit driver or 'uint' if it is meant to wrap, ${REMEDY}`;
-  reporter.advise(at, `'size_t' has 32 bits here, so '${object.name}' can overflow; ${remedy}`);
+  reporter.advise(at, `'size_t' has 32 bits here, so ${what} can overflow; ${remedy}`);
 }
 
 const holdsAddressSized = memberSearch(

@@ -149,12 +149,13 @@ function functionOf(unit: Unit, result: Writable<Declarator>): Derivation {
   const params = unit.is(")") ? [] : unit.scoped(() => parameterList(unit), scope);
   unit.expect(")", at);
   result.prototype ??= { params, scope };
-  return ({ type, space }) => {
+  return ({ type, space, sizeType }) => {
     if (type.kind === "array" || type.kind === "function" || type.kind === "image") {
       reject(at, `function cannot return ${quoted(type)}`);
     }
     if (space && space !== "private") reject(at, "return value cannot be qualified with address space");
-    return { type: { kind: "function", result: type, params: params.map((param) => param.type) } };
+    const sizes = { sizeParams: params.map((param) => !!param.sizeType), sizeResult: !!sizeType };
+    return { type: { kind: "function", result: type, params: params.map((param) => param.type), ...sizes } };
   };
 }
 

@@ -4,6 +4,7 @@ import { assignable } from "../check/casts.js";
 import { constantOf } from "../check/constants.js";
 import { conditionOf, convert, promoted, rvalue, settle } from "../check/conversions.js";
 import { checkLoopCondition } from "../check/endless-loops.js";
+import { checkPassedSize } from "../check/size-warnings.js";
 import { canComplete } from "../flow.js";
 import { quoted, reject } from "../rejection.js";
 import type { Token } from "../token.js";
@@ -259,6 +260,8 @@ class StatementReader {
       return { kind: "return", at, value };
     }
     if (!value) reject(at, `non-void function '${name}' should return a value`);
-    return { kind: "return", at, value: assignable(unit, value, type.result, "returning") };
+    const result = assignable(unit, value, type.result, "returning");
+    if (type.sizeResult) checkPassedSize(unit, `the result of '${name}'`, result);
+    return { kind: "return", at, value: result };
   }
 }

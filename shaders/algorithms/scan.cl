@@ -79,12 +79,12 @@ __kernel void scan_tiles(volatile __global uint* board, uint emits, DECLARE_OUTP
   do {
     if (item == 0) first_late = NO_TILE;
     Subtotal total = scan_tile(tile, running, quads, scratch ARGUMENTS);
-    if (item == 0 && !ends_block(tile)) post(board, tile, total);
+    if (item == 0 && !ends_block(tile)) post_total(board, tile, total);
     if (!emits && !ends_block(own)) return;
     carry = join_earlier_tiles(board, tile, polls, &first_late, board_scratch);
     polls = 1;
     uint late = first_late;
-    if (item == 0 && ends_block(tile) && late == NO_TILE) post(board, tile, apply_operator(carry, total));
+    if (item == 0 && ends_block(tile) && late == NO_TILE) post_total(board, tile, apply_operator(carry, total));
     done = late == NO_TILE && tile == own;
     tile = min(late, own);
     barrier(CLK_LOCAL_MEM_FENCE);

@@ -7,29 +7,31 @@
 // the value. Posts are POST_PITCH words apart, since a store slows the groups that are polling its neighbours.
 
 #define NO_TILE UINT_MAX
-#define POSTED 0x10000u
+#define POST_FLAG 0x10000u
 #define POST_WORDS (2 * SUBTOTAL_WORDS)
 
 typedef union {
   Subtotal value;
   uint words[SUBTOTAL_WORDS];
-} Post;
+} BoardPost;
 
 bool ends_block(uint tile) { return tile % GROUP_ITEMS == GROUP_ITEMS - 1; }
 
-void post(volatile __global uint* board, uint tile, Subtotal value) {
-  Post post = {.words = {0}};
+void post_total(volatile __global uint* board, uint tile, Subtotal value) {
+  BoardPost post = {.words = {0}};
   post.value = value;
-  for (uint w = 0; w < POST_WORDS; w++) board[tile * POST_PITCH + w] = POSTED | (ushort)(post.words[w / 2] >> 16 * (w % 2));
+  for (uint w = 0; w < POST_WORDS; w++) {
+    board[tile * POST_PITCH + w] = POST_FLAG | (ushort)(post.words[w / 2] >> 16 * (w % 2));
+  }
 }
 
 // Gives false if the post does not come in time.
 bool await_post(volatile __global uint* board, uint tile, uint polls, Subtotal* value) {
-  Post post;
+  BoardPost post;
   uint flags = 0;
 #pragma unroll 1
   for (uint poll = 0; poll < polls && !flags; poll++) {
-    flags = POSTED;
+    flags = POST_FLAG;
     for (uint w = 0; w < POST_WORDS; w += 2) {
       uint low = board[tile * POST_PITCH + w], high = board[tile * POST_PITCH + w + 1];
       post.words[w / 2] = (low & 0xffff) | high << 16;

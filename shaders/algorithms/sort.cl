@@ -82,10 +82,8 @@ __kernel void sum_rows(__global uint* table, uint level_start, uint segment_rows
   uint skipped = get_group_id(0) % rows_above(segment_rows) * MOST_ROWS;
   uint first = level_start + segment * segment_rows + skipped, rows = segment_rows - skipped;
   uint counts[MOST_ROWS], sum = 0;
-#pragma unroll
-  for (uint row = 0; row < MOST_ROWS; row++) counts[row] = table[row_place(first + min(row, rows - 1))];
-#pragma unroll
-  for (uint row = 0; row < MOST_ROWS; row++) {
+  SORT_UNROLL for (uint row = 0; row < MOST_ROWS; row++) counts[row] = table[row_place(first + min(row, rows - 1))];
+  SORT_UNROLL for (uint row = 0; row < MOST_ROWS; row++) {
     if (row < rows) table[row_place(first + row)] = sum;
     sum += row < rows ? counts[row] : 0;
   }
@@ -98,8 +96,7 @@ uint2 tally_digit(__global const uint* table, SortTile tile, uint segment_tiles)
   uint segments = get_num_groups(0) / segment_tiles;
   uint level_start = 0, rows = segment_tiles, own_row = tile.index;
   uint2 tally = 0;
-#pragma unroll
-  for (uint level = 0; level < MOST_SUMMED_LEVELS; level++) {
+  SORT_UNROLL for (uint level = 0; level < MOST_SUMMED_LEVELS; level++) {
     uint keys = table[row_place(level_start + tile.segment * rows + own_row)];
     bool summed = rows > MOST_ROWS;
     tally.x += summed ? keys : 0;
@@ -109,8 +106,7 @@ uint2 tally_digit(__global const uint* table, SortTile tile, uint segment_tiles)
   }
 #pragma unroll 1
   for (uint first = 0; first < rows; first += ROWS_AT_ONCE) {
-#pragma unroll
-    for (uint k = 0; k < ROWS_AT_ONCE; k++) {
+    SORT_UNROLL for (uint k = 0; k < ROWS_AT_ONCE; k++) {
       uint row = first + k, keys = table[row_place(level_start + tile.segment * rows + min(row, rows - 1))];
       tally += (uint2)(row < own_row ? keys : 0, row < rows ? keys : 0);
     }

@@ -1,12 +1,19 @@
-// A stable sort of one tile's entries, in local memory. An entry has a key's digit in its high half, and the key's place
-// in the tile in its low half.
+// A stable sort of one tile's entries, in local memory. An entry has a key's digit in its high half, and the key's
+// place in the tile in its low half.
 //
 // Each crew of CREW_ITEMS items takes a run of the tile, and ranks it with an atomic counter for each digit. The ranks
 // are stable if the crew runs in step and its atomics take effect in the order of its items. Many GPUs do that and none
 // promises it, so the result is checked, and the tile is sorted again by repeated splits if the check fails. A device
 // on which it would always fail gets a single crew, which only counts.
 
-#define FOR_EACH_KEY(k) _Pragma("unroll") for (uint k = 0; k < KEYS_PER_ITEM; k++)
+// A software adapter builds loops much sooner than their copies.
+#ifdef KEEPS_LOOPS
+#define SORT_UNROLL _Pragma("unroll 1")
+#else
+#define SORT_UNROLL _Pragma("unroll")
+#endif
+
+#define FOR_EACH_KEY(k) SORT_UNROLL for (uint k = 0; k < KEYS_PER_ITEM; k++)
 #define CREWS (GROUP_ITEMS / CREW_ITEMS)
 
 typedef uint2 Subtotal;
@@ -24,7 +31,10 @@ uint entry_digit(uint entry) { return entry >> 16; }
 uint entry_place(uint entry) { return entry & 0xffff; }
 
 // The places of an item's keys before the sort, and after it.
-uint crew_place(uint k) { return (item_rank() / CREW_ITEMS * KEYS_PER_ITEM + k) * CREW_ITEMS + item_rank() % CREW_ITEMS; }
+uint crew_place(uint k) {
+  return (item_rank() / CREW_ITEMS * KEYS_PER_ITEM + k) * CREW_ITEMS + item_rank() % CREW_ITEMS;
+}
+
 uint row_place(uint k) { return k * GROUP_ITEMS + item_rank(); }
 
 // A stable sort of the tile's entries by the two bits at `shift`. KEYS_PER_ITEM is odd, so that the items' runs start
@@ -54,7 +64,6 @@ void split_in_four(__local uint* entries, uint shift, __local Subtotal* scratch)
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 }
-
 
 // Moves the entries to their places, and says whether that has sorted them.
 bool place_entries(TileMemory memory, uint* own, const uint* places) {

@@ -38,12 +38,13 @@ export interface SortMethod {
 }
 
 function chooseMethod({ info }: Context): SortMethod {
-  const digitBits = 8;
-  // A software adapter runs few items in step, and builds short kernels much sooner.
-  if (info.software) return { digitBits, keysPerItem: 5, crewItems: GROUP_ITEMS };
   const { subGroupSizes, localMemoryBytes } = info.limits;
-  const crewItems = subGroupSizes.some((size) => size < CREW_ITEMS) ? GROUP_ITEMS : CREW_ITEMS;
-  return { digitBits, keysPerItem: localMemoryBytes >= ROOMY_LOCAL_BYTES ? 15 : 11, crewItems };
+  const runsInStep = !info.software && subGroupSizes.every((size) => size >= CREW_ITEMS);
+  return {
+    digitBits: 8,
+    keysPerItem: localMemoryBytes >= ROOMY_LOCAL_BYTES ? 15 : 11,
+    crewItems: runsInStep ? CREW_ITEMS : GROUP_ITEMS,
+  };
 }
 
 export class RadixSort extends Algorithm implements Sort {
@@ -138,6 +139,7 @@ export async function buildSort(
   const valuesAreWords = SCALARS.get(resolved)?.bytes === 4;
   const macros = {
     MOST_ROWS,
+    KEEPS_LOOPS: context.info.software,
     DIGIT_BITS: method.digitBits,
     KEYS_PER_ITEM: method.keysPerItem,
     CREW_ITEMS: method.crewItems,

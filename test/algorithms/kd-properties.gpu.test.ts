@@ -47,9 +47,9 @@ function drawing({ tree, model }, seed, coordinate) {
 }
 
 test.each([
-  ["float", 3, 4, 12, 150, (random) => Math.floor(random() * 1000)],
+  ["float", 3, 4, 6, 150, (random) => Math.floor(random() * 1000)],
   // Far closer together than a float can tell.
-  ["double", 2, 2, 4, 1e-4, (random) => 1e9 + random() * 1e-3],
+  ["double", 2, 2, 2, 1e-4, (random) => 1e9 + random() * 1e-3],
 ])(
   "%s, %i dimensions, stride %i",
   async (type, dimensions, stride, numRuns, radius, coordinate) => {

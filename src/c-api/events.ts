@@ -24,7 +24,11 @@ function poll(
   const { scheduler } = session.device;
   if (event.sequence > 0) scheduler.timeline.ask(event.sequence);
   if (polled.has(event) && !session.host.obstacleToWaiting()) {
-    return new Promise((resolve) => setTimeout(resolve)).then(respond);
+    const pause = new Promise<void>((resolve) => {
+      setTimeout(resolve);
+      event.onChange(resolve);
+    });
+    return pause.then(respond);
   }
   if (polled.size === 0) queueMicrotask(() => polled.clear());
   polled.add(event);
@@ -97,13 +101,18 @@ export function clSetUserEventStatus(session: Session, handle: number, word: num
   event.setStatus(status);
 }
 
+const isUnset = (object: unknown): object is ApiEvent =>
+  object instanceof ApiEvent && object.isUserEvent && !object.ended;
+
+function abandon(session: Session, event: ApiEvent, reason: string): void {
+  session.report("A user event failed", new Refusal("CL_INVALID_OPERATION", reason), event);
+  event.setStatus(ERRORS.CL_INVALID_OPERATION);
+}
+
 /** Fails every user event that is still unset, so that a call which waits for one returns. */
 export function abandonUserEvents(session: Session): void {
-  const message = "The program is waiting for a user event, and nothing is left to run that could set it.";
-  for (const event of [...session.objects.all()]) {
-    if (!(event instanceof ApiEvent) || !event.isUserEvent || event.ended) continue;
-    session.report("Deadlock", new Refusal("CL_INVALID_OPERATION", message), event);
-    event.setStatus(ERRORS.CL_INVALID_OPERATION);
+  for (const event of [...session.objects.all()].filter(isUnset)) {
+    abandon(session, event, "The program is waiting for a user event, and nothing is left to run that could set it.");
   }
   session.callbacks.runDetached();
 }
@@ -126,6 +135,10 @@ export function clRetainEvent(session: Session, event: number): void {
   session.objects.get(ApiEvent, event).retain();
 }
 
-export function clReleaseEvent(session: Session, event: number): void {
-  session.objects.get(ApiEvent, event).release();
+export function clReleaseEvent(session: Session, handle: number): void {
+  const event = session.objects.get(ApiEvent, handle);
+  if (event.references === 1 && event.awaited && isUnset(event)) {
+    abandon(session, event, "It was released before it was set, so the commands that wait for it cannot run.");
+  }
+  event.release();
 }

@@ -71,6 +71,15 @@ test("a failed user event cancels what waits for it, and nothing else", async ()
   expect(await digits()).toBe(3);
 });
 
+test("releasing a user event that was never set cancels what waits for it, with a message", async () => {
+  const { cl, statusOf, messages, context, append, digits } = await startWithKernel();
+  const gate = await cl("clCreateUserEvent", context);
+  const cancelled = await append(1, gate);
+  await cl("clReleaseEvent", gate);
+  expect([await digits(), await statusOf(cancelled)]).toEqual([0, IN_WAIT_LIST]);
+  expect(messages).toEqual([expect.stringContaining("released before it was set")]);
+});
+
 test("a held launch is checked when it is enqueued", async () => {
   const { cl, status, context, queue, kernel } = await startWithKernel();
   const gate = await cl("clCreateUserEvent", context);

@@ -87,7 +87,6 @@ const start = (): void => {
   cleat.layer = layer;
   Module.cleat = layer.page;
   const dawn = ENVIRONMENT_IS_NODE ? cleatOpenDawn : null;
-  if (dawn) process.on("beforeExit", layer.abandonWaits);
   addOnPreRun(() => {
     addRunDependency("cleat");
     layer.open(Module.cleatContext, dawn ?? undefined).then(() => removeRunDependency("cleat"));

@@ -2,12 +2,13 @@
 
 import { PENDING } from "./protocol.js";
 import type { State } from "./start.js";
-import { define, runtimeHelpers } from "./symbols.js";
+import { define } from "./symbols.js";
 
 declare const ASYNCIFY: 0 | 1 | 2;
 declare const HAS_MAIN: boolean;
 
 declare const ABORT: boolean;
+declare const ENVIRONMENT_IS_NODE: boolean;
 declare const Asyncify: {
   /** Set while the program is suspended. */
   readonly currData: number | null;
@@ -27,6 +28,11 @@ declare const cleatObstacleOnMainThread: () => string | undefined;
 export const resultOrPending = (result: number | Promise<number>): number => {
   if (typeof result === "number") return result;
   cleat.pending = result;
+  if (ENVIRONMENT_IS_NODE) {
+    // Node would otherwise end in silence, and with success, if nothing is left that could end the wait.
+    process.once("beforeExit", cleat.layer.abandonWaits);
+    result.then(() => process.off("beforeExit", cleat.layer.abandonWaits));
+  }
   return cleatPending;
 };
 
@@ -40,14 +46,23 @@ const waitByJspi = (): Promise<number> =>
 /** With neither, the main thread's calls are refused before they start, and nothing is ever pending. */
 const waitNever = (): number => cleatPending;
 
-/** Emscripten takes the first suspension of `main` for its end, and loses the status that it really returns. */
-const keepExitStatus = (): void => {
-  if (!Asyncify.currData || Asyncify.asyncPromiseHandlers) return;
-  Asyncify.asyncPromiseHandlers = {
-    resolve: (status) => callUserCallback(() => exitJS(status, true)),
-    reject: handleException,
+/**
+ * Emscripten takes a suspension for the end of the static constructors, or of `main`. This stands in for its
+ * `callMain`. It starts `main` only after the constructors, and keeps the status that `main` really returns.
+ */
+const afterConstructors =
+  (callMain: (args: unknown) => void) =>
+  (args: unknown): void => {
+    const whenResumed = (resolve: (result: number) => void): void => {
+      Asyncify.asyncPromiseHandlers = { resolve, reject: handleException };
+    };
+    const run = (): void => {
+      callMain(args);
+      if (Asyncify.currData) whenResumed((status) => callUserCallback(() => exitJS(status, true)));
+    };
+    if (Asyncify.currData) whenResumed(run);
+    else run();
   };
-};
 
 const obstacleToWaiting = (): string | undefined => {
   if (cleat.caller === "thread") return undefined;
@@ -64,20 +79,18 @@ const OBSTACLES_ON_MAIN_THREAD = [
 
 export function defineWaiting(): void {
   const asyncify = ASYNCIFY ? ["$Asyncify", "$callUserCallback"] : [];
-  const keepsStatus = ASYNCIFY === 1 && HAS_MAIN;
+  const wrapsMain = ASYNCIFY === 1 && HAS_MAIN;
   define("$cleatPending", PENDING);
   define("$cleatResultOrPending", resultOrPending, { deps: ["$cleat", "$cleatPending"] });
   define("cleat_wait", [waitNever, waitByAsyncify, waitByJspi][ASYNCIFY], {
     sig: "i",
     async: true,
-    deps: [
-      "$cleatResultOrPending",
-      ...asyncify,
-      ...(keepsStatus ? ["$cleatKeepExitStatus", ...runtimeHelpers("addOnPostRun")] : []),
-    ],
-    postset: keepsStatus ? "addOnPostRun(cleatKeepExitStatus)" : "",
+    deps: ["$cleatResultOrPending", ...asyncify, ...(wrapsMain ? ["$cleatAfterConstructors"] : [])],
   });
-  define("$cleatKeepExitStatus", keepExitStatus, { deps: ["$exitJS", "$handleException"] });
+  define("$cleatAfterConstructors", afterConstructors, {
+    deps: ["$exitJS", "$handleException"],
+    postset: 'callMain = cleatAfterConstructors(callMain); cleat.caller = "program"',
+  });
   define("$cleatObstacleOnMainThread", OBSTACLES_ON_MAIN_THREAD[ASYNCIFY], { deps: asyncify });
   define("$cleatObstacleToWaiting", obstacleToWaiting, { deps: ["$cleatObstacleOnMainThread"] });
 }

@@ -53,6 +53,11 @@ export class ApiEvent extends ApiObject {
     return this.callbacks.length > 0;
   }
 
+  /** Whether a command or a call is held up by it. */
+  get awaited(): boolean {
+    return this.listeners.length > 0;
+  }
+
   addCallback(callback: EventCallback): void {
     this.hold();
     this.callbacks.push(callback);

@@ -1,4 +1,5 @@
-// Khronos's C++ bindings, with exceptions: a blocking call inside a catch, and one in a destructor as the stack unwinds.
+// Khronos's C++ bindings, with exceptions. There are blocking calls in a static constructor, in a destructor as the
+// stack unwinds, and inside a catch.
 #define CL_HPP_ENABLE_EXCEPTIONS
 #define CL_HPP_TARGET_OPENCL_VERSION 300
 #include <CL/opencl.hpp>
@@ -12,11 +13,12 @@ struct Finisher {
   }
 };
 
+static cl::Program program("kernel void square(global int *x) { x[get_global_id(0)] *= x[get_global_id(0)]; }", true);
+
 int main() {
   std::vector<int> values(100);
   std::iota(values.begin(), values.end(), 1);
   cl::Buffer buffer(values.begin(), values.end(), false);
-  cl::Program program("kernel void square(global int *x) { x[get_global_id(0)] *= x[get_global_id(0)]; }", true);
   cl::KernelFunctor<cl::Buffer> square(program, "square");
   try {
     Finisher finisher;

@@ -25,7 +25,6 @@ import {
 import { constantOf } from "../../ir/walk.js";
 import type { Linker } from "../specialise/link.js";
 import { onHalfPairs, suitsHalfPairs } from "./half-pairs.js";
-import { fenceExtremes } from "./hazards.js";
 
 const NEAREST_EVEN = constant(I32, 0);
 
@@ -33,6 +32,9 @@ export const lowerSoftFloats = (func: Func, linker: Linker): Func =>
   new SoftFloats(linker, linker.settings.options.exactDivideSqrt && !func.library).run(func);
 
 const isSoft = ({ kind }: Type): boolean => kind === "f64" || kind === "f16";
+
+const hasConstantLane = ({ op, args }: Value): boolean =>
+  op === "const" || (op === "construct" && args.some(hasConstantLane));
 
 /** Dividing by a power of two is multiplying by another. */
 export function exactReciprocal(divisor: Value): number | undefined {
@@ -101,7 +103,7 @@ class SoftFloats extends Retyper {
       case "rem":
         return this.byLane(result, args, (x, y) => {
           if (from === F32) return this.library("__divide_exact", x, y);
-          if (from.kind === "f16") return this.throughFloat(op, x, y, args[0] === args[1]);
+          if (from.kind === "f16") return this.throughFloat(op, [x, y], args);
           return op === "sub"
             ? this.library("__f64_add", x, this.negate(y))
             : this.library(`__${from.kind}_${op}`, x, y);
@@ -135,17 +137,14 @@ class SoftFloats extends Retyper {
   }
 
   /** A float has over twice a half's digits, so rounding through it is exact. */
-  private throughFloat(op: BinaryOp, x: Value, y: Value, sameOperand: boolean): Value {
-    const left = this.operandOf(x);
-    // Drivers take `x - x` for 0 and `x / x` for 1.
-    return this.toHalf(this.binary(op, sameOperand ? this.fence(left) : left, this.operandOf(y)));
-  }
-
-  /** A constant is widened here, so that a zero or an infinity can be seen and fenced. */
-  private operandOf(half: Value): Value {
-    return half.op === "const"
-      ? fenceExtremes(this, constant(F32, halfFromBits(Number(half.value))))
-      : this.fromHalf(half);
+  private throughFloat(op: BinaryOp, lanes: readonly Value[], vectors: readonly Value[]): Value {
+    // Drivers simplify `x - x`, `x / x`, `x * 0` and `x + 0` as if there were no NaN and one zero.
+    const [x, y] = lanes.map((lane, side) => {
+      const value = lane.op === "const" ? constant(F32, halfFromBits(Number(lane.value))) : this.fromHalf(lane);
+      const isRepeated = side === 0 && vectors[0] === vectors[1];
+      return isRepeated || hasConstantLane(vectors[side]) ? this.fence(value) : value;
+    });
+    return this.toHalf(this.binary(op, x, y));
   }
 
   private toHalf(value: Value): Value {

@@ -2,19 +2,17 @@
 
 const SLICE_MS = 10;
 
-export class Slices {
-  private start = performance.now();
+let sliceStart = 0;
 
-  /** Waits for a later task if the present slice is used up. */
-  async pause(): Promise<void> {
-    if (performance.now() - this.start < SLICE_MS) return;
-    await nextTask();
-    this.start = performance.now();
-  }
+/** Waits for a later task, unless the last such wait ended only just now. */
+export async function giveWay(): Promise<void> {
+  if (performance.now() - sliceStart < SLICE_MS) return;
+  await nextTask();
+  sliceStart = performance.now();
 }
 
 /** A timer would be held back for a second or more in a hidden tab. */
-export function nextTask(): Promise<void> {
+function nextTask(): Promise<void> {
   const { port1, port2 } = new MessageChannel();
   return new Promise((resolve) => {
     port1.onmessage = () => {

@@ -24,11 +24,18 @@ for (const [part, { functions }] of Object.entries(table)) {
 const decodedParts = new Map<string, readonly Func[]>();
 const resolved = new WeakSet<Func>();
 
-function functionAt(part: string, index: number): Func {
+const fromHex = (text: string): Uint8Array =>
+  new Uint8Array(text.length / 2).map((_, index) => Number.parseInt(text.slice(2 * index, 2 * index + 2), 16));
+
+/** Decodes it once. Its functions' calls into other parts are not yet resolved. */
+export function decodePart(part: string): readonly Func[] {
   const encoded = loadedLibrary[part];
   if (encoded === undefined) throw new MissingPart(part);
-  const bytes = (): Uint8Array => Uint8Array.from(encoded.match(/../g) ?? [], (pair) => Number.parseInt(pair, 16));
-  const func = entry(decodedParts, part, () => decode(FUNCS, bytes()))[index];
+  return entry(decodedParts, part, () => decode(FUNCS, fromHex(encoded)));
+}
+
+function functionAt(part: string, index: number): Func {
+  const func = decodePart(part)[index];
   resolveCalls(func);
   return func;
 }

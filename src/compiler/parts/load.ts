@@ -3,14 +3,14 @@
 
 import libraryLoaders from "virtual:library/loaders";
 import table from "virtual:library/table";
-import { functionsOfPart } from "../builtins/library.js";
+import { decodePart, functionsOfPart } from "../builtins/library.js";
 import { expandBuiltin } from "../builtins/link.js";
 import { downloaded } from "../download.js";
 import { Builder, parameter } from "../ir/builder.js";
 import type { Body } from "../ir/nodes.js";
 import { type Type, typeNamed } from "../ir/types.js";
 import type { CodeOptions } from "../program.js";
-import { Slices } from "../slices.js";
+import { giveWay } from "../slices.js";
 import type { Target } from "../target.js";
 import { CODE_LOADERS, type CodeParts } from "./code.js";
 import { loadedCode, loadedLibrary, MissingPart } from "./loaded.js";
@@ -28,6 +28,10 @@ export async function loadParts(names: Iterable<string>): Promise<void> {
   const all = new Set(names);
   for (const name of all) for (const needed of table[name].needs) all.add(needed);
   await Promise.all([...all].map(loadPart));
+  for (const name of all) {
+    await giveWay();
+    if (libraryLoaders[name]) decodePart(name);
+  }
 }
 
 function expansionOf({ fn, signature, ...types }: NeededCall, target: Target, options: CodeOptions): Body {
@@ -41,7 +45,6 @@ function expansionOf({ fn, signature, ...types }: NeededCall, target: Target, op
 export async function loadPartsFor(needs: Needs, target: Target, options: CodeOptions): Promise<void> {
   const finder = new NeedsFinder(options, needs);
   if (target.hot) needs.parts.add("hot");
-  const slices = new Slices();
   const met = new Set<string | NeededCall>();
   const meet = (need: string | NeededCall): void => {
     if (typeof need === "string") for (const func of functionsOfPart(need)) finder.addFunc(func);
@@ -53,7 +56,7 @@ export async function loadPartsFor(needs: Needs, target: Target, options: CodeOp
     const unmet = [...needs.parts, ...needs.calls.values()].filter((each) => !met.has(each));
     await loadParts([...needs.parts, ...missing]);
     for (const need of unmet) {
-      await slices.pause();
+      await giveWay();
       try {
         meet(need);
       } catch (error) {

@@ -8,7 +8,7 @@ import { loadParts } from "../../compiler/parts/load.js";
 import { loadedLibrary } from "../../compiler/parts/loaded.js";
 import type { CompiledProgram } from "../../compiler/program.js";
 import { compileShader } from "../../compiler/shader.js";
-import { nextTask } from "../../compiler/slices.js";
+import { giveWay } from "../../compiler/slices.js";
 import type { Target } from "../../compiler/target.js";
 import type { frontJobs, Questions, SourceRequest } from "./front-jobs.js";
 import type { launchJobs } from "./launch-jobs.js";
@@ -51,7 +51,7 @@ export class ProgramCode {
     const shader = await launchWorker.ask("shader", request);
     if (shader) return shader;
     if (shape.hot) await loadParts(["hot"]);
-    await nextTask();
+    await giveWay();
     return this.shader(kernelIndex, shape, target);
   }
 }

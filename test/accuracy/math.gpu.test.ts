@@ -1,7 +1,7 @@
 // Every math function keeps to its limit in ulps and to its special values. `npm run accuracy` takes more samples.
 
 import { describe, expect, test } from "vitest";
-import { tunedContext } from "../emulation/support.js";
+import { tunedContext } from "../emulation/tuned-context.js";
 import { runKernel } from "../support/gpu.js";
 import { DOUBLE, FLOAT, FORMATS, HALF } from "./formats.js";
 import { functionsOf, sweep, sweepLiterals } from "./sweep.js";

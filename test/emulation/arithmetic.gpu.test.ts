@@ -4,8 +4,9 @@ import { describe, expect, test } from "vitest";
 import { QUICK_BUILD_TUNING } from "../../src/compiler/target.js";
 import { DOUBLE } from "../accuracy/formats.js";
 import { combinations } from "../builtins/numbers.js";
+import { evaluate } from "./evaluate.js";
 import { doubles, exactly, mismatches, patterns, rounded } from "./operands.js";
-import { evaluate, tunedContext } from "./support.js";
+import { tunedContext } from "./tuned-context.js";
 
 function fma(a: number, b: number, c: number): number {
   if (!a || !b || !Number.isFinite(a) || !Number.isFinite(b)) return a * b + c;

@@ -2,8 +2,9 @@
 
 import { expect, test } from "vitest";
 import { combinations } from "../builtins/numbers.js";
+import { evaluate } from "./evaluate.js";
 import { mismatches, patterns } from "./operands.js";
-import { evaluate, tunedContext } from "./support.js";
+import { tunedContext } from "./tuned-context.js";
 
 const context = await tunedContext();
 const [a, b] = [1, 2].map((seed) => new Float32Array(patterns(2 ** 15, seed).buffer));

@@ -1,45 +1,24 @@
 // -cleat-double=pairs. On a GPU, these also show that the driver's regrouping of floats does no harm.
 
 import { describe, expect, test } from "vitest";
-import { generator } from "../accuracy/inputs.js";
 import { combinations } from "../builtins/numbers.js";
+import { evaluate } from "./evaluate.js";
 import { mismatches } from "./operands.js";
-import { evaluate, tunedContext } from "./support.js";
+import { PAIR_CASES, worstPairError } from "./pair-errors.js";
+import { tunedContext } from "./tuned-context.js";
 
 const context = await tunedContext();
 const inPairs = (expression: string, columns: Float64Array[], setUp = "") =>
   evaluate("double", expression, columns, { context, options: "-cleat-double=pairs", setUp });
 const columnsOf = (rows: number[][]) => rows[0].map((_, column) => Float64Array.from(rows, (row) => row[column]));
 
-describe("accuracy", () => {
-  const random = generator(7);
-  const draw = () => (random() < 0.5 ? -1 : 1) * (1 + random()) * 2 ** Math.floor(60 * (random() - 0.5) ** 3 * 4);
-  const [a, b, c] = [0, 1, 2].map(() => new Float64Array(2 ** 15).map(draw));
-  const { abs, sqrt, max } = Math;
+test.for(PAIR_CASES)("%s keeps within its limit", async (each) => {
+  expect(await worstPairError(each, 2 ** 14, context)).toBeLessThanOrEqual(each[1]);
+});
 
-  // The error is in parts of 2^48 of the result, or for a sum of its largest term.
-  test.for<[string, number, (a: number, b: number, c: number) => number[]]>([
-    ["a + b", 6, (a, b) => [a + b, a, b]],
-    ["a - b", 6, (a, b) => [a - b, a, b]],
-    ["a * b", 8, (a, b) => [a * b]],
-    ["a / b", 8, (a, b) => [a / b]],
-    ["sqrt(fabs(a))", 6, (a) => [sqrt(abs(a))]],
-    ["rsqrt(fabs(a))", 8, (a) => [1 / sqrt(abs(a))]],
-    ["fma(a, b, c)", 16, (a, b, c) => [a * b + c, a * b, c]],
-    ["(a + b) - a", 12, (a, b) => [b, a]],
-    ["a * c + b * c - (a + b) * c", 32, (a, b, c) => [0, a * c, b * c]],
-    ["a * a - 0.1 * b + a * 3", 24, (a, b) => [a * a - 0.1 * b + a * 3, a * a, 0.1 * b, a * 3]],
-    ["length((double3)(a, b, c))", 12, (a, b, c) => [Math.hypot(a, b, c)]],
-    ["exp(a / (fabs(a) + 1)) * sin(b)", 24, (a, b) => [Math.exp(a / (abs(a) + 1)) * Math.sin(b)]],
-    ["(float)(a * b) - a * b", 2 ** 24, (a, b) => [0, a * b]],
-  ])("%s", async ([expression, limit, reference]) => {
-    const results = await inPairs(expression, [a, b, c]);
-    const worst = results.reduce((worst, result, i) => {
-      const terms = reference(a[i], b[i], c[i]);
-      return max(worst, abs(result - terms[0]) / max(...terms.map(abs)));
-    }, 0);
-    expect(worst * 2 ** 48).toBeLessThanOrEqual(limit);
-  });
+test("a search for the machine's epsilon finds about a double's", async () => {
+  const [epsilon] = await inPairs("a", [Float64Array.of(1)], "while (1.0 + a * 0.5 > 1.0) a *= 0.5;");
+  expect(epsilon).toBe(2 ** -53);
 });
 
 test("a long sum in a loop keeps what a float would lose", async () => {

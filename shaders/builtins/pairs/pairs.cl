@@ -127,9 +127,10 @@ __attribute__((always_inline)) double __pair_fma(double a, double b, double c) {
 
 // Has the sign of a - b, and is NaN if they are unordered. Two pairs can have the same value and different floats.
 float __pair_order(__pair a, __pair b) {
-  bool same = a.x == b.x;
-  float first = same ? 0.0f : __fence(a.x - b.x);
-  return __size(a.x) >= __INFINITY_BITS_F | __size(b.x) >= __INFINITY_BITS_F ? first : first + __fence(a.y - b.y);
+  float first = a.x == b.x ? 0.0f : __fence(a.x - b.x), difference = first + __fence(a.y - b.y);
+  if (__size(a.x) >= __INFINITY_BITS_F | __size(b.x) >= __INFINITY_BITS_F) return first;
+  // A pair can hold 1 + 2^-100. A loop that adds until its sum stops changing must not see that.
+  return fabs(difference) < 0x1p-53f * fabs(a.x) ? 0.0f : difference;
 }
 
 __pair __pair_from_words(float upper, float lower) {

@@ -1,9 +1,5 @@
-// Evaluates an expression on columns of operands, and opens contexts that compile as a real GPU's would.
+// Evaluates an expression on columns of operands.
 
-import { afterAll } from "vitest";
-import { GPU_TUNING } from "../../src/compiler/target.js";
-import { type Context, createContext } from "../../src/index.js";
-import { overrides } from "../../src/runtime/testing.js";
 import { type RunSettings, runKernel } from "../support/gpu.js";
 
 /** The operands are `a`, `b` and `c`. `setUp` is any statements that come before the expression. */
@@ -22,13 +18,4 @@ export async function evaluate<T extends Float32Array | Float64Array | BigInt64A
   }`;
   const copies = operands.map((column) => column.slice() as T);
   return (await runKernel(source, copies, { global: operands[0].length, ...settings }))[0];
-}
-
-/** Real GPUs have quick paths that software adapters lack. Either kind of code runs on both. */
-export async function tunedContext(tuning = GPU_TUNING): Promise<Context> {
-  overrides.target = { tuning };
-  const context = await createContext();
-  overrides.target = undefined;
-  afterAll(() => context.release());
-  return context;
 }

@@ -98,8 +98,9 @@ export class Playground {
     if (draft !== this.draft) return;
     const translation = this.refresh();
     const { project, plan } = this;
-    if (translation instanceof Error)
+    if (translation instanceof Error) {
       return this.runner.refuse(`The source does not build.\n${translation.message.split("\n")[0]}`);
+    }
     if (plan.problems.length > 0) return this.runner.refuse(plan.problems.join("\n"));
     const part = only ? { ...plan, rounds: 1, steps: plan.steps.filter(({ setup }) => setup === only) } : plan;
     await this.runner.run({
@@ -156,9 +157,10 @@ export class Playground {
     try {
       translation = translate(project);
       underline(this.editor, translation.program.warnings);
+      const before = JSON.stringify(project.setups);
       if (adaptSetup(project, this.kernels, translation.kernels)) this.useSetup();
       this.kernels = translation.kernels;
-      if (this.draft.key) this.save();
+      if (this.draft.key && JSON.stringify(project.setups) !== before) this.save();
     } catch (error) {
       translation = error as Error;
       underline(this.editor, error instanceof BuildError ? error.diagnostics : []);
@@ -179,13 +181,9 @@ export class Playground {
     this.steps.show(project.setups[0], kernels, plan);
     this.buffers.show(plan, this.runner.buffers);
     this.showHeaders();
+    const job = { source: project.source, settings: buildSettings(project, false), plan };
     if (translation instanceof Error) this.generated.markOutOfDate();
-    else
-      this.generated.show(translation.program, {
-        source: project.source,
-        settings: buildSettings(project, false),
-        plan,
-      });
+    else this.generated.show(translation.program, job);
     return translation;
   }
 

@@ -19,6 +19,8 @@ export interface Parameter extends ArgumentDescription {
 
 export interface Signature extends KernelDescription {
   readonly args: readonly Parameter[];
+  /** How many dimensions its text asks about. It is only a guess, for the default size of a launch. */
+  readonly dimensions: number;
 }
 
 export interface Translation {
@@ -34,12 +36,24 @@ export function buildSettings({ options, headers }: Project, checkBounds: boolea
   };
 }
 
+function dimensionsOf(source: string, name: string): number {
+  const code = source.replace(/\/\/.*|\/\*[\s\S]*?\*\//g, "");
+  const text = code.split(/\b(?:__)?kernel\b/).findLast((part) => part.match(/void\s+(\w+)\s*\(/)?.[1] === name) ?? "";
+  const asked = [...text.matchAll(/get_(?:global|group)_id\s*\(\s*([12])/g)].map((call) => Number(call[1]));
+  return 1 + Math.max(0, ...asked);
+}
+
 /** Bounds checks are left out, since they would bury the kernel's own code in the WGSL. */
 export function translate(project: Project): Translation {
-  const program = compile(project.source, buildSettings(project, false));
+  const settings = { ...buildSettings(project, false), headerAdvice: "drop it on this page, or use Open files" };
+  const program = compile(project.source, settings);
   const kernels = program.kernels.map((kernel) => {
     const layouts = program.layouts(kernel.name);
-    return { ...kernel, args: kernel.args.map((arg, at) => ({ ...arg, layout: layouts[at] })) };
+    return {
+      ...kernel,
+      dimensions: dimensionsOf(project.source, kernel.name),
+      args: kernel.args.map((arg, at) => ({ ...arg, layout: layouts[at] })),
+    };
   });
   if (kernels.length === 0) throw new Error("The source has no kernel.");
   return { program, kernels };

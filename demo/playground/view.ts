@@ -1,6 +1,6 @@
 // The playground's toolbar, and the choice of project: an example, a link, a file or one that the user has edited.
 
-import { element, find } from "../ui/dom.js";
+import { copyText, element, find } from "../ui/dom.js";
 import { acceptFiles } from "./opening.js";
 import { Playground } from "./playground.js";
 import { Draft, type SavedDraft, savedDrafts } from "./project/drafts.js";
@@ -68,11 +68,7 @@ class Projects {
     if (playground.plannedBuffers.some(({ setup }) => setup.file)) {
       playground.say("A link does not hold data files. Send those along with it.");
     }
-    button.textContent = "In the address bar";
-    await navigator.clipboard?.writeText(location.href).then(
-      () => (button.textContent = "Link copied"),
-      () => {},
-    );
+    await copyText(button, location.href, "In the address bar");
   }
 
   private listChoices(): void {
@@ -119,7 +115,6 @@ export async function start(root: HTMLElement): Promise<void> {
     playground.save();
   });
   addEventListener("hashchange", () => projects.openLink());
-  share.addEventListener("blur", () => (share.textContent = "Copy link"));
   share.addEventListener("click", () => projects.copyLink(share));
   function run(event: Event): void {
     event.preventDefault();

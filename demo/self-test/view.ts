@@ -1,47 +1,15 @@
 // The self-test: runs the checks one after another on the visitor's device, and keeps a report up to date.
 
-import { type CaseRunner, openCaseRunner } from "../../test/cases/recorded.js";
 import { openContext } from "../gpu.js";
-import { find, messageOf, show, whenShown } from "../ui/dom.js";
+import { copyText, find, show, whenShown } from "../ui/dom.js";
 import { withStorage } from "../ui/storage.js";
-import { CHECKS, type Check } from "./checks.js";
-import { describeDevice, formatReport, type Outcome } from "./report.js";
+import { CHECKS } from "./checks.js";
+import { formatReport } from "./report.js";
+import { Run } from "./run.js";
 
 export { default as markup } from "./view.html?raw";
 
 const STORAGE_KEY = "cleat.self-test";
-
-class Run {
-  readonly outcomes: Outcome[] = [];
-  device: string[] = [];
-  stopped = false;
-  private runner: CaseRunner | undefined;
-
-  async runCheck({ name, run }: Check): Promise<void> {
-    const runner = this.runner ?? (await this.open());
-    const start = performance.now();
-    const failure = await run(runner).then(() => undefined, messageOf);
-    if (!this.stopped) this.outcomes.push({ name, failure, milliseconds: performance.now() - start });
-    // A failure may have cost the device, or left errors behind, so the next check gets a new one.
-    if (failure !== undefined) this.close();
-  }
-
-  async open(): Promise<CaseRunner> {
-    this.runner = await openCaseRunner({ onError: () => {} });
-    this.device = describeDevice(this.runner.context);
-    return this.runner;
-  }
-
-  stop(): void {
-    this.stopped = true;
-    this.close();
-  }
-
-  close(): void {
-    this.runner?.context.device.destroy();
-    this.runner = undefined;
-  }
-}
 
 export async function start(root: HTMLElement): Promise<void> {
   const report = find<HTMLTextAreaElement>(root, ".report");
@@ -49,6 +17,7 @@ export async function start(root: HTMLElement): Promise<void> {
   const startButton = find(root, "[name=start]");
   const copy = find(root, "[name=copy]");
   let current: Run | undefined;
+  let place = "";
 
   function update({ device, outcomes }: Run, state: string): void {
     report.value = formatReport(device, outcomes, state);
@@ -68,7 +37,8 @@ export async function start(root: HTMLElement): Promise<void> {
     for (const [at, check] of checks.entries()) {
       await whenShown(root);
       if (run.stopped) break;
-      update(run, `Running ${at + 1} of ${checks.length}: ${check.name}.`);
+      place = `${at + 1} of ${checks.length}: ${check.name}`;
+      update(run, `Running ${place}.`);
       await run.runCheck(check);
     }
     return wanted ? `Finished the checks with "${wanted}" in their names.` : "Finished all checks.";
@@ -84,33 +54,21 @@ export async function start(root: HTMLElement): Promise<void> {
 
   find(root, "form").addEventListener("submit", async (event) => {
     event.preventDefault();
-    if (current)
-      return end(
-        current,
-        `Stopped by hand. ${find(root, "[data-show=state]").textContent?.replace("Running", "It was at")}`,
-      );
+    if (current) return end(current, `Stopped by hand at ${place}.`);
     const run = new Run();
     current = run;
+    place = "the start";
     startButton.textContent = "Stop";
-    end(
-      run,
-      await runAll(run).catch(
-        (error) => `It could not go on, because the browser gave it no GPU (${Object(error).code}).`,
-      ),
-    );
+    end(run, await runAll(run).catch(() => `The browser gave it no GPU at ${place}.`));
   });
-  copy.addEventListener("blur", () => (copy.textContent = "Copy report"));
-  copy.addEventListener("click", async () => {
+  copy.addEventListener("click", () => {
     report.select();
-    await navigator.clipboard?.writeText(report.value).then(
-      () => (copy.textContent = "Copied"),
-      () => {},
-    );
+    void copyText(copy, report.value, "Selected, for you to copy");
   });
-  withStorage((storage) => (report.value = storage.getItem(STORAGE_KEY) ?? ""));
-  show(root, {
-    state: `There are ${CHECKS.length} checks.${report.value ? " The report is from your last visit." : ""}`,
-  });
+
+  report.value = withStorage((storage) => storage.getItem(STORAGE_KEY)) ?? "";
+  const origin = report.value ? " The report is from your last visit." : "";
+  show(root, { state: `There are ${CHECKS.length} checks.${origin}` });
   // Names the GPU in the page's header, or says why there is none.
   (await openContext()).release();
 }

@@ -75,6 +75,17 @@ export async function whenShown(root: HTMLElement): Promise<void> {
   while (root.hidden) await new Promise((resolve) => addEventListener("hashchange", resolve, { once: true }));
 }
 
+/** Until the button loses the focus it says that `text` was copied, or else where to find it. */
+export async function copyText(button: HTMLElement, text: string, otherwise: string): Promise<void> {
+  button.dataset.label ??= button.textContent ?? "";
+  button.addEventListener("blur", () => button.replaceChildren(button.dataset.label as string), { once: true });
+  button.textContent = otherwise;
+  await navigator.clipboard?.writeText(text).then(
+    () => (button.textContent = "Copied"),
+    () => {},
+  );
+}
+
 export function download(name: string, contents: BlobPart): void {
   const href = URL.createObjectURL(new Blob([contents], { type: "application/octet-stream" }));
   element("a", { href, download: name }).click();

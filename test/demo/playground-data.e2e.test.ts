@@ -100,6 +100,8 @@ test("the plot shows every lane, and a spike at one point in 100,000", async () 
   const pixels = await pixelsOf(control(page, "The plot"));
   const tips = [pixels.find(ACCENT).filter(({ y }) => y < 0.1), pixels.find(TEAL).filter(({ y }) => y > 0.9)];
   expect(tips.map((tip) => tip[0].x.toFixed(2))).toEqual(["0.25", "0.75"]);
+  await button(page, "x").click();
+  expect(await page.locator(".plot span").allTextContents()).toEqual(["0", "-1"]);
 });
 
 test("HTML in source, errors, controls, file names and printf stays text", async () => {

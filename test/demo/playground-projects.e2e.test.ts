@@ -60,10 +60,9 @@ test("where the storage is full, the page says so and asks before it drops an ed
 
 test("a link brings the source, its headers and the controls, and runs nothing until Run", async () => {
   const author = await visit(linkTo(""));
-  await drop(editor(author), {
-    "put.cl": `#include "two.h"\n${PUT.replace("= value", "= TWO * value")}`,
-    "two.h": "#define TWO 2",
-  });
+  await drop(editor(author), { "put.cl": `#include "two.h"\n${PUT.replace("= value", "= TWO * value")}` });
+  await author.getByText("'two.h' file not found; drop it on this page").waitFor();
+  await drop(editor(author), { "two.h": "#define TWO 2" });
   await enter(author, { "Step 1 argument value": "77", "Step 1 global size": "1" });
   await button(author, "Copy link").click();
 

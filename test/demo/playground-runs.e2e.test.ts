@@ -108,6 +108,10 @@ test("the defaults suit the program: local memory, structs, random numbers, size
 
   await editor(page).press("Control+z");
   await eventually(() => control(page, "Step 1 argument limit").inputValue()).toBe("300");
+
+  await editor(page).fill("kernel void grid(global int* out, int width) { out[get_global_id(1) * width] = 1; }");
+  await eventually(() => control(page, "Step 1 argument width").getAttribute("placeholder")).toBe("128");
+  expect(await control(page, "Step 1 global size").getAttribute("placeholder")).toBe("128 × 128");
 });
 
 test("a failed run shows its error and its printf text in view, and no old table", async () => {

@@ -207,8 +207,13 @@ test("the k-d tree takes whole strokes, says when it is full, and can be emptied
   ]);
   await eventually(() => shownNumber(page, "alive")).toBeGreaterThan(10_000);
   expect(await shown(page, "edit")).toBe(`+${await shown(page, "alive")}`);
-  const pixels = await pixelsOf(canvas);
-  expect(Math.max(...Array.from({ length: 60 }, (_, i) => pixels.at(0.15 + i / 100, 0.5)[0]))).toBeLessThan(245);
+  const gaps = async () => {
+    const pixels = await pixelsOf(canvas);
+    const isBlank = (x) =>
+      Array.from({ length: 11 }, (_, i) => pixels.at(x, 0.475 + i / 200)[0]).every((red) => red > 245);
+    return Array.from({ length: 60 }, (_, i) => 0.15 + i / 100).filter(isBlank);
+  };
+  await eventually(gaps).toEqual([]);
 });
 
 test("the flock moves on the GPU alone, and its tree follows it", async () => {

@@ -117,7 +117,10 @@ export class Inspector {
 
   private async render(plan: BufferPlan, form: string): Promise<[node: Element, note: string]> {
     const length = product(plan.size);
-    if (form === "plot") return [makePlot(await this.read(plan), plan.element), `${formatCount(length)} elements`];
+    if (form === "plot") {
+      const { plot, note } = makePlot(await this.read(plan), plan.element);
+      return [plot, note];
+    }
     if (form === "image") {
       const { canvas, note } = makePicture(await this.read(plan), plan);
       return [canvas, note];

@@ -2,7 +2,7 @@
 
 import { element } from "../../ui/dom.js";
 import { formatCount } from "../../ui/format.js";
-import { type ElementType, formatValue } from "../data/elements.js";
+import { type Column, type ElementType, formatValue, isFloat } from "../data/elements.js";
 import { columnValues, finiteRange } from "../data/pictures.js";
 
 const SLICES = 1024;
@@ -33,36 +33,62 @@ function pathOf(values: Float64Array, heightOf: (value: number) => number, joine
   return path;
 }
 
-export function makePlot(bytes: Uint8Array, type: ElementType): HTMLElement {
-  const columns = type.columns.slice(0, MOST_LINES);
-  const series = columns.map((column) => columnValues(bytes, type, column));
-  const [least, greatest] = finiteRange(series.flatMap(finiteRange));
+interface Line {
+  readonly column: Column;
+  readonly values: Float64Array;
+  readonly style: string;
+  readonly dashes: string;
+}
+
+function labelOf(lines: readonly Line[], value: number): string {
+  const scalar = lines.find(({ values }) => values.includes(value))?.column.scalar;
+  if (!scalar || !Number.isFinite(value)) return "";
+  // The plot has rounded such an integer.
+  return isFloat(scalar) || Number.isSafeInteger(value) ? formatValue(value, scalar) : `≈ ${value.toPrecision(6)}`;
+}
+
+function drawLines(lines: readonly Line[]): Element[] {
+  const [least, greatest] = finiteRange(lines.flatMap(({ values }) => finiteRange(values)));
   // Halves, so that the span of the largest doubles does not overflow.
   const heightOf = (value: number): number =>
     greatest > least ? (greatest / 2 - value / 2) / (greatest / 2 - least / 2) : 0.5;
-  const colourOf = (line: number): string => `color: var(--${COLOURS[line % COLOURS.length]})`;
-  const paths = series.flatMap((values, line) => [
-    svg("path", { style: colourOf(line), "stroke-dasharray": DASHES[line >> 2], d: pathOf(values, heightOf, true) }),
-    ...(values.length > MOST_DOTS
-      ? []
-      : [svg("path", { style: colourOf(line), class: "dots", d: pathOf(values, heightOf, false) })]),
-  ]);
-
-  const limit = (value: number): string => {
-    const column = columns.find((_, line) => series[line].includes(value));
-    return column && least <= greatest ? formatValue(value, column.scalar) : "";
-  };
-  const left = series.reduce((sum, values) => sum + values.filter((value) => !Number.isFinite(value)).length, 0);
-  const notes = [
-    ...(left > 0 ? [`${formatCount(left)} NaN or infinite, not drawn`] : []),
-    ...(columns.length < type.columns.length ? [`the first ${columns.length} of ${type.columns.length} columns`] : []),
-  ];
-  const keys = columns.map(({ name }, line) => element("b", { style: colourOf(line) as never }, name));
-  return element(
-    "div",
-    { className: "plot" },
-    element("p", {}, element("span", { title: "The greatest value" }, limit(greatest)), ...keys),
+  const paths = lines.flatMap(({ values, style, dashes }) => {
+    const line = svg("path", { style, "stroke-dasharray": dashes, d: pathOf(values, heightOf, true) });
+    if (values.length > MOST_DOTS) return line;
+    return [line, svg("path", { style, class: "dots", d: pathOf(values, heightOf, false) })];
+  });
+  return [
+    element("span", { title: "The greatest value" }, labelOf(lines, greatest)),
     svg("svg", { viewBox: "0 0 1 1", preserveAspectRatio: "none", role: "img", "aria-label": "The plot" }, ...paths),
-    element("p", {}, element("span", { title: "The least value" }, limit(least)), notes.join("; ")),
-  );
+    element("span", { title: "The least value" }, labelOf(lines, least)),
+  ];
+}
+
+/** `note` says what is left out. Each line's name is a button that hides it, since their scales may be far apart. */
+export function makePlot(bytes: Uint8Array, type: ElementType): { plot: HTMLElement; note: string } {
+  const lines = type.columns.slice(0, MOST_LINES).map((column, at) => ({
+    column,
+    values: columnValues(bytes, type, column),
+    style: `color: var(--${COLOURS[at % COLOURS.length]})`,
+    dashes: DASHES[Math.floor(at / COLOURS.length)],
+  }));
+  const drawing = element("div", {}, ...drawLines(lines));
+  const keys = lines.map(({ column, style }) => {
+    const key = element("button", { type: "button", ariaPressed: "true" }, column.name);
+    key.setAttribute("style", style);
+    key.addEventListener("click", () => {
+      key.ariaPressed = String(key.ariaPressed !== "true");
+      drawing.replaceChildren(...drawLines(lines.filter((_, at) => keys[at].ariaPressed === "true")));
+    });
+    return key;
+  });
+
+  const undrawn = lines.reduce((sum, { values }) => sum + values.filter((value) => !Number.isFinite(value)).length, 0);
+  const notes = [
+    `${formatCount(bytes.length / type.size)} elements`,
+    ...(undrawn > 0 ? [`${formatCount(undrawn)} values are NaN or infinite`] : []),
+    ...(lines.length < type.columns.length ? [`the first ${lines.length} of ${type.columns.length} columns`] : []),
+  ];
+  const legend = element("p", {}, ...(keys.length > 1 ? keys : []));
+  return { plot: element("div", { className: "plot" }, legend, drawing), note: notes.join("; ") };
 }

@@ -1,25 +1,15 @@
 // Makes the plan of a run from a project's setup and its kernels' signatures.
 
 import type { SamplerSettings } from "cleat";
-import { elementType, enteredColumns, isFloat } from "../data/elements.js";
+import { elementType, enteredColumns } from "../data/elements.js";
 import type { DataFiles } from "../data/files.js";
 import { parseValues } from "../data/literals.js";
 import { parseCount, parseRange, product, withoutThousands } from "../data/sizes.js";
 import { bufferSetup, type Project, type StepSetup } from "../project/project.js";
 import type { Parameter, Signature } from "../translate.js";
+import { defaultGlobal, defaultLocal, defaultValue } from "./defaults.js";
 import { type ArgumentPlan, isImage, type Plan, Problems, type StepPlan, takesBuffer } from "./plan.js";
-import {
-  imageDimensions,
-  planBuffer,
-  sizeBuffer,
-  targetOf,
-  type UnsizedBuffer,
-  withDimensions,
-} from "./plan-buffers.js";
-
-/** By the number of dimensions. */
-const DEFAULT_GLOBAL = [[256], [256, 256], [32, 32, 32]];
-const DEFAULT_GROUP_SIDE = [64, 8, 4];
+import { planBuffer, sizeBuffer, targetOf, type UnsizedBuffer } from "./plan-buffers.js";
 
 export const SAMPLERS: ReadonlyMap<string, SamplerSettings> = new Map(
   [false, true].flatMap((normalizedCoords) =>
@@ -34,16 +24,6 @@ export const SAMPLERS: ReadonlyMap<string, SamplerSettings> = new Map(
   ),
 );
 
-type Range = Pick<StepPlan, "global" | "local">;
-
-/** A whole number whose name says that it is a size starts as that size of the launch. */
-function defaultValue({ name, layout }: Parameter, { global }: Range): string {
-  if (layout?.kind !== "scalar" || isFloat(layout.scalar) || layout.size < 4) return "1";
-  if (/^(n|count|size|len|length)$/i.test(name)) return String(product(global));
-  if (/^(w|width|cols|columns)$/i.test(name)) return String(global[0]);
-  return /^(h|height|rows)$/i.test(name) ? String(global[1] ?? 1) : "1";
-}
-
 function parseValue(text: string, { type, layout, byteLength }: Parameter): Uint8Array {
   if (!layout) return new Uint8Array(byteLength);
   const element = elementType(type, layout);
@@ -56,7 +36,7 @@ function parseValue(text: string, { type, layout, byteLength }: Parameter): Uint
 function planArgument(
   parameter: Parameter,
   step: StepSetup,
-  range: Range,
+  range: Pick<StepPlan, "global" | "local">,
   label: string,
   problems: Problems,
 ): ArgumentPlan {
@@ -77,37 +57,10 @@ function planArgument(
       localBytes: problems.read(label, typed, bytesIn) ?? size * items,
     };
   }
-  const defaultText = defaultValue(parameter, range);
+  const defaultText = defaultValue(parameter, range.global);
   const read = (text?: string): Uint8Array | undefined =>
     problems.read(label, text, (each) => parseValue(each, parameter));
   return { parameter, defaultText, value: read(typed) ?? read(defaultText) ?? new Uint8Array(parameter.byteLength) };
-}
-
-/** The kernel's required size, or else one that is known in advance if local memory has to be sized by it. */
-function defaultLocal({ requiredLocalSize, args }: Signature, global: readonly number[]): number[] | undefined {
-  if (requiredLocalSize) return requiredLocalSize.slice(0, global.length);
-  if (!args.some(({ addressSpace }) => addressSpace === "local")) return undefined;
-  // `size & -size` is the largest power of two that divides it.
-  return global.map((size) => Math.min(DEFAULT_GROUP_SIDE[global.length - 1], size & -size || 1));
-}
-
-/** One work-item for each element of the step's first image, or else of its first buffer whose size is known. */
-function defaultGlobal(
-  kernel: Signature,
-  buffers: readonly UnsizedBuffer[],
-  launched: ReadonlyMap<string, readonly number[]>,
-  local?: readonly number[],
-): readonly number[] {
-  const image = kernel.args.find(isImage);
-  const suitable = buffers.filter((buffer) => !image || buffer.image);
-  const size = [...suitable.map((buffer) => buffer.size), ...suitable.map(({ name }) => launched.get(name))].find(
-    Boolean,
-  );
-  const group =
-    local ?? kernel.requiredLocalSize?.slice(0, kernel.requiredLocalSize.findLastIndex((side) => side > 1) + 1) ?? [];
-  const dimensions = Math.max(group.length, image ? imageDimensions(image) : (size?.length ?? 1));
-  if (size) return withDimensions(size, dimensions);
-  return DEFAULT_GLOBAL[dimensions - 1].map((side, at) => Math.ceil(side / (group[at] ?? 1)) * (group[at] ?? 1));
 }
 
 class Planner {
@@ -131,7 +84,7 @@ class Planner {
     const typedLocal = problems.read(label("local size"), setup.local, parseRange);
     const global =
       problems.read(label("global size"), setup.global, parseRange) ??
-      defaultGlobal(kernel, buffers, this.launched, typedLocal);
+      defaultGlobal(kernel, this.knownSize(buffers), typedLocal);
     for (const { name } of buffers) if (!this.launched.has(name)) this.launched.set(name, global);
     const range = { global, local: typedLocal ?? defaultLocal(kernel, global) };
     const args = kernel.args.map(
@@ -147,6 +100,13 @@ class Planner {
       args,
       repeat: problems.read(label("repeats"), setup.repeat, parseCount) ?? 1,
     };
+  }
+
+  /** The largest size among a step's images, or else its buffers. Failing that, an earlier launch's with one of them. */
+  private knownSize(buffers: readonly UnsizedBuffer[]): readonly number[] | undefined {
+    const suitable = buffers.some(({ image }) => image) ? buffers.filter(({ image }) => image) : buffers;
+    const [largest] = suitable.flatMap(({ size }) => (size ? [size] : [])).sort((a, b) => product(b) - product(a));
+    return largest ?? suitable.map(({ name }) => this.launched.get(name)).find(Boolean);
   }
 
   /** Parameters of one name and one type share a buffer, unless the user names another. */

@@ -2,10 +2,10 @@
 
 import { type BuildSettings, type Context, type Kernel, type KernelArg, localMemory, type Program } from "cleat";
 import { meter, openContext, type Traffic } from "../../gpu.js";
-import { messageOf } from "../../ui/dom.js";
+import { visitorMessage } from "../../ui/dom.js";
 import { withFillKernels } from "./fill-kernels.js";
 import { HeldBuffers } from "./held-buffers.js";
-import type { ArgumentPlan, Plan, StepPlan } from "./plan.js";
+import type { ArgumentPlan, BufferPlan, Plan, StepPlan } from "./plan.js";
 
 /** Launches are enqueued in parts that grow until one takes this long, so that Stop is heard between them. */
 const PART_MILLISECONDS = 150;
@@ -26,6 +26,10 @@ interface Launch {
   readonly step: StepPlan;
   readonly kernel: Kernel;
 }
+
+/** Names the step or the buffer, in place of the library's call, which the visitor never wrote. */
+const failureOf = (subject: string, error: unknown): Error =>
+  new Error(`${subject}: ${visitorMessage(error).replace(/^[a-z]+[A-Z]\w*: /, "")}`);
 
 export class Session {
   /** The `printf` text of the last run. */
@@ -55,7 +59,7 @@ export class Session {
     const traffic = meter(context);
     const made = plan.buffers.filter((buffer) => !buffers.keeps(buffer));
     try {
-      for (const buffer of made) buffers.make(buffer, program);
+      for (const buffer of made) this.make(buffer, program);
       await context.queue.finish();
     } catch (error) {
       for (const { name } of made) buffers.reset(name);
@@ -89,6 +93,14 @@ export class Session {
     return this.built.program;
   }
 
+  private make(buffer: BufferPlan, program: Program): void {
+    try {
+      this.buffers.make(buffer, program);
+    } catch (error) {
+      throw failureOf(`Buffer ${buffer.name}`, error);
+    }
+  }
+
   private argument(arg: ArgumentPlan): KernelArg {
     if ("buffer" in arg) return this.buffers.memoryOf(arg.buffer);
     if ("localBytes" in arg) return localMemory(arg.localBytes);
@@ -103,7 +115,7 @@ export class Session {
       await kernel.prepare({ global: step.global, local: step.local });
       return { step, kernel };
     } catch (error) {
-      throw new Error(`Step ${step.number}: ${messageOf(error)}`);
+      throw failureOf(`Step ${step.number}`, error);
     }
   }
 

@@ -1,6 +1,6 @@
 /*case
 { "about": "Pair forces between tiles of 32 atoms, summed in 32.32 fixed point by 64-bit atomics.",
-  "group": "together",
+  "group": "wide atomics",
   "buffers": {
     "atoms": {"type": "float", "length": 524288, "init": "integers(-8,9)"},
     "forces": {"type": "long", "length": 393216} },

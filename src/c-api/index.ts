@@ -1,6 +1,6 @@
 // The OpenCL host API for one compiled program. The build bundles this, with all of cleat, for emcc to paste in.
 
-import { type Context, type ContextOptions, createContext, type DeviceBuffer, type DeviceImage } from "../index.js";
+import { type Context, createContext, type DeviceBuffer, type DeviceImage } from "../index.js";
 import { describeDevice } from "./device-info.js";
 import { bindCalls, type Calls } from "./dispatch.js";
 import { abandonUserEvents } from "./events.js";
@@ -31,9 +31,16 @@ export interface Layer {
   abandonWaits(): void;
 }
 
-async function openContext(host: Host, findGpu: (() => Promise<GPU>) | undefined): Promise<Context> {
-  const options: ContextOptions = { gpu: await findGpu?.(), onPrintf: (text) => host.writeOutput(encodeText(text)) };
-  return createContext(options);
+async function openContext(session: Session, findGpu: (() => Promise<GPU>) | undefined): Promise<Context> {
+  return createContext({
+    gpu: await findGpu?.(),
+    onPrintf: (text) => session.host.writeOutput(encodeText(text)),
+    onError(error) {
+      if (typeof session.opened === "string") return;
+      session.opened.scheduler.timeline.fail(error);
+      session.callbacks.runDetached();
+    },
+  });
 }
 
 export function createLayer(host: Host): Layer {
@@ -49,7 +56,7 @@ export function createLayer(host: Host): Layer {
     },
     async open(given, findGpu) {
       try {
-        const gpu = await (given ?? openContext(host, findGpu));
+        const gpu = await (given ?? openContext(session, findGpu));
         const scheduler = new Scheduler(session, gpu, await Profiler.open(gpu));
         session.opened = { gpu, scheduler, answers: describeDevice(gpu) };
       } catch (error) {

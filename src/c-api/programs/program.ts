@@ -35,8 +35,9 @@ export class ApiProgram extends ApiObject {
     return this.sourceBytes && decodeText(this.sourceBytes);
   }
 
+  /** As on other drivers, an executable that was loaded from a binary works even if it is never built. */
   get executable(): Program {
-    const built = this.status === CL.BUILD_SUCCESS ? this.product?.executable : undefined;
+    const built = this.status === CL.BUILD_IN_PROGRESS ? undefined : this.product?.executable;
     return built ?? refuse("CL_INVALID_PROGRAM_EXECUTABLE", "The program has not been built. Call clBuildProgram.");
   }
 }

@@ -86,7 +86,7 @@ export class Scheduler {
       if (command.launch) this.profiler.timeLaunch(times, command.launch.bind(command));
       else read = this.profiler.timeOther(times, () => this.start(command));
     }
-    queue.lastIssued = this.timeline.add(event, read);
+    queue.lastIssued = this.timeline.add(queue.context, event, read);
     command.dispose?.();
     if (!event) return;
     event.pin();

@@ -3,6 +3,7 @@
 import type { CommandQueue } from "../../index.js";
 import { CL, ERRORS } from "../constants.js";
 import { asRefusal, Refusal } from "../errors.js";
+import type { ApiObject } from "../objects.js";
 import type { Session } from "../session.js";
 import type { Delivery } from "./command.js";
 import type { ApiEvent } from "./event.js";
@@ -21,6 +22,9 @@ export class Timeline {
   private askScheduled = false;
   /** The status of a failure that no blocking call has returned yet. */
   private failure = CL.SUCCESS;
+  private lastError: unknown;
+  /** The context of the last command, which hears of a failure that no event points to. */
+  private lastContext: ApiObject | undefined;
 
   constructor(
     private readonly session: Session,
@@ -33,8 +37,9 @@ export class Timeline {
   }
 
   /** Notes a command that has just been issued, and gives its sequence number. */
-  add(event: ApiEvent | undefined, read: Promise<Delivery | undefined> | undefined): number {
+  add(context: ApiObject, event: ApiEvent | undefined, read: Promise<Delivery | undefined> | undefined): number {
     const sequence = ++this.issued;
+    this.lastContext = context;
     if (event) {
       this.lastEvent = event.sequence = sequence;
       this.unasked.push(event);
@@ -87,11 +92,13 @@ export class Timeline {
   }
 
   /** Reports a failure that is known only after its call has returned, and gives its status. */
-  fail(error: unknown, about: ApiEvent | undefined): number {
+  fail(error: unknown, about?: ApiEvent): number {
     const { code, message } = asRefusal(error);
     // These are the only two that the specification lets a command end with.
     const refusal = new Refusal(code === "CL_MEM_OBJECT_ALLOCATION_FAILURE" ? code : "CL_OUT_OF_RESOURCES", message);
-    this.session.report("A command failed", refusal, about);
+    // The runtime announces a failure at once, and rejects the next promise with it too.
+    if (error !== this.lastError) this.session.report("A command failed", refusal, about ?? this.lastContext);
+    this.lastError = error;
     this.failure = ERRORS[refusal.code];
     return this.failure;
   }

@@ -93,3 +93,9 @@ test.each([
 ])("the encoding is named as the fault of %j", (source, message) => {
   expect(logOf(source)).toContain(message);
 });
+
+test("-Werror spares an extension that another driver may have, and not a name that is none", () => {
+  const logFor = (name) => logOf(`#pragma OPENCL EXTENSION ${name} : enable\n${kernel("")}`, { options: "-Werror" });
+  expect(logFor("cl_amd_media_ops2")).not.toContain("error");
+  expect(logFor("fast_things")).toContain("error: unsupported OpenCL extension");
+});

@@ -70,6 +70,8 @@ test.each([
   `typedef int atomic_int; void to_global(int x) {}${kernel("atomic_int n = 1; n++; to_global(n);")}`,
   `void f(private int* p) {} void g(int* p) { f(p); }${kernel("int x; g(&x);")}`,
   `const int t[] = { 1, 2 }; int f(constant int* p) { return *p; }${kernel("*out = f(t + *out);")}`,
+  `const int t[] = { 1, 2 }; constant int u[] = { 3, 4 };${kernel("constant int* p = *out ? t : u; *out = *p + (p == t) + (p - t);")}`,
+  `const int t[] = { 1, 2 }, u[] = { 3, 4 };${kernel("constant int* p = *out ? t : u; *out = *p;")}`,
   `constant char* names[] = { "a", "b" };${kernel('printf("%s", names[*out]);')}`,
   `__attribute__((overloadable)) void f(int* p) {} __attribute__((overloadable)) void f(const int* p) {}${kernel("int x; f(&x);")}`,
   `typedef struct { int a, b; } S; constant S s = (S){ 1, 2 };${kernel("*out = s.b;")}`,

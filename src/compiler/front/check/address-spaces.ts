@@ -2,20 +2,25 @@
 
 import type { CObject, Expr } from "../tree.js";
 import type { PointerType } from "../types.js";
+import { isNull } from "./constants.js";
 import { objectOf } from "./conversions.js";
 
-/** The place whose address a pointer was computed from, by arithmetic and casts alone. */
-function placeBehind(pointer: Expr): Expr | undefined {
-  let base = pointer;
-  while (base.kind === "offset" || base.kind === "convert") base = base.left;
-  return base.kind === "address" ? base.operand : undefined;
+/** The objects whose address a pointer may have been computed from, by arithmetic, casts and `?:` alone. */
+function objectsBehind(pointer: Expr): (CObject | undefined)[] {
+  const objects: (CObject | undefined)[] = [];
+  const pending = [pointer];
+  for (const each of pending) {
+    if (each.kind === "offset" || each.kind === "convert") pending.push(each.left);
+    else if (each.kind === "conditional") pending.push(each.whenTrue, each.whenFalse);
+    else if (!isNull(each)) objects.push(each.kind === "address" ? objectOf(each.operand) : undefined);
+  }
+  return objects;
 }
 
-/** Whether `value` points into an object that `mayBeConstant`, and is wanted as a pointer into `__constant`. */
-function impliedConstant(value: Expr, to: PointerType): CObject | undefined {
-  const place = to.space === "constant" ? placeBehind(value) : undefined;
-  const object = place && objectOf(place);
-  return object?.mayBeConstant ? object : undefined;
+/** The objects that `value` points into, if it is wanted as a pointer into `__constant` and they all `mayBeConstant`. */
+function impliedConstant(value: Expr, to: PointerType): CObject[] | undefined {
+  const objects = to.space === "constant" ? objectsBehind(value) : [];
+  return objects.length && objects.every((object): object is CObject => !!object?.mayBeConstant) ? objects : undefined;
 }
 
 /**
@@ -33,11 +38,12 @@ export const spaceCasts = (value: Expr, to: PointerType): boolean =>
 
 /** Keeps an object in `__constant` once a pointer into it has been converted to that space. */
 export function noteSpaceChange(value: Expr, to: PointerType): void {
-  const object = impliedConstant(value, to);
-  if (object) object.usedAsConstant = true;
+  for (const object of impliedConstant(value, to) ?? []) object.usedAsConstant = true;
 }
 
 /** The space in which two pointers are compared, subtracted or chosen between, if there is one. */
-export function commonSpace(a: PointerType, b: PointerType): PointerType["space"] | undefined {
-  return a.space === b.space || a.space === "generic" ? a.space : b.space === "generic" ? b.space : undefined;
+export function commonSpace(left: Expr, right: Expr): PointerType["space"] | undefined {
+  const [a, b] = [left.type, right.type] as PointerType[];
+  if (a.space === b.space || a.space === "generic" || impliedConstant(right, a)) return a.space;
+  return b.space === "generic" || impliedConstant(left, b) ? b.space : undefined;
 }

@@ -6,7 +6,7 @@ import type { Token } from "../token.js";
 import type { Expr } from "../tree.js";
 import { C_VOID, INT, isComplete, isInteger, LONG, type PointerType, pointer, sameType, sizeOf } from "../types.js";
 import type { Unit } from "../unit.js";
-import { commonSpace } from "./address-spaces.js";
+import { commonSpace, noteSpaceChange } from "./address-spaces.js";
 import { similar } from "./casts.js";
 import { constantOf, isNull } from "./constants.js";
 import { convert, indexOf, invalidOperands } from "./conversions.js";
@@ -19,7 +19,7 @@ function strideOf({ target }: PointerType, at: Token): number {
 
 export function pointerArithmetic(unit: Unit, op: BinaryOp, left: Expr, right: Expr, at: Token): Expr {
   if (op === "sub" && left.type.kind === "pointer" && right.type.kind === "pointer") {
-    if (!commonSpace(left.type, right.type) || !sameType(left.type.target, right.type.target)) {
+    if (!commonSpace(left, right) || !sameType(left.type.target, right.type.target)) {
       reject(at, `${quoted(left.type)} and ${quoted(right.type)} are not pointers to compatible types`);
     }
     const stride = strideOf(left.type, at) || 1;
@@ -48,8 +48,7 @@ export function balancePointers(unit: Unit, left: Expr, right: Expr, at: Token):
   if (!isNull(other)) {
     if (other.type.kind === "pointer") {
       const { target } = other.type;
-      const space =
-        commonSpace(type, other.type) ?? reject(at, `the operands point to different address spaces ${both}`);
+      const space = commonSpace(main, other) ?? reject(at, `the operands point to different address spaces ${both}`);
       if (!similar(target, type.target)) unit.reporter.warning(at, `pointer type mismatch ${both}`);
       const qualifiers = {
         const: type.const || other.type.const,
@@ -60,5 +59,6 @@ export function balancePointers(unit: Unit, left: Expr, right: Expr, at: Token):
     } else if (isInteger(other.type)) unit.reporter.warning(at, `pointer and integer type mismatch ${both}`);
     else invalidOperands(left, right, at);
   }
+  for (const operand of [left, right]) noteSpaceChange(operand, type);
   return [convert(left, type), convert(right, type)];
 }

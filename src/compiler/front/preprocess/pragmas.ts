@@ -62,7 +62,11 @@ export class Pragmas {
       !isKnownExtension(name.text) &&
       !name.text.endsWith("_printf")
     ) {
-      this.reporter.advise(name, `unsupported OpenCL extension '${name.text}'; ignoring it`);
+      // Another driver may have a `cl_` extension, so `-Werror` spares that. Any other name is a mistake everywhere.
+      this.reporter[name.text.startsWith("cl_") ? "advise" : "warning"](
+        name,
+        `unsupported OpenCL extension '${name.text}'; ignoring it`,
+      );
     }
     return true;
   }

@@ -45,6 +45,7 @@ describe("double, on a million random and edge operands", () => {
     ["fma(a, b, c)", fma],
     ["0.75 * a + b * 2 - c / 3", (a, b, c) => 0.75 * a + b * 2 - c / 3],
     ["(a + b) * c - a * a", (a, b, c) => (a + b) * c - a * a],
+    ["(a * c) / (b + c) + a", (a, b, c) => (a * c) / (b + c) + a],
     ["a * b + c", (a, b, c) => a * b + c],
     ["-(a * b) * (b - c) / 4 + (c + a)", (a, b, c) => (-(a * b) * (b - c)) / 4 + (c + a)],
     ["(a < c ? a + b : c) * 0x1p-1060 + b * 0.0", (a, b, c) => (a < c ? a + b : c) * 2 ** -1060 + b * 0],

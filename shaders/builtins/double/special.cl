@@ -20,12 +20,16 @@ __wide __wide_tail_factor(__wide x) {
     s = __limb_step(s, t, (int4)(term[0], 0, term[__TAIL_PIECES], 0));
   }
   // At zero the sum is 1/2, and has run into its limb's sign.
-  return __wide_normalize(__from_limbs(s) & (1l << 62) - 1, 2 - octave, false);
+  ulong sum = __from_limbs(s) & (1l << 62) - 1;
+  uint zeros = __word_zeros(__HIGH(sum));
+  return __wide_of(__shift_up(sum, zeros), 2 - octave - zeros, false);
 }
 
 // erfc of the size.
 __wide __wide_tail(__wide x) {
-  return __wide_mul(__wide_exp2(__wide_mul(x, __WIDE_LOG2_E), __wide_flip(x, true)), __wide_tail_factor(x));
+  // The exponential multiplies this product's error by up to 750, so it is taken in full.
+  __wide scaled = __wide_align(__mul_hi64(__WIDE_BITS(x), __WIDE_BITS(__WIDE_LOG2_E)), x.z + 1, false);
+  return __wide_mul(__wide_exp2(scaled, __wide_signed(x, true)), __wide_tail_factor(x));
 }
 
 double erf(double x) {

@@ -46,8 +46,13 @@ __attribute__((always_inline)) ulong __f64_fuse(ulong a, ulong b, ulong c, bool 
   return special | !__F64_IS_FINITE(c) ? larger : sum;
 }
 
+// Within 2^448 of one, so that no fused sum overflows or is subnormal.
+#define __F64_IS_ORDINARY(x) ((__HIGH(x) << 1) - (575u << 21) < 896u << 21)
+
+// On a real GPU, ordinary operands get the same code with the special cases folded out.
 ulong __f64_fma(ulong a, ulong b, ulong c) {
-  if (__F64_ARE_ORDINARY(a, b) && __F64_IS_FINITE(c)) return __f64_fuse(a, b, c, true);
+  bool ordinary = __F64_IS_ORDINARY(a) & __F64_IS_ORDINARY(b) & __F64_IS_FINITE(c);
+  if (__has_quick_paths() && ordinary) return __f64_fuse(a, b, c, true);
   return __f64_fuse(a, b, c, false);
 }
 
@@ -70,7 +75,8 @@ __attribute__((always_inline)) ulong __root(ulong x) {
 
 ulong __f64_sqrt(ulong a) {
   int exponent;
-  ulong significand = __f64_unpack(a, &exponent);
+  ulong significand = __f64_normal(a, &exponent) << 11;
+  if (!__has_quick_paths() || exponent == 0) significand = __f64_unpack(a, &exponent);
   ulong root = __root(exponent & 1 ? significand >> 3 : significand >> 2);
   // A root is never half way between two doubles, so a sticky bit that is always set does no harm.
   ulong size = __f64_round(root << 3 | 1, exponent + 1023 >> 1, false, __NEAREST_EVEN);

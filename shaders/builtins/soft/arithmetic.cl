@@ -1,22 +1,6 @@
 // Correctly rounded binary64 arithmetic, to nearest. A NaN operand's payload is passed on.
 //
-// Each operation has a general form without branches, which a software adapter builds quickly. On a real GPU, where a
-// branch that no item takes is nearly free, sums and products use unpacked.cl instead, and the other operations give
-// ordinary operands the same code with the special cases folded out.
-
-// Within 2^448 of one, so that no product, quotient or fused sum overflows or is subnormal.
-#define __F64_IS_ORDINARY(x) ((__HIGH(x) << 1) - (575u << 21) < 896u << 21)
-#define __F64_ARE_ORDINARY(a, b) (__has_quick_paths() && __F64_IS_ORDINARY(a) & __F64_IS_ORDINARY(b))
-
-// The 53-bit significand of a normal number, and its exponent.
-__attribute__((always_inline)) ulong __f64_normal(ulong x, int* exponent) {
-  *exponent = __HIGH(x) >> 20 & 0x7ff;
-  return x & 0xffffffffffffful | 1ul << 52;
-}
-
-__attribute__((always_inline)) ulong __f64_normal_result(ulong significand, int exponent, ulong sign) {
-  return __f64_round(significand, exponent, false, __NEAREST_EVEN) | sign & __F64_SIGN;
-}
+// These have no branches, so that a software adapter builds them quickly. A real GPU uses unpacked.cl instead.
 
 ulong __f64_add(ulong a, ulong b) {
   bool swap = __F64_SIZE(a) < __F64_SIZE(b), subtract = (long)(a ^ b) < 0;
@@ -74,23 +58,15 @@ ulong __f64_mul(ulong a, ulong b) {
   return __f64_result(__f64_pack(high, exponent - zeros), special, other, a ^ b);
 }
 
-__attribute__((always_inline)) ulong __f64_divide(ulong a, ulong b, bool ordinary) {
+ulong __f64_div(ulong a, ulong b) {
   int exponent, divisorExponent;
-  ulong dividend = ordinary ? __f64_normal(a, &exponent) << 9 : __f64_unpack(a, &exponent) >> 2;
-  ulong divisor = ordinary ? __f64_normal(b, &divisorExponent) << 9 : __f64_unpack(b, &divisorExponent) >> 2;
+  ulong dividend = __f64_unpack(a, &exponent) >> 2, divisor = __f64_unpack(b, &divisorExponent) >> 2;
   ulong quotient = __quotient(dividend, divisor, true);
   bool under = (long)quotient >= 0;
   quotient = under ? quotient << 1 : quotient;
   exponent += 1023 - divisorExponent - under;
-  if (ordinary) return __f64_normal_result(quotient, exponent, a ^ b);
   ulong top = __F64_SIZE(a), bottom = __F64_SIZE(b), large = max(top, bottom);
   bool special = top == 0 | bottom == 0 | !__F64_IS_FINITE(large);
   ulong other = top == bottom | large > __F64_INFINITY ? large | __F64_NAN : top > bottom ? __F64_INFINITY : 0;
   return __f64_result(__f64_pack(quotient, exponent), special, other, a ^ b);
-}
-
-ulong __f64_div(ulong a, ulong b) {
-  if (__F64_ARE_ORDINARY(a, b)) return __f64_divide(a, b, true);
-  if (__has_quick_paths() && __F64_SIZE(a) == 0 & __F64_IS_ORDINARY(b)) return a ^ b & __F64_SIGN;
-  return __f64_divide(a, b, false);
 }

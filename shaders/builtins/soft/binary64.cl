@@ -23,6 +23,12 @@ __attribute__((always_inline)) ulong __f64_fields(ulong x, int* exponent) {
   return __JOIN(__HIGH(size) - (*exponent - 1 << 20), size);
 }
 
+// The same, for a normal number.
+__attribute__((always_inline)) ulong __f64_normal(ulong x, int* exponent) {
+  *exponent = __HIGH(x) >> 20 & 0x7ff;
+  return x & 0xffffffffffffful | 1ul << 52;
+}
+
 __attribute__((always_inline)) ulong __f64_unpack(ulong x, int* exponent) {
   ulong significand = __f64_fields(x, exponent);
   *exponent += 11;
@@ -38,6 +44,10 @@ __attribute__((always_inline)) bool __rounds_up(uint kept, uint rest, bool negat
 __attribute__((always_inline)) ulong __f64_round(ulong significand, int exponent, bool negative, int mode) {
   ulong size = (significand >> 11) + __JOIN(exponent - 1 << 20, 0);
   return size + __rounds_up((uint)size, (uint)significand << 21, negative, mode);
+}
+
+__attribute__((always_inline)) ulong __f64_normal_result(ulong significand, int exponent, ulong sign) {
+  return __f64_round(significand, exponent, false, __NEAREST_EVEN) | sign & __F64_SIGN;
 }
 
 // Rounds to nearest, subnormals included. Overflow gives a value past the finite ones, for an exponent below 4095.

@@ -1,4 +1,4 @@
-// Correctly rounded sums and products of `double`, in a form that is kept from one operation to the next.
+// Correctly rounded arithmetic on `double`, in a form that is kept from one operation to the next.
 //
 // The significand is x 2^28 + y, in two's complement, with y from 0 to 2^28 - 1. Its size is from 2^55 to 2^56, both
 // included, and its last three bits are zero, which leaves room for rounding. z is the biased exponent of bit 55. The
@@ -21,6 +21,7 @@ typedef int4 __unpacked;
 #define __QUIET_EXPONENT (__NAN_EXPONENT + 1)
 
 #define __SIGNIFICAND(v) (((long)(v).x << 28) + (uint)(v).y)
+#define __IS_SPECIAL(v) ((uint)((v).z + 64) > 4096)
 #define __INFINITE_LIMBS(sign) (int2)(((sign) >> 31 | 1) << 27, 0)
 // A result's exponent, where `v` is the operand that is not finite. An `invalid` operation turns infinity into NaN.
 #define __SPECIAL_EXPONENT(v, invalid) (invalid | v.z > __INFINITE_EXPONENT ? __QUIET_EXPONENT : __INFINITE_EXPONENT)
@@ -56,10 +57,15 @@ ulong __unpacked_extreme_size(ulong significand, int exponent) {
   return exponent > 0 ? special : significand >> min(1 - exponent, 63);
 }
 
-double __unpacked_pack(__unpacked v) {
+// The size of the significand, without its last three bits.
+__attribute__((always_inline)) ulong __unpacked_size(__unpacked v) {
   int factor = v.x >> 31 | 1, low = v.y * factor;
   uint high = v.x * factor + (low >> 28);
-  ulong significand = __JOIN(high >> 7, high << 25 | (low & __LIMB) >> 3);
+  return __JOIN(high >> 7, high << 25 | (low & __LIMB) >> 3);
+}
+
+double __unpacked_pack(__unpacked v) {
+  ulong significand = __unpacked_size(v);
   ulong size = significand + __JOIN(v.z - 1 << 20, 0);
   if ((uint)(v.z - 1) >= __TOP_EXPONENT) size = __unpacked_extreme_size(significand, v.z);
   return as_double(size | __JOIN(v.w & 0x80000000u, 0));
@@ -111,6 +117,12 @@ __unpacked __unpacked_add(__unpacked a, __unpacked b) {
   return (int4)(high, below >> 1 & __LIMB - 7, sum.z + 1 - sum.w, high | a.w & b.w);
 }
 
+// Rounds a normalised significand whose last bit is sticky.
+__attribute__((always_inline)) __unpacked __unpacked_rounded(int3 v, int sign) {
+  int low = v.y + 3 + (v.y >> 3 & 1);
+  return (int4)(v.x + (low >> 28), low & __LIMB - 7, v.z, sign);
+}
+
 // Readies a product that may be subnormal or overflow, or whose operands may be special, for the ordinary rounding.
 int3 __unpacked_rare_product(int3 product, __unpacked a, __unpacked b) {
   if (product.z < -64) return (int3)(0, 0, __ZERO_EXPONENT);
@@ -141,6 +153,29 @@ __unpacked __unpacked_mul(__unpacked a, __unpacked b) {
   int scale = (uint)(high + (1 << 27)) < 1u << 28 ? 2 : 1;
   int3 product = (int3)(high * scale, low * scale, a.z + b.z - 1021 - scale);
   if ((uint)(product.z - 1) >= __TOP_EXPONENT - 1) product = __unpacked_rare_product(product, a, b);
-  low = product.y + 3 + (product.y >> 3 & 1);
-  return (int4)(product.x + (low >> 28), low & __LIMB - 7, product.z, a.w ^ b.w);
+  return __unpacked_rounded(product, a.w ^ b.w);
+}
+
+// A quotient is as rare as the product with the divisor's reciprocal, which turns zero into infinity and back.
+int3 __unpacked_rare_quotient(int3 quotient, __unpacked a, __unpacked b) {
+  if (b.z == __ZERO_EXPONENT) b = (int4)(__INFINITE_LIMBS(b.w), __INFINITE_EXPONENT, b.w);
+  else if (b.z == __INFINITE_EXPONENT) b.z = __ZERO_EXPONENT;
+  if (__IS_SPECIAL(b)) quotient.z = a.z + b.z;
+  if (min(a.z, b.z) == __ZERO_EXPONENT) quotient.x = 0;
+  return __unpacked_rare_product(quotient, a, b);
+}
+
+__unpacked __unpacked_div(__unpacked a, __unpacked b) {
+  ulong dividend = __unpacked_size(a) << 9, divisor = __unpacked_size(b) << 9;
+  // A size that has been rounded up to 2^62 has no low word.
+  uint over = __HIGH(dividend) >> 30, under = __HIGH(divisor) >> 30;
+  ulong bits = __quotient(__JOIN(__HIGH(dividend) >> over, dividend), __JOIN(__HIGH(divisor) >> under, divisor), true);
+  uint whole = __HIGH(bits) >> 31, shift = 7 + whole, sign = a.w ^ b.w;
+  int factor = (int)sign >> 31 | 1;
+  int low = ((__HIGH(bits) << -shift | (uint)bits >> shift) & __LIMB | min((uint)bits << -shift, 1u)) * factor;
+  int3 quotient = (int3)((int)(__HIGH(bits) >> shift - 4) * factor + (low >> 28), low & __LIMB, a.z - b.z + 1022);
+  quotient.z += over - under + whole;
+  bool rare = (uint)(quotient.z - 1) >= __TOP_EXPONENT - 1 | __IS_SPECIAL(b);
+  if (rare) quotient = __unpacked_rare_quotient(quotient, a, b);
+  return __unpacked_rounded(quotient, sign);
 }

@@ -20,6 +20,8 @@ const PASSING = new Set<Instr["op"]>(["select", "construct", "extract", "insert"
 
 const isDouble = ({ type }: Value): boolean => type.kind === "f64";
 
+const isOperator = (instr: Instr): boolean => isDouble(instr) && ["add", "sub", "mul", "div"].includes(instr.op);
+
 export function unpackDoubles(func: Func, form: WorkingForm, linker: Linker): Func | undefined {
   const unpacker = new Unpacker(form, linker);
   if (!contains(func.body, (instr) => unpacker.takesUnpacked(instr))) return undefined;
@@ -40,7 +42,7 @@ class Unpacker extends Rewriter {
   }
 
   takesUnpacked(instr: Instr): boolean {
-    return this.isOperator(instr) || this.isCall(instr, "unpack");
+    return isOperator(instr) || this.isCall(instr, "unpack");
   }
 
   /** Chooses those that arithmetic both writes and reads, such as a running sum. */
@@ -78,7 +80,7 @@ class Unpacker extends Rewriter {
     const lanes = (laneAt: (lane: number) => Value): Value =>
       this.construct(Array.from({ length: instr.type.lanes }, (_, lane) => laneAt(lane)));
     const operands = (lane: number): Value[] => args.map((arg) => this.extract(arg, lane));
-    if (this.isOperator(instr)) return lanes((lane) => this.library("pack", this.operate(instr.op, operands(lane))));
+    if (isOperator(instr)) return lanes((lane) => this.library("pack", this.operate(instr.op, operands(lane))));
     if (this.isCall(instr, "unpack")) return this.unpacked(args[0]);
     if (instr.op === "get" || instr.op === "set") {
       const held = this.locals.get(instr.local);
@@ -98,11 +100,6 @@ class Unpacker extends Rewriter {
     return lanes((lane) => this.extract(this.unpacked(operands(lane)[0]), 0));
   }
 
-  private isOperator(instr: Instr): boolean {
-    if (!isDouble(instr)) return false;
-    return this.form.operators.includes(instr.op) || (instr.op === "div" && !!exactReciprocal(instr.args[1]));
-  }
-
   private isCall(value: Value, name: string): boolean {
     return value.op === "call" && value.callee.name === this.form.prefix + name && !!value.callee.library;
   }
@@ -111,7 +108,7 @@ class Unpacker extends Rewriter {
   private isComputed(value: Value): boolean {
     return entry(this.computed, value, () => {
       if (PASSING.has(value.op)) return value.args.some((arg) => isDouble(arg) && this.isComputed(arg));
-      return this.isOperator(value) || this.isCall(value, "pack");
+      return isOperator(value) || this.isCall(value, "pack");
     });
   }
 

@@ -10,7 +10,6 @@ export interface WorkingForm {
   /** The start of the names of the library's functions for it, such as `pack`, `unpack`, `neg` and `add`. */
   readonly prefix: string;
   readonly type: Type;
-  readonly operators: readonly string[];
   /** How many variables may keep it, given the registers that it takes. */
   readonly mostLocals: number;
   constant(b: Builder, value: number): Value;
@@ -22,7 +21,6 @@ const bitsOf = (value: number): bigint => new BigUint64Array(Float64Array.of(val
 export const UNPACKED: WorkingForm = {
   prefix: "__unpacked_",
   type: typeOf("i32", 4),
-  operators: ["add", "sub", "mul"],
   mostLocals: 16,
   constant(b, value) {
     const isTiny = Math.abs(value) < 2 ** -1022;
@@ -49,7 +47,6 @@ export function pairOf(value: number): [number, number] {
 export const PAIRS: WorkingForm = {
   prefix: "__pair_",
   type: typeOf("f32", 2),
-  operators: ["add", "sub", "mul", "div"],
   mostLocals: Number.POSITIVE_INFINITY,
   constant(b, value) {
     const [first, second] = pairOf(value).map((part) => constant(F32, part));

@@ -25,9 +25,9 @@ function imaginaryQueue() {
       for (const action of after.splice(0)) action();
     },
   };
-  const onSubmittedWorkDone = () => new Promise((resolve) => setTimeout(resolve, idleAt - performance.now()));
+  const lastBatchEnd = () => new Promise((resolve) => setTimeout(resolve, idleAt - performance.now()));
   const faults = { roundTrip: async () => {}, watch() {} };
-  const pacer = new Pacer({ batch, faults, device: { queue: { onSubmittedWorkDone } }, info: { software: false } });
+  const pacer = new Pacer({ batch, faults, info: { software: false } }, { lastBatchEnd });
 
   /** Enqueues each `[pace, milliseconds]` in one go, and waits for the GPU. */
   async function burst(launches: [Pace, number][], { items = LARGE, uncertain = false, meanwhile = () => {} } = {}) {

@@ -1,7 +1,7 @@
 // Short submits, launches in parts, and batches that never ran. A tiny budget makes any launch count as long.
 
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { createContext } from "../../src/index.js";
+import { type CommandQueue, createContext } from "../../src/index.js";
 import { runKernel } from "../support/gpu.js";
 import { expectFault, kernelOf, named, recordCalls, sequence } from "./support.js";
 
@@ -12,6 +12,12 @@ function delayAnswers({ queue }: GPUDevice, milliseconds: number) {
   const done = queue.onSubmittedWorkDone.bind(queue);
   const pause = () => new Promise((resolve) => setTimeout(resolve, milliseconds));
   return vi.spyOn(queue, "onSubmittedWorkDone").mockImplementation(() => done().then(pause).then(pause).then(pause));
+}
+
+/** With no read in it, a batch is timed by the answer that `delayAnswers` delays. */
+function flushAndFinish(queue: CommandQueue): Promise<void> {
+  queue.flush();
+  return queue.finish();
 }
 
 describe("pacing", () => {
@@ -27,7 +33,8 @@ describe("pacing", () => {
     kernel.setArgs(context.createBuffer(Uint32Array, 1), 1);
     const launch = () => queue.enqueueKernel(kernel, { global: 1 });
     delayAnswers(device, 20);
-    await launch();
+    launch();
+    await flushAndFinish(queue);
     const calls = recordCalls(device, () => {
       for (let i = 0; i < 20; i++) launch();
       queue.flush();
@@ -51,7 +58,8 @@ describe("pacing", () => {
     const x = context.createBuffer(Uint32Array, range.global[0] * range.global[1]);
     kernel.setArgs(x, 1);
     const delay = delayAnswers(device, 20);
-    await queue.enqueueKernel(kernel, range);
+    queue.enqueueKernel(kernel, range);
+    await flushAndFinish(queue);
     delay.mockRestore();
     const launch = vi.fn(() => queue.enqueueKernel(kernel, range));
     const calls = recordCalls(device, launch);

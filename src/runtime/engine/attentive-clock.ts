@@ -11,11 +11,12 @@ export class AttentiveClock {
 
   /** It runs from a `start` to the matching `stop`. */
   start(): void {
-    if (this.users++ === 0) this.timer = setInterval(() => this.now(), TICK_MILLISECONDS);
+    this.users++;
+    this.timer ??= setInterval(() => this.tick(), TICK_MILLISECONDS);
   }
 
   stop(): void {
-    if (--this.users === 0) clearInterval(this.timer);
+    this.users--;
   }
 
   now(): number {
@@ -23,5 +24,13 @@ export class AttentiveClock {
     this.elapsed += Math.min(time - this.lookedAt, 2 * TICK_MILLISECONDS);
     this.lookedAt = time;
     return this.elapsed;
+  }
+
+  /** The timer outlasts its users by a tick, since making one for each short batch would cost more. */
+  private tick(): void {
+    this.now();
+    if (this.users > 0) return;
+    clearInterval(this.timer);
+    this.timer = undefined;
   }
 }

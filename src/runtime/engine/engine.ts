@@ -41,7 +41,7 @@ export class Engine extends Core {
     this.specialises = overrides.specialise ?? target.tuning.hotShaders;
     this.readback = new Readback(this);
     this.receipts = new Receipts(this, this.readback);
-    this.pacer = new Pacer(this, options.maxSubmitMilliseconds);
+    this.pacer = new Pacer(this, this.receipts, options.maxSubmitMilliseconds);
     this.control = new Control(this, this.readback);
     this.mover = new Mover(this, this.control, this.receipts, this.pacer);
     this.log = new Log(this, this.readback, options.onPrintf);

@@ -8,6 +8,7 @@
 import { entry } from "../../compiler/maps.js";
 import { AttentiveClock } from "./attentive-clock.js";
 import type { Core } from "./core.js";
+import type { Receipts } from "./receipts.js";
 
 const DEFAULT_BUDGET_MILLISECONDS = 100;
 /** A launch with fewer work-items leaves the device part idle, and so is no quicker. */
@@ -51,7 +52,8 @@ export class Pacer {
   private lastEnd = 0;
 
   constructor(
-    private readonly core: Pick<Core, "device" | "info" | "batch" | "faults">,
+    private readonly core: Pick<Core, "info" | "batch" | "faults">,
+    private readonly receipts: Pick<Receipts, "lastBatchEnd">,
     private readonly budget = DEFAULT_BUDGET_MILLISECONDS,
   ) {
     this.fillingItems = FILLING_ITEMS[core.info.software ? "software" : "hardware"];
@@ -109,7 +111,7 @@ export class Pacer {
 
   private async measure(shares: ReadonlyMap<Pace, Share>): Promise<void> {
     const { clock } = this;
-    const { device, faults } = this.core;
+    const { faults } = this.core;
     const submitted = performance.now();
     let taken = Number.POSITIVE_INFINITY;
     // By the time that WebGPU answers, it has built the batch's pipelines, which must not count.
@@ -119,7 +121,7 @@ export class Pacer {
     faults.roundTrip().then(noteTaken, noteTaken);
     clock.start();
     try {
-      await device.queue.onSubmittedWorkDone();
+      await this.receipts.lastBatchEnd();
     } finally {
       clock.stop();
     }

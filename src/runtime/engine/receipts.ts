@@ -27,6 +27,7 @@ export class Receipts {
   /** How many batches have been submitted, and how many of them an audit has covered. */
   private batches = 0;
   private audited = 0;
+  private lastAudit: Promise<void> | undefined;
   private refusalsAtLastAudit = 0;
   /** Those who watch a command of a batch that is not yet audited. */
   private witnesses = new Set<ErrorListener>();
@@ -59,6 +60,13 @@ export class Receipts {
     const done = this.auditBeside(0, nothing, nothing);
     this.core.faults.watch(done);
     return done;
+  }
+
+  /** Settles when the batch that was just submitted has run. Its audit, if it has one, saves asking WebGPU again. */
+  lastBatchEnd(): Promise<unknown> {
+    const audit = this.audited === this.batches ? this.lastAudit : undefined;
+    this.lastAudit = undefined;
+    return audit ?? this.core.device.queue.onSubmittedWorkDone();
   }
 
   private renew(): void {
@@ -110,7 +118,8 @@ export class Receipts {
       await faults.roundTrip();
       if (faults.refusals === refusalsAtLastAudit) throw faults.spoil(neverRan(), witnesses);
     };
-    faults.watch(result.then(judge, judge));
+    this.lastAudit = result.then(judge, judge);
+    faults.watch(this.lastAudit);
     return result;
   }
 }

@@ -1,7 +1,7 @@
 // Binaries of each format version, kept as they were written. They must open and run in every release.
 
 import { expect, test } from "vitest";
-import { storedProgram } from "../../src/compiler/binary/stored.js";
+import { storedProgram } from "../../src/compiler/binary/check.js";
 import { sharedContext } from "../support/gpu.js";
 
 const FILES = import.meta.glob("./*.bin", { query: "?url&inline", import: "default", eager: true });

@@ -5,13 +5,21 @@ import { normalize } from "../ir/scalars.js";
 import { accessBytes, I32, IMAGE, isNumber, pointerTo, type Type, U32, VOID } from "../ir/types.js";
 import { validateFunc } from "../ir/validate.js";
 import { isCompound, isExit, walk } from "../ir/walk.js";
-import type { ArgumentInfo } from "../program.js";
+import type { ArgumentInfo, CompiledProgram } from "../program.js";
 import type { StoredProgram } from "./schema.js";
+import { decodeProgram } from "./stored.js";
 import { damaged } from "./stream.js";
 
 export type CallCheck = (call: BuiltinCall) => boolean;
 
-export function checkProgram({ funcs, kernels }: StoredProgram, checkCall?: CallCheck): void {
+/**
+ * Gives nothing for a binary whose source must be built again, which `deserializeProgram` does. Throws
+ * `CL_INVALID_BINARY` for anything but an intact binary.
+ */
+export const storedProgram = (binary: Uint8Array, checkCall?: CallCheck): CompiledProgram | undefined =>
+  decodeProgram(binary, (stored) => checkProgram(stored, checkCall));
+
+function checkProgram({ funcs, kernels }: StoredProgram, checkCall?: CallCheck): void {
   const checked = new Set<Func>();
   for (const func of funcs) {
     if (func.params.some((param, index) => param.index !== index)) damaged(`${func.name} has misnumbered parameters`);

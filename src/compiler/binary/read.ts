@@ -2,8 +2,9 @@
 
 import { compileProgram } from "../front/compile.js";
 import type { CompiledProgram } from "../program.js";
+import { storedProgram } from "./check.js";
 import { isKnownOverload } from "./check-calls.js";
-import { refusingDamage, storedProgram, unseal } from "./stored.js";
+import { refusingDamage, unseal } from "./stored.js";
 
 export { unseal };
 

@@ -2,7 +2,6 @@
 
 import { BuildError, CLError } from "../errors.js";
 import type { ArgumentInfo, CompiledProgram } from "../program.js";
-import { type CallCheck, checkProgram } from "./check.js";
 import { decode } from "./codec.js";
 import {
   CHECKSUM_OFFSET,
@@ -17,22 +16,18 @@ import { IR_OF_FORMAT_1, irVersion, PROGRAM, type StoredProgram } from "./schema
 import { crc32, damaged } from "./stream.js";
 
 /**
- * Gives nothing for a binary whose source must be built again, which `deserializeProgram` does. Throws
- * `CL_INVALID_BINARY` for anything but an intact binary.
+ * Gives nothing for a binary whose source must be built again. With no `check` it trusts the IR, which suits only a
+ * binary that this release has just made or checked.
  */
-export function storedProgram(binary: Uint8Array, checkCall?: CallCheck): CompiledProgram | undefined {
-  return open(binary, (stored) => checkProgram(stored, checkCall));
-}
-
-/** The same without checking the IR, for a binary that this release has just made or checked. */
-export const trustedProgram = (binary: Uint8Array): CompiledProgram | undefined => open(binary, () => {});
-
-function open(binary: Uint8Array, check: (stored: StoredProgram) => void): CompiledProgram | undefined {
+export function decodeProgram(
+  binary: Uint8Array,
+  check?: (stored: StoredProgram) => void,
+): CompiledProgram | undefined {
   return refusingDamage(() => {
     const envelope = unseal(binary);
     const stored = decodeIr(envelope);
     if (!stored) return undefined;
-    check(stored);
+    check?.(stored);
     const { funcs: _, types, ...rest } = stored;
     const origin = { options: envelope.options, preprocessed: () => envelope.source };
     return { ...rest, types: new Map(types.map(({ name, type }) => [name, type])), origin };

@@ -3,6 +3,7 @@
 export const CODE_LOADERS = {
   atomics: () => import("./code/atomics.js"),
   bits: () => import("./code/bits.js"),
+  checks: () => import("./code/checks.js"),
   hot: () => import("./code/hot.js"),
   images: () => import("./code/images.js"),
   lockstep: () => import("./code/lockstep.js"),

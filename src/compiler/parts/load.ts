@@ -44,6 +44,7 @@ function expansionOf({ fn, signature, ...types }: NeededCall, target: Target, op
 /** Must finish before `compileShader` is given the program, unless `installAllParts` has been called. */
 export async function loadPartsFor(needs: Needs, target: Target, options: CodeOptions): Promise<void> {
   const finder = new NeedsFinder(options, needs);
+  if (target.testing.validate) needs.parts.add("checks");
   if (target.hot) needs.parts.add("hot");
   const met = new Set<string | NeededCall>();
   const meet = (need: string | NeededCall): void => {

@@ -1,9 +1,9 @@
 // Takes a kernel, or a pure function, down the table of passes.
 
-import { type Form, validateForms } from "../ir/forms.js";
+import type { Form } from "../ir/forms.js";
 import type { Func } from "../ir/nodes.js";
 import { callsProcedure, mapWithProcedures, withProcedures } from "../ir/procedures.js";
-import { validateFunc } from "../ir/validate.js";
+import { codePart } from "../parts/loaded.js";
 import { optimise } from "./optimise/index.js";
 import type { Compilation, Pass, Settings } from "./pass.js";
 import { PASSES } from "./table.js";
@@ -54,6 +54,7 @@ function runOn<Context extends Settings>(func: Func, pass: PassWith<Context>, co
 /** Under `validate`, holds a pass to what its row says. `forms` gathers what the passes so far have left. */
 function checked(pass: Pass, func: Func, forms: Set<Form>, { target }: Settings, run: (func: Func) => Func): Func {
   if (!target.testing.validate) return run(func);
+  const { validateFunc, validateForms } = codePart("checks");
   const check = (when: string, root: Func, wanted: Iterable<Form>): void => {
     try {
       for (const each of withProcedures(root)) {

@@ -1,11 +1,11 @@
 // Compiles off the main thread, or on it where no worker can start. All contexts share the two workers.
 
-import { storedProgram, trustedProgram } from "../../compiler/binary/stored.js";
+import { decodeProgram } from "../../compiler/binary/stored.js";
 import { downloaded } from "../../compiler/download.js";
 import type { CompiledUnit, CompileSettings } from "../../compiler/front/compile.js";
 import type { LaunchShape, Shader } from "../../compiler/launch.js";
 import { loadParts } from "../../compiler/parts/load.js";
-import { loadedLibrary } from "../../compiler/parts/loaded.js";
+import { codePart, loadedLibrary } from "../../compiler/parts/loaded.js";
 import type { CompiledProgram } from "../../compiler/program.js";
 import { compileShader } from "../../compiler/shader.js";
 import { giveWay } from "../../compiler/slices.js";
@@ -41,7 +41,7 @@ export class ProgramCode {
   ) {}
 
   shader(kernelIndex: number, shape: LaunchShape, target: Target): Shader {
-    this.decoded ??= trustedProgram(this.summary.binary) as CompiledProgram;
+    this.decoded ??= decodeProgram(this.summary.binary) as CompiledProgram;
     return compileShader(this.decoded, this.decoded.kernels[kernelIndex], shape, target);
   }
 
@@ -90,9 +90,13 @@ export const compileSourceUnit = (source: string, settings: CompileSettings): Pr
 
 /** Takes `binary` for its own. */
 export async function openBinary(binary: Uint8Array): Promise<ProgramCode> {
-  const summary = binary.length > SMALL_BINARY_BYTES ? await launchWorker.ask("open", binary) : undefined;
-  if (summary) return new ProgramCode(summary);
-  const program = summary === undefined && storedProgram(binary);
-  if (program) return new ProgramCode(summarise(program, binary), program);
-  return new ProgramCode(await askFront("rebuild", binary));
+  const asked = binary.length > SMALL_BINARY_BYTES ? await launchWorker.ask("open", binary) : undefined;
+  const code = asked === undefined ? await openHere(binary) : asked && new ProgramCode(asked);
+  return code ?? new ProgramCode(await askFront("rebuild", binary));
+}
+
+async function openHere(binary: Uint8Array): Promise<ProgramCode | undefined> {
+  await loadParts(["checks"]);
+  const program = codePart("checks").storedProgram(binary);
+  return program && new ProgramCode(summarise(program, binary), program);
 }

@@ -1,6 +1,7 @@
 // The jobs of the launch stage. Each request holds all that it needs, so a new worker can take over at any time.
 
-import { storedProgram, trustedProgram } from "../../compiler/binary/stored.js";
+import { storedProgram } from "../../compiler/binary/check.js";
+import { decodeProgram } from "../../compiler/binary/stored.js";
 import type { LaunchShape, Shader } from "../../compiler/launch.js";
 import { entry } from "../../compiler/maps.js";
 import { loadedLibrary } from "../../compiler/parts/loaded.js";
@@ -34,7 +35,7 @@ export const launchJobs = {
 
   shader({ programId, binary, kernelIndex, shape, target, library }: ShaderRequest): Shader {
     Object.assign(loadedLibrary, library);
-    const program = entry(programs, programId, () => trustedProgram(binary) as CompiledProgram);
+    const program = entry(programs, programId, () => decodeProgram(binary) as CompiledProgram);
     const device = entry(targets, JSON.stringify(target), () => target);
     return compileShader(program, program.kernels[kernelIndex], shape, device);
   },

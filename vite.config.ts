@@ -5,7 +5,7 @@ import { resolve } from "node:path";
 import { type ConfigEnv, defineConfig, type PluginOption, type UserConfig } from "vite";
 import { cApi } from "./scripts/build/c-api.ts";
 import { precompiledLibrary } from "./scripts/build/library/plugin.ts";
-import { noWorkerTexts, packagedWorkers, WORKER_ENTRIES } from "./scripts/build/workers.ts";
+import { LAUNCH_STAGE, LAUNCH_WORKER, noWorkerTexts, packagedWorkers } from "./scripts/build/workers.ts";
 
 const PAGE_ENTRIES = {
   index: "src/index.ts",
@@ -29,12 +29,13 @@ const library = (minify: boolean): UserConfig["build"] => ({
   minify,
   sourcemap: minify,
   reportCompressedSize: false,
-  lib: { entry: { ...PAGE_ENTRIES, ...WORKER_ENTRIES, ...(minify ? {} : NODE_ENTRIES) }, formats: ["es"] },
+  lib: { entry: { ...PAGE_ENTRIES, "launch-worker": LAUNCH_WORKER, ...(minify ? {} : NODE_ENTRIES) }, formats: ["es"] },
   rolldownOptions: {
     checks: { pluginTimings: false },
     external: [/^wgsl_reflect/, "webgpu", "vite", /^node:/],
     output: {
       minify,
+      codeSplitting: { groups: [LAUNCH_STAGE] },
       postBanner: ({ name }) => (name === "command" ? "#!/usr/bin/env node" : ""),
     },
   },

@@ -1,15 +1,20 @@
 // Builds the compiler's workers into the package.
 
 import { join } from "node:path";
-import { build, type Plugin, type Rolldown } from "vite";
+import { build, minifySync, type Plugin, type Rolldown } from "vite";
+import { entry } from "../../src/compiler/maps.ts";
 import { precompiledLibrary } from "./library/plugin.ts";
 import { virtualModules } from "./virtual.ts";
 
 const FOLDER = join(import.meta.dirname, "../../src/runtime/workers");
 
-export const WORKER_ENTRIES = {
-  "front-worker": join(FOLDER, "front-worker.ts"),
-  "launch-worker": join(FOLDER, "launch-worker.ts"),
+/** It shares its files with the page, which needs the launch stage too. */
+export const LAUNCH_WORKER = join(FOLDER, "launch-worker.ts");
+
+/** These modules and all that they import make one file, since several would compress worse. */
+export const LAUNCH_STAGE = {
+  name: "launch-stage",
+  test: /\/(compiler\/(shader|binary\/stored|image-formats)|workers\/summary)\.ts$/,
 };
 
 /** One classic script, with nothing left to import. */
@@ -20,6 +25,7 @@ async function wholeScript(name: string): Promise<string> {
     plugins: [precompiledLibrary()],
     build: {
       target: "es2022",
+      minify: false,
       write: false,
       copyPublicDir: false,
       lib: { entry: join(FOLDER, `${name}.ts`), formats: ["iife"], name: "worker" },
@@ -43,6 +49,16 @@ export function packagedWorkers(): Plugin[] {
     },
     renderChunk: (code) => ({ code: code.replaceAll(hidden, real), map: null }),
   };
-  const textOf = async (name: string): Promise<string> => `export default ${JSON.stringify(await wholeScript(name))};`;
-  return [keepWorkerUrls, virtualModules("worker-text", textOf)];
+  const scripts = new Map<string, Promise<string>>();
+  const readable = (name: string): Promise<string> => entry(scripts, name, () => wholeScript(name));
+  const minified = async (name: string): Promise<string> => minifySync(`${name}.js`, await readable(name)).code;
+  const frontWorker: Plugin = {
+    name: "front-worker",
+    async generateBundle() {
+      const source = await (this.environment.config.build.minify ? minified : readable)("front-worker");
+      this.emitFile({ type: "asset", fileName: "front-worker.js", source });
+    },
+  };
+  const textOf = async (name: string): Promise<string> => `export default ${JSON.stringify(await minified(name))};`;
+  return [keepWorkerUrls, frontWorker, virtualModules("worker-text", textOf)];
 }

@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { normalizePath, type Plugin } from "vite";
 import { BuildError } from "../compiler/errors.js";
 import { checkPluginOptions, compileModule, type PluginOptions, SOURCE_FILE } from "./modules.js";
-import { BUILT_MODULE, shareWorkers } from "./vite-workers.js";
+import { BUILT_MODULE, shareWorker } from "./vite-workers.js";
 
 export type { PluginOptions };
 
@@ -23,7 +23,7 @@ export default function cleat(given?: PluginOptions): Plugin {
     transform: {
       filter: { id: [SOURCE_FILE, BUILT_MODULE] },
       handler(source, id) {
-        if (BUILT_MODULE.test(id)) return shareWorkers(this, source, id);
+        if (BUILT_MODULE.test(id)) return shareWorker(this, source, id);
         const paths = new Set([id]);
         const onLookup = (path: string, found: boolean): void => {
           paths.add(normalizePath(path));

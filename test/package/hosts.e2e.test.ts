@@ -63,7 +63,7 @@ const VITE = {
   "vite.config.js": `import cleat from "cleat/vite"; export default { plugins: [cleat(${OPTIONS})] };`,
 };
 
-test("a Vite build, under a strict policy, whose workers share the page's files", async () => {
+test("a Vite build, under a strict policy, whose worker shares the page's files", async () => {
   const root = project("vite-build", VITE);
   await run(root, "npx", "--no", "vite", "build", "--base", "./");
   const folder = join(root, "dist");

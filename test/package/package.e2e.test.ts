@@ -57,6 +57,13 @@ test("a page that loads a binary does not download the front end", async () => {
   expect([line, piecesIn(scripts())]).toEqual(["1", []]);
 });
 
+test("a page that compiles source with float math is within its download budget", async () => {
+  const main = runWave("", `buildProgram(${JSON.stringify(WAVE)})`);
+  const { line, gzippedBytes } = await visitBundled("source", { "main.ts": main });
+  expect(line).toBe("1");
+  expect(gzippedBytes()).toBeLessThanOrEqual(190_000);
+});
+
 test("an uncaught error in Node names its class, and shows readable code", async () => {
   const folder = writeFiles(join(app, "uncaught"), {
     "main.js": 'import { compile } from "cleat/compiler"; compile("constant int x = y;");',

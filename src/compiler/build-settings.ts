@@ -35,5 +35,10 @@ export function checkBuild(call: string, source: unknown, given: CompileSettings
   const texts = { ...checkRecord(headers ?? {}, `${call}: the headers`, '{ "name.h": text }') };
   for (const [name, text] of Object.entries(texts)) check(text, "string", `the header '${name}'`);
   checkOptionString(options);
-  return { options, headers: texts, fileName, readHeader };
+  function readChecked(path: string): string | undefined {
+    const text = readHeader?.(path) ?? undefined;
+    if (text !== undefined) check(text, "string", `what readHeader gives for '${path}'`);
+    return text;
+  }
+  return { options, headers: texts, fileName, readHeader: readHeader ? readChecked : undefined };
 }

@@ -7,7 +7,7 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { build, type Plugin, type Rolldown } from "vite";
+import { build, normalizePath, type Plugin, type Rolldown } from "vite";
 import { virtualModules } from "../virtual.ts";
 import type { PrecompiledLibrary } from "./precompile.ts";
 
@@ -67,11 +67,17 @@ async function moduleCode(module: string): Promise<string> {
 export function precompiledLibrary(): Plugin {
   return {
     ...virtualModules("library", moduleCode),
-    hotUpdate({ file, modules }) {
-      if (!INPUT.test(file)) return undefined;
-      generated = undefined;
-      const served = [...this.environment.moduleGraph.idToModuleMap].filter(([id]) => id.startsWith(`\0${PREFIX}`));
-      return [...modules, ...served.map(([, module]) => module)];
+    // Not `hotUpdate`, which Vitest's watch mode never calls.
+    configureServer({ watcher, environments }) {
+      watcher.on("all", (_, file) => {
+        if (!INPUT.test(normalizePath(file))) return;
+        generated = undefined;
+        for (const { moduleGraph, hot } of Object.values(environments)) {
+          const served = [...moduleGraph.idToModuleMap].filter(([id]) => id.startsWith(`\0${PREFIX}`));
+          for (const [, module] of served) moduleGraph.invalidateModule(module);
+          if (served.length > 0) hot.send({ type: "full-reload" });
+        }
+      });
     },
   };
 }

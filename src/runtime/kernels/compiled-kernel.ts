@@ -86,6 +86,7 @@ export class CompiledKernel extends KernelBase {
     const [shape, settings] = [signature.shape(), [...values.settings]];
     let variant = await family.prepare(shape);
     if (variant.excessBuffers > 0) variant = await family.prepare(packedShape(engine, variant, settings, shape));
+    if (engine.released) return;
     // If the arguments have changed meanwhile, their own launch checks them.
     if (settings.every((setting, index) => setting === values.settings[index])) this.checkFits(variant);
     if (variant.excessBuffers <= 0) await variant.pipeline.build();

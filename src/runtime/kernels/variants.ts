@@ -93,7 +93,6 @@ export class Variants {
   async compileInBackground(shape: LaunchShape): Promise<Variant> {
     const { engine, kernel } = this;
     const shader = await this.program.shaderInBackground(this.index, shape, engine.target).catch(this.blame);
-    engine.checkOpen();
     return new Variant(engine, kernel, shape, shader);
   }
 

@@ -75,7 +75,7 @@ export class Tuner {
     const { engine } = family;
     const shape = { ...hotShape, tuning: search.tuning };
     const hot = await family.compileInBackground(shape);
-    if (hot.excessBuffers > 0) return;
+    if (hot.excessBuffers > 0 || engine.released) return;
     const first = hot.shader.code === general.shader.code ? general : hot;
     await first.pipeline.build();
     this.adopt(first);
@@ -115,7 +115,7 @@ export class Tuner {
     const launches = Math.max(FIRST_LAUNCHES, Math.min(MOST_LAUNCHES, 4 * Math.floor(TRIAL_MS / this.launchMs / 4)));
     const mayTell = launches > FIRST_LAUNCHES && challenger !== this.best;
     if (verdict === "level" && mayTell) verdict = await this.time(challenger, launches);
-    // Launches may fall in step with the clock's ticks, and a challenger then wins once by luck.
+    // Among many trials, one is now and then won by luck.
     if (verdict === "faster") verdict = await this.time(challenger, launches);
     if (verdict === "faster") this.adopt(challenger);
     return verdict === "faster";

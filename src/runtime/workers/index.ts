@@ -64,7 +64,11 @@ async function askFront<Job extends keyof FrontJobs>(
 ): Promise<ReturnType<FrontJobs[Job]>> {
   const output = await frontWorker.ask(job, input);
   if (output) return output;
-  const { frontJobs } = await downloaded("its C compiler", import("./front-jobs.js"));
+  const { frontJobs } = await downloaded("its C compiler", import("./front-jobs.js")).catch((error) => {
+    // The connection may come back.
+    frontWorker.stop();
+    throw error;
+  });
   return frontJobs[job](input as never) as ReturnType<FrontJobs[Job]>;
 }
 

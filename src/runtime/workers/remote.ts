@@ -51,7 +51,8 @@ export class Remote<Offered extends Jobs> implements Listener {
     this.idleTimer.unref?.();
   }
 
-  private stop(): void {
+  /** The next job starts a worker afresh. */
+  stop(): void {
     this.thread?.then((thread) => thread?.stop());
     this.thread = undefined;
   }

@@ -53,7 +53,9 @@ const fromText: Way = async (script, listener) => {
   const text = globalThis.Worker && (await script.text()).default;
   if (!text) return undefined;
   const url = URL.createObjectURL(new Blob([text], { type: "text/javascript" }));
-  return webThread(new Worker(url), listener);
+  const worker = new Worker(url);
+  worker.addEventListener("message", () => URL.revokeObjectURL(url), { once: true });
+  return webThread(worker, listener);
 };
 
 /** Resolves once the thread is ready, and from then on passes what it says to `listener`. */

@@ -11,7 +11,7 @@ export const BLOCK_BITS = 10;
 export const BLOCK_POINTS = 2 ** BLOCK_BITS;
 /** Each part is this many times the size of the next. Searches visit every part, so it is well above 2. */
 const PART_RATIO = 32;
-/** One sort cuts a node into at most 2^this slabs. Thin ones slow searches a little, but save a small tree's launches. */
+/** One sort cuts a node into at most 2^this slabs. Thin ones slow searches, but save a small tree's launches. */
 const mostLevelsASort = (count: number): number => (count <= 2 ** 18 ? 4 : 2);
 
 /** A tree's settings, checked and with their defaults. */

@@ -158,7 +158,7 @@ export class TreeStore {
     this.advance(this.state, parts, added);
   }
 
-  /** Builds one part from all of `from`. In a loop the slots stay as many, so that the host is right if it is skipped. */
+  /** Builds one part from all of `from`. In a loop the slots stay as many, in case the GPU skips this. */
   private buildWhole(from: TreeState, added?: Counted): void {
     const { queue } = this.context;
     const count = queue.insideLoop ? this.slotCount : from.entries + (added?.count ?? 0);

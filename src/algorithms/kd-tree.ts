@@ -184,7 +184,7 @@ class DynamicKdTree extends Algorithm implements KdTree<RealArray> {
 
   private checkOutsideLoop(caller: string): void {
     if (!this.context.queue.insideLoop) return;
-    const message = `${caller} cannot run inside enqueueLoop, where the GPU may skip it. Call it before or after the loop.`;
+    const message = `${caller} cannot run inside enqueueLoop, where the GPU may skip it. Call it outside the loop.`;
     throw new CLError("CL_INVALID_OPERATION", message);
   }
 

@@ -69,7 +69,7 @@ Subtotal scan_tile(uint tile, Subtotal running[TILE_ROWS][4], __local Subtotal* 
 __kernel void scan_tiles(volatile __global uint* board, uint emits, DECLARE_OUTPUT DECLARE_ARGUMENTS) {
   __local Subtotal scratch[SCAN_SCRATCH], board_scratch[SCAN_SCRATCH];
   __local Subtotal quads[TILE_ROWS * GROUP_ITEMS];
-  __local uint first_late;
+  __local uint first_late, verdict;
   uint own = get_group_id(0), item = item_rank();
   Subtotal running[TILE_ROWS][4], carry;
 
@@ -83,11 +83,13 @@ __kernel void scan_tiles(volatile __global uint* board, uint emits, DECLARE_OUTP
     if (!emits && !ends_block(own)) return;
     carry = join_earlier_tiles(board, tile, polls, &first_late, board_scratch);
     polls = 1;
-    uint late = first_late;
+    // The compiler can tell that the whole group reads one value from a plain variable, but not from an atomic one.
+    if (item == 0) verdict = first_late;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    uint late = verdict;
     if (item == 0 && ends_block(tile) && late == NO_TILE) post_total(board, tile, apply_operator(carry, total));
     done = late == NO_TILE && tile == own;
     tile = min(late, own);
-    barrier(CLK_LOCAL_MEM_FENCE);
   } while (!done);
   if (!emits) return;
 

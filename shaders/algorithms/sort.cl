@@ -63,15 +63,14 @@ uint rows_above(uint rows) { return (rows + MOST_ROWS - 1) / MOST_ROWS; }
 #define DECLARE_PASS uint count, uint segment_length, uint segment_tiles, uint shift, __global const SortKey* keys
 
 __kernel void count_digits(DECLARE_PASS, __global uint* table) {
-  __local uint counts[GROUP_ITEMS];
+  // The last is for places past the tile's end, which saves a branch at each key.
+  __local uint counts[GROUP_ITEMS + 1];
   SortTile tile = tile_of_group(count, segment_length, segment_tiles);
   counts[item_rank()] = 0;
   uint digits[KEYS_PER_ITEM];
   FOR_EACH_KEY(k) digits[k] = digit_of(keys[element_at(tile, row_place(k))], shift);
   barrier(CLK_LOCAL_MEM_FENCE);
-  FOR_EACH_KEY(k) {
-    if (row_place(k) < tile.length) atomic_inc(&counts[digits[k]]);
-  }
+  FOR_EACH_KEY(k) atomic_inc(&counts[row_place(k) < tile.length ? digits[k] : GROUP_ITEMS]);
   barrier(CLK_LOCAL_MEM_FENCE);
   table[row_place(get_group_id(0))] = counts[item_rank()];
 }
@@ -133,10 +132,6 @@ __kernel void move_by_digit(DECLARE_PASS, __global const uint* table, __global S
   uint2 tally = tally_digit(table, tile, segment_tiles);
   sort_tile(memory, entries, tile.segment * segment_length + tally.x, tally.y);
 
-#ifdef WORD_VALUES
-  uint value_words[KEYS_PER_ITEM];
-  if (values) FOR_EACH_KEY(k) value_words[k] = values[element_at(tile, crew_place(k))];
-#endif
   for (uint w = 0; w < KEY_WORDS; w++) follow_entries(memory, entries, key_words[w]);
   FOR_EACH_KEY(k) {
     uint to = offsets[entry_digit(entries[k])] + row_place(k);
@@ -146,6 +141,8 @@ __kernel void move_by_digit(DECLARE_PASS, __global const uint* table, __global S
   if (!values) return;
 
 #ifdef WORD_VALUES
+  uint value_words[KEYS_PER_ITEM];
+  FOR_EACH_KEY(k) value_words[k] = values[element_at(tile, crew_place(k))];
   follow_entries(memory, entries, value_words);
 #endif
   FOR_EACH_KEY(k) {

@@ -138,3 +138,22 @@ describe.each([
     expect(x).toEqual(expected);
   });
 });
+
+test.each([0, 1, 5])("two work-items in one invocation store shorts %i further along their row", async (shift) => {
+  // The chain makes the kernel too long to coarsen.
+  const source = `kernel void k(global short* x, global const int* live) {
+    uint i = get_global_id(0), h = i;
+    if (live[i] % 3 == 0) { if (live[i]) x[400 + i] = -1; return; }
+    ${"h = h * h + 1;".repeat(600)}
+    x[i / 24 * 24 + (i + ${shift}) % 24] = i + (h == 7);
+  }`;
+  expect(shaderFor(source, { hot: true, coarsenable: true }).itemsPerInvocation).toBe(2);
+  const live = filled(Int32Array, 120, (i) => (i * i + 1) % 7);
+  const [x] = await runKernel(source, [new Int16Array(520).fill(200), live], { global: 120 });
+  const expected = new Int16Array(520).fill(200);
+  for (const [i, value] of live.entries()) {
+    if (value % 3) expected[i - (i % 24) + ((i + shift) % 24)] = i;
+    else if (value) expected[400 + i] = -1;
+  }
+  expect(x).toEqual(expected);
+});

@@ -54,7 +54,11 @@ export class Native {
     const results: Results[] = [];
     for (const program of programs) {
       const reply = await this.child.ask({ case: program.host, inputs: encodedInputs(program) });
-      if ("error" in reply) return [...results, reply.error, ...(await this.run(programs.slice(results.length + 1)))];
+      if ("error" in reply) {
+        // After one kernel has faulted, a GPU's driver refuses everything else in that process.
+        this.child.stop();
+        return [...results, reply.error, ...(await this.run(programs.slice(results.length + 1)))];
+      }
       results.push(reply.results);
     }
     return results;

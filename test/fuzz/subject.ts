@@ -43,6 +43,11 @@ const MODES: readonly Mode[] = [
   { name: "predicated", target: { testing: { forcePredication: true } } },
   { name: "calls kept", target: { testing: { keepCalls: true } } },
   { name: "hot, calls kept", target: { tuning: GPU_TUNING, hot: true, testing: { keepCalls: true } }, large: true },
+  {
+    name: "hot, not coarsened",
+    target: { tuning: { ...GPU_TUNING, skippedPasses: ["coarsen", "stage-stores"] }, hot: true },
+    large: true,
+  },
   { name: "bounds checked", target: {}, options: "-cleat-check-bounds" },
   { name: "generic pointers", target: {}, options: "-cl-std=CL2.0", rewrite: withGenericPointers },
   {

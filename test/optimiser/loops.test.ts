@@ -47,7 +47,7 @@ test("constant-division multiplies", () =>
   }));
 
 test("inline-constants inlines a function that is given a constant", () => {
-  const helper = "int mix(int x, int m) { return (x * x + x * 7 + 3) % m + (x >> 3) / m; }";
+  const helper = "float mix(int x, int m) { return (x * x + x * 7 + 3) % m + (x >> 3) / m; }";
   const source = kernelOf("out[i] = mix(i, 13) + mix(i, n);", helper);
   expect(around("inline-constants", source, { hot: true, shown: /^call/ })).toEqual({
     before: "call mix, call mix",

@@ -121,3 +121,12 @@ test("take-turns runs work-items one after another, over one private array", () 
     before: "store a, load a, store out",
     after: "loop { if { store a, load a, store out } }",
   }));
+
+test("pair-items stores two shorts as a word where both work-items pass their guard", () => {
+  const source = kernelOf("if (in[i]) ((global short*)out)[i] = n;");
+  const settings = { hot: true, coarsenable: true, tuning: { skippedPasses: ["coarsen"] }, shown: /^store/ };
+  expect(around("pair-items", source, settings)).toEqual({
+    before: "if { store out:i16 }",
+    after: "if { store out:i16x2 } else { if { store out:i16 }, if { store out:i16 } }",
+  });
+});

@@ -1,8 +1,9 @@
 // Replaces one new instruction by something simpler, looking only at it and at how its arguments were made.
 // Floats are folded only when every operand is constant, as no other identity holds for NaN and signed zeros.
 
-import { upperBound } from "./bounds.js";
+import { quickFact, upperBound } from "./bounds.js";
 import type { Builder } from "./builder.js";
+import { lowMask, trailingZeros } from "./facts.js";
 import type { BinaryOp, CompareOp, Const, Instr, InstrOf, Load, Scalar, Value } from "./nodes.js";
 import {
   foldBinary,
@@ -25,6 +26,7 @@ import {
   laneBytes,
   laneOf,
   type Type,
+  U32,
 } from "./types.js";
 import { constantOf, fixedPlace, isConstant, sameValue } from "./walk.js";
 
@@ -132,6 +134,7 @@ function foldIntegerIdentity(b: Builder, op: BinaryOp, left: Value, right: Value
       ? b.binary("shr", left, Math.round(Math.log2(amount)))
       : b.binary("and", left, BigInt(known) - 1n);
   }
+  if ((op === "div" || op === "rem") && type === U32 && amount > 0) return withoutLowBits(b, op, left, amount);
   if (op === "and" && laneBits(type) <= 32 && !(amount & (amount + 1)) && upperBound(left) <= amount) return left;
   if (op === "sub" && left.op === "add" && isConstant(left.args[1])) {
     return b.binary("add", left.args[0], b.binary("sub", left.args[1], right));
@@ -140,6 +143,16 @@ function foldIntegerIdentity(b: Builder, op: BinaryOp, left: Value, right: Value
     return b.binary(op, left.args[0], b.binary(op, left.args[1], right));
   }
   return undefined;
+}
+
+/** `(4 * i + 1) / 12` is `4 * i / 12`, so neighbours in one invocation share their divisions and stay neighbours. */
+function withoutLowBits(b: Builder, op: "div" | "rem", dividend: Value, divisor: number): Value | undefined {
+  const [inner, added] = dividend.args;
+  if (dividend.op !== "add" || added.op !== "const") return undefined;
+  const low = Number(added.value) & ((divisor & -divisor) - 1) & lowMask(trailingZeros(quickFact(inner)));
+  if (!low) return undefined;
+  const shared = b.binary(op, b.binary("add", inner, Number(added.value) - low), divisor);
+  return op === "div" ? shared : b.binary("add", shared, low);
 }
 
 /** A word with only some of its bits kept, each in its own place, however it was shifted about on the way. */

@@ -16,9 +16,15 @@ export interface Part {
 
 export const lowBytes = (count: number): number => (count >= 4 ? 0xffffffff : 2 ** (8 * count) - 1);
 
-export function storePart(b: Builder, storage: Storage, { index, shift, bytes, value }: Part): void {
-  const others = b.not(b.binary("shl", u32(lowBytes(bytes)), shift));
-  const bits = b.binary("shl", value, shift);
+/** `others` has the word's other bits set, and `bits` is the part in its place. */
+const masksOf = (b: Builder, { shift, bytes, value }: Part): { others: Value; bits: Value } => ({
+  others: b.not(b.binary("shl", u32(lowBytes(bytes)), shift)),
+  bits: b.binary("shl", value, shift),
+});
+
+export function storePart(b: Builder, storage: Storage, part: Part): void {
+  const { index } = part;
+  const { others, bits } = masksOf(b, part);
   if (storage.atomic) {
     // Neither step passes through a third value when two items store the same one.
     update(b, storage, "and", index, b.binary("or", others, bits));
@@ -45,24 +51,26 @@ const NOWHERE = 0xfffffff0;
 export function storePartTogether(b: Builder, storage: Storage, part: Part): void {
   const { index, shift, bytes, value } = part;
   const lane = b.input("subgroup_invocation_id");
-  const active = b.extract(b.intrinsic("subgroupBallot", [TRUE], typeOf("u32", 4)), b.binary("shr", lane, 5));
-  const place = b.binary("shr", shift, Math.log2(8 * bytes));
-  const own = b.binary("add", b.binary("mul", b.convert(index, U32), 4 / bytes), place);
+  const { active, ownBit } = activeLanes(b);
+  // The word's index, with the part's place in the top bits that no index reaches.
+  const own = b.binary("add", b.convert(index, U32), b.binary("shl", shift, 27));
   let word = b.binary("shl", value, shift);
   let isWhole: Value = TRUE;
   for (let distance = 1; distance * bytes < 4; distance *= 2) {
-    // The lane that holds the word's other half, if lanes and addresses rise together.
-    const partner = b.binary("add", lane, b.binary("sub", b.binary("xor", place, distance), place));
+    const bit = 8 * bytes * distance;
+    // If lanes and addresses rise together, the other half of the word is in the lane below or the lane above.
+    const isUpper = b.compare("ne", b.binary("and", shift, bit), 0);
+    const partner = b.select(isUpper, b.binary("sub", lane, distance), b.binary("add", lane, distance));
+    const partnerBit = b.select(isUpper, b.binary("shr", ownBit, distance), b.binary("shl", ownBit, distance));
     const from = (held: Value): Value => b.intrinsic("subgroupShuffle", [held, partner]);
-    const isNear = b.compare("lt", b.binary("xor", partner, lane), 32);
-    const isActive = b.compare("ne", b.binary("and", b.binary("shr", active, partner), 1), 0);
-    const fits = b.compare("eq", from(b.select(isWhole, own, NOWHERE)), b.binary("xor", own, distance));
-    isWhole = [isNear, isActive, fits].reduce((all, each) => b.binary("and", all, each), isWhole);
+    const isActive = b.compare("ne", b.binary("and", active, partnerBit), 0);
+    const fits = b.compare("eq", from(b.select(isWhole, own, NOWHERE)), b.binary("xor", own, bit << 27));
+    isWhole = b.binary("and", isWhole, b.binary("and", isActive, fits));
     word = b.binary("or", word, from(word));
   }
-  b.if(
-    isWhole,
-    () => write(b, storage, index, word),
-    () => storePart(b, storage, part),
-  );
+  // Branches of one access each, which a driver can predicate, are faster than one `if` with an `else`.
+  const { others, bits } = masksOf(b, part);
+  b.if(isWhole, () => write(b, storage, index, word));
+  b.if(b.not(isWhole), () => update(b, storage, "and", index, b.binary("or", others, bits)));
+  b.if(b.not(isWhole), () => update(b, storage, "or", index, bits));
 }

@@ -4,6 +4,7 @@ import type { Tuning } from "../../target.js";
 
 /** Departures from the device's tuning, likeliest to gain first. One that does not concern a kernel leaves its WGSL alone. */
 export const CHOICES: readonly Partial<Tuning>[] = [
+  { skippedPasses: ["pair-items"] },
   { joinsNarrowStores: false },
   { skippedPasses: ["partial-unroll"] },
   { unrolledCost: 0 },
@@ -11,6 +12,7 @@ export const CHOICES: readonly Partial<Tuning>[] = [
   { unrolledCost: 6000 },
   { skippedPasses: ["coarsen"] },
   { privateBytesInGroup: 0 },
+  { skippedPasses: ["take-turns"] },
   { skippedPasses: ["stage-stores"] },
   { tripsAtATime: 16 },
   { hoistedWords: 0 },

@@ -1,5 +1,6 @@
-// Inlines the user's pure functions where they are given constant integers. The driver would fold those in too, but
-// only after 64-bit products and divisions had been written out in their general, slow forms.
+// Inlines the user's pure functions where the ranges of integers may say more inside: those that are given constant
+// integers, and short ones that work out indices. The driver would inline them too, but only after 64-bit products,
+// divisions and narrow accesses had been written out in their general, slow forms.
 
 import { costOfFunc } from "../../analysis/cost.js";
 import type { Func, Instr, Value } from "../../ir/nodes.js";
@@ -10,12 +11,18 @@ import { inlineCall } from "../calls/inline.js";
 
 /** The most that one function may grow. */
 const MOST_GROWTH = 6000;
+const MOST_HELPER_COST = 60;
+
+const isIndexHelper = (callee: Func): boolean =>
+  isInteger(callee.result) &&
+  callee.params.every(({ type }) => isInteger(type)) &&
+  costOfFunc(callee) <= MOST_HELPER_COST;
 
 const gains = (instr: Instr, args: readonly Value[]): boolean =>
   instr.op === "call" &&
   !instr.callee.library &&
   !instr.callee.procedure &&
-  args.some((arg) => isInteger(arg.type) && isConstant(arg));
+  (args.some((arg) => isInteger(arg.type) && isConstant(arg)) || isIndexHelper(instr.callee));
 
 /** Gives `undefined` if there is no such call. */
 export function inlineConstantCalls(func: Func): Func | undefined {

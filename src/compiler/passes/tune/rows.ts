@@ -13,6 +13,7 @@ import type { Compilation, Pass, Settings } from "../pass.js";
 import { coarsen, ITEMS, takeTurns } from "./coarsen.js";
 import { combineAccesses } from "./combine.js";
 import { countTripsByOne, unrollByRanges } from "./counted-loops.js";
+import { PAIR, pairItems } from "./pair-items.js";
 import { unrollPartly } from "./partial-unroll.js";
 import { stageStores } from "./stage-stores.js";
 
@@ -82,7 +83,7 @@ export const BEFORE_FENCES: readonly Pass[] = [
 
 /** Makes it faster, while its pointers and types are still those of the source. */
 export const TUNE: readonly Pass[] = [
-  // At most one of these three regroups the work-items.
+  // At most one of these four regroups the work-items.
   {
     name: "stage-stores",
     scope: "lone kernel",
@@ -107,6 +108,19 @@ export const TUNE: readonly Pass[] = [
       const coarsened = coarsen(func, launch);
       if (coarsened) findings.grouping = { items: ITEMS, testsRange: true };
       return coarsened;
+    },
+  },
+  {
+    name: "pair-items",
+    scope: "lone kernel",
+    needs: ["no images"],
+    optional: true,
+    thenOptimise: true,
+    applies: (compilation) => compilation.target.hot && mayRegroup(compilation),
+    run(func, { launch, findings }) {
+      const paired = pairItems(func, launch);
+      if (paired) findings.grouping = { items: PAIR, testsRange: true };
+      return paired;
     },
   },
   {

@@ -42,6 +42,15 @@ test.each([
   [withIds("bool held = false; while (!held) held = !atomic_xchg(out, 1);"), "waits for another"],
   [withIds("while (atomic_cmpxchg(out, 0, id + 1)) n++;"), "waits for another"],
   [withIds("int e = 0; while (!atomic_compare_exchange_weak((atomic_int*)out, &e, 1)) e = 0;"), "waits for another"],
+  [
+    `bool take(global int* lock) { return !atomic_cmpxchg(lock, 0, 1); }${withIds("while (!take(out));")}`,
+    "waits for another",
+  ],
+  [
+    `ulong address(global int* p) { return (ulong)p; }${withIds("*longs = address(out);")}`,
+    "an address stored in a buffer",
+  ],
+  [withIds("union { global int* p; uint u; } pun; pun.p = out; *longs = pun.u;"), "an address stored in a buffer"],
   [withIds("while (atomic_or(out, 1));"), "waits for another"],
   [withIds("while (atomic_flag_test_and_set((atomic_flag*)out));"), "waits for another"],
   [withIds('printf("%s", (global char*)out);'), "at most 256 bytes"],
@@ -98,4 +107,9 @@ test("-Werror spares an extension that another driver may have, and not a name t
   const logFor = (name) => logOf(`#pragma OPENCL EXTENSION ${name} : enable\n${kernel("")}`, { options: "-Werror" });
   expect(logFor("cl_amd_media_ops2")).not.toContain("error");
   expect(logFor("fast_things")).toContain("error: unsupported OpenCL extension");
+});
+
+test("a loop that tries one slot after another through a helper is not waiting", () => {
+  const claim = "bool claim(global int* slot) { return !atomic_cmpxchg(slot, 0, 1); }";
+  expect(logOf(claim + withIds("int at = 0; while (!claim(out + at)) at++;"))).toBe("");
 });

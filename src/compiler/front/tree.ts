@@ -48,6 +48,8 @@ export interface CFunction {
   isInline: boolean;
   overloadable: boolean;
   alwaysInline: boolean;
+  /** Where an integer that it returns came from. */
+  origin?: CObject["origin"];
   requiredLocalSize?: Triple;
   requiredSubGroupSize?: number;
   /** The text of each attribute that concerns its launch. */

@@ -1,7 +1,7 @@
 // An address lasts for one launch. These warn where a program keeps one in a buffer, or takes one from the host.
 
 import type { Token } from "../token.js";
-import type { CObject, Expr } from "../tree.js";
+import type { CFunction, CObject, Expr } from "../tree.js";
 import { type CType, isInteger } from "../types.js";
 import type { Unit } from "../unit.js";
 import { objectOf } from "./conversions.js";
@@ -14,6 +14,7 @@ function originOf(expr: Expr, depth = SEARCHED_DEPTH): CObject["origin"] {
   if (expr.type.kind === "pointer") return expr.kind === "constant" || fixedAddress(expr) ? undefined : "pointer";
   if (!depth) return undefined;
   if (expr.kind === "convert") return originOf(expr.left, depth - 1);
+  if (expr.kind === "call") return expr.callee.origin;
   if (expr.kind === "binary") {
     const [left, right] = [expr.left, expr.right].map((side) => originOf(side, depth - 1));
     // The distance between two addresses is none, and neither are an address's low bits.
@@ -27,8 +28,10 @@ function originOf(expr: Expr, depth = SEARCHED_DEPTH): CObject["origin"] {
   return isInBuffer ? "outside" : objectOf(expr)?.origin;
 }
 
-export function noteOrigin(object: CObject | undefined, value: Expr): void {
-  if (object && object.origin !== "pointer" && isInteger(value.type)) object.origin = originOf(value) ?? object.origin;
+export function noteOrigin(holder: CObject | CFunction | undefined, value: Expr): void {
+  // A union may be given a pointer, and be read as an integer.
+  if (!holder || !(isInteger(value.type) || holder.type.kind === "union")) return;
+  if (holder.origin !== "pointer") holder.origin = originOf(value) ?? holder.origin;
 }
 
 export function checkStoredAddress({ reporter }: Unit, target: Expr, value: Expr, at: Token): void {

@@ -20,11 +20,17 @@ function isPoll({ fn, args }: BuiltinCall, resetsExpected: boolean): boolean {
 /** A longer loop is taken to do some work, which also bounds the search. */
 const LONGEST_SPIN = 200;
 
-/** The read with which a loop polls memory, if it does nothing else that could bring about its end. */
+/** The read or the call with which a loop polls memory, if it does nothing else that could bring about its end. */
 export function pollOf(body: Body, waits: (instr: Instr) => boolean): Instr | undefined {
   const all: Instr[] = [];
   walk(body, (instr) => void all.push(instr));
-  if (all.length > LONGEST_SPIN) return undefined;
+  const own = new Set(all);
+  // This also visits what it adds, and so looks into the callees' callees.
+  for (const instr of all) {
+    if (all.length > LONGEST_SPIN) return undefined;
+    if (instr.op === "call") walk(instr.callee.body, (inner) => void all.push(inner));
+  }
+  const calls = all.filter(({ op }) => op === "call");
   const resetsExpected = all.some(isSetToConstant);
   const polls = all.filter((instr) =>
     isAtomicCall(instr)
@@ -33,8 +39,8 @@ export function pollOf(body: Body, waits: (instr: Instr) => boolean): Instr | un
   );
   const works = (instr: Instr): boolean =>
     (isAtomicCall(instr) && !polls.includes(instr) && !instr.fn.endsWith("fence")) ||
-    (["store", "call", "loop"].includes(instr.op) && !isSetToConstant(instr)) ||
+    (["store", "loop"].includes(instr.op) && !isSetToConstant(instr)) ||
     waits(instr);
   if (!polls.length || all.some(works)) return undefined;
-  return advancesItself(all, polls) ? undefined : polls[0];
+  return advancesItself(all, [...polls, ...calls]) ? undefined : own.has(polls[0]) ? polls[0] : calls[0];
 }

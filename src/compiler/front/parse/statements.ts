@@ -4,6 +4,7 @@ import { assignable } from "../check/casts.js";
 import { constantOf } from "../check/constants.js";
 import { conditionOf, convert, promoted, rvalue, settle } from "../check/conversions.js";
 import { checkLoopCondition } from "../check/endless-loops.js";
+import { noteOrigin } from "../check/kept-addresses.js";
 import { checkPassedSize } from "../check/size-warnings.js";
 import { canComplete } from "../flow.js";
 import { quoted, reject } from "../rejection.js";
@@ -261,6 +262,7 @@ class StatementReader {
     }
     if (!value) reject(at, `non-void function '${name}' should return a value`);
     const result = assignable(unit, value, type.result, "returning");
+    noteOrigin(this.open.declared, result);
     if (type.sizeResult) checkPassedSize(unit, `the result of '${name}'`, result);
     return { kind: "return", at, value: result };
   }

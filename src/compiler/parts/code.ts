@@ -10,6 +10,7 @@ export const CODE_LOADERS = {
   ordering: () => import("./code/ordering.js"),
   procedures: () => import("./code/procedures.js"),
   soft: () => import("./code/soft.js"),
+  software: () => import("./code/software.js"),
   subgroups: () => import("./code/subgroups.js"),
 };
 

@@ -45,6 +45,7 @@ function expansionOf({ fn, signature, ...types }: NeededCall, target: Target, op
 export async function loadPartsFor(needs: Needs, target: Target, options: CodeOptions): Promise<void> {
   const finder = new NeedsFinder(options, needs);
   if (target.testing.validate) needs.parts.add("checks");
+  if (target.quirks.slowElseAndShift || Number.isFinite(target.tuning.mostInlinedSize)) needs.parts.add("software");
   if (target.hot) needs.parts.add("hot");
   const met = new Set<string | NeededCall>();
   const meet = (need: string | NeededCall): void => {

@@ -5,7 +5,6 @@ import { callsProcedure } from "../ir/procedures.js";
 import { contains, isNarrow } from "../ir/walk.js";
 import type { CodeParts } from "../parts/code.js";
 import { codePart } from "../parts/loaded.js";
-import { shareCallSites } from "./calls/state-machine.js";
 import { DOUBLES } from "./doubles/rows.js";
 import { AFTER_LINKING, BEFORE_TUNING } from "./groups/rows.js";
 import { widenBarriers } from "./legalise/barriers.js";
@@ -31,7 +30,6 @@ import { bindArguments } from "./specialise/arguments.js";
 import { bindConstants } from "./specialise/constants.js";
 import { lowerWorkItems } from "./specialise/work-items.js";
 import { BEFORE_FENCES, TUNE, TUNE_ARRAYS, TUNE_WORDS } from "./tune/rows.js";
-import { easeSoftwareBuild } from "./tune/software.js";
 
 const gainsWhenHot = (instr: Instr): boolean =>
   instr.op === "loop" || instr.op === "call" || instr.type.space === "private" || isNarrow(instr);
@@ -245,14 +243,15 @@ const LEGALISE: readonly Pass[] = [
     needs: ["no pointers", "no long integers"],
     optional: true,
     applies: ({ target }) => Number.isFinite(target.tuning.mostInlinedSize),
-    run: (func, { lowered, target }) => shareCallSites(func, lowered, target.tuning.mostInlinedSize),
+    run: (func, { lowered, target }) =>
+      codePart("software").shareCallSites(func, lowered, target.tuning.mostInlinedSize),
   },
   {
     name: "ease-build",
     scope: "functions",
     needs: ["no long integers", "no narrow integers"],
     applies: ({ target }) => target.quirks.slowElseAndShift,
-    run: easeSoftwareBuild,
+    run: (func) => codePart("software").easeSoftwareBuild(func),
   },
   // After every pass that folds, since it would fold these conversions away.
   {

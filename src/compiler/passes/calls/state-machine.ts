@@ -6,19 +6,11 @@ import { Builder, u32 } from "../../ir/builder.js";
 import type { Body, Func, Instr, Label, Local, Value } from "../../ir/nodes.js";
 import { Copier } from "../../ir/rewrite.js";
 import { U32, VOID } from "../../ir/types.js";
-import {
-  bodiesOf,
-  contains,
-  hasEffect,
-  isCollective,
-  isCompound,
-  isConstant,
-  walk,
-  withBodies,
-} from "../../ir/walk.js";
+import { bodiesOf, contains, isCollective, isCompound, isConstant, walk, withBodies } from "../../ir/walk.js";
 import { entry } from "../../maps.js";
 import { repairScopes } from "../legalise/scopes.js";
 import { withoutBreaks } from "../optimise/tail-breaks.js";
+import { inMemory, withoutBranches } from "./flat-steps.js";
 
 /** A function of fewer instructions is no longer than the step that would call it. */
 const LEAST_SHARED_SIZE = 30;
@@ -51,41 +43,9 @@ export function shareCallSites(kernel: Func, lowered: (callee: Func) => Func, mo
     return undefined;
   // Callers come first, so that a call reaches its callee in the same trip.
   const funcs = [...sizes.keys()].reverse().filter((func) => inlinedSize(func) >= LEAST_SHARED_SIZE);
-  return funcs.length > 1
-    ? withoutBranches(repairScopes({ ...kernel, body: new Machine(funcs, lowered).run() }))
-    : undefined;
-}
-
-/** Runs each branch that changes only locals whether or not it is taken. SwiftShader would anyway, and builds it faster. */
-function withoutBranches(func: Func): Func {
-  const isHarmless = (instr: Instr): boolean => instr.op === "set" || !hasEffect(instr);
-  const b = new Builder();
-  const flatten = (body: Body): Body =>
-    b.collect(() => {
-      for (const old of body) {
-        const instr = withBodies(old, flatten);
-        if (instr.op !== "if" || !bodiesOf(instr).flat().every(isHarmless)) {
-          b.append(instr);
-          continue;
-        }
-        for (const [side, branch] of bodiesOf(instr).entries()) {
-          for (const each of branch) {
-            const choices = each.op === "set" && [each.args[0], b.get(each.local)];
-            if (choices)
-              b.set(
-                each.local,
-                b.append({
-                  op: "select",
-                  type: each.local.type,
-                  args: [instr.args[0], choices[side], choices[1 - side]],
-                }),
-              );
-            else b.append(each);
-          }
-        }
-      }
-    });
-  return { ...func, body: flatten(func.body) };
+  if (funcs.length < 2) return undefined;
+  const machine = new Machine(funcs, lowered);
+  return inMemory(withoutBranches(repairScopes({ ...kernel, body: machine.run() })), machine.state);
 }
 
 /** Copies a function so that its routine's locals stand for its parameters, its result and those of its callees. */
@@ -119,7 +79,7 @@ class RoutineCopier extends Copier {
 }
 
 class Machine extends Builder {
-  private readonly state: Local = { name: "step", type: U32 };
+  readonly state: Local = { name: "step", type: U32 };
   private readonly routines = new Map<Func, Routine>();
   /** The step that follows each block or loop that has been taken apart. */
   private readonly ends = new Map<Label, number>();

@@ -13,6 +13,7 @@ import { bodiesOf, contains, hasEffect, isCompound, isExit, isPlainExit, withBod
 import { entry } from "../../maps.js";
 import { withoutBreaks } from "../optimise/tail-breaks.js";
 import { repairScopes } from "./scopes.js";
+import { withUniformReads } from "./uniform-reads.js";
 
 /** WGSL allows about 60 levels. Code up to this height is left alone, and the rest is for loops around it. */
 const TALLEST = 20;
@@ -64,7 +65,8 @@ export function predicate(original: Func, everything = false): Func {
   const uniformity = analyseUniformity(func.body, shape.open, shape.tall);
   if (!shape.tall.size && [...shape.withBarrier].every((instr) => uniformity.levels.get(instr) === UNIFORM))
     return func;
-  return repairScopes({ ...func, body: new Predicator(shape, uniformity).run(func) });
+  const steered = shape.tall.size ? undefined : withUniformReads(func);
+  return steered ?? repairScopes({ ...func, body: new Predicator(shape, uniformity).run(func) });
 }
 
 function expandSwitches(func: Func, open: ReadonlySet<Instr>): Func {

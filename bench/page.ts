@@ -44,6 +44,8 @@ const FLOAT_MATH = `kernel void run(global uint* x, int n) {
   x[get_global_id(0)] = sin(v) + cos(v) + exp(v) + log(v) + pow(v, 2.5f) + sqrt(v);
 }`;
 
+const DOUBLE_ROOT = "kernel void run(global double* x, int n) { *x += sqrt(x[1]); }";
+
 const root = mkdtempSync(join(tmpdir(), "cleat-page-"));
 const outDir = join(root, "site");
 const script = `<script type="module">import * as app from ${JSON.stringify(resolve("bench/page-app.ts"))}; window.app = app;</script>`;
@@ -76,10 +78,11 @@ async function reportDownload(what: string, call: string, target?: number): Prom
 }
 
 const binary = `Uint8Array.of(${compile(FLOAT_MATH).binary()})`;
-console.log("| A page with common float math that | Downloads, gzipped | Target |\n| --- | --- | --- |");
-await reportDownload("loads a binary", `launchOnce(${binary})`, MOST_KILOBYTES.binary);
-await reportDownload("compiles source", `launchOnce(${JSON.stringify(FLOAT_MATH)})`, MOST_KILOBYTES.source);
-await reportDownload("loads a binary and prepares a kernel", `launchOnce(${binary}, true)`);
+console.log("| A page that | Downloads, gzipped | Target |\n| --- | --- | --- |");
+await reportDownload("loads a binary with float math", `launchOnce(${binary})`, MOST_KILOBYTES.binary);
+await reportDownload("does that and prepares its kernel", `launchOnce(${binary}, true)`);
+await reportDownload("compiles float math", `launchOnce(${JSON.stringify(FLOAT_MATH)})`, MOST_KILOBYTES.source);
+await reportDownload("compiles a square root in double", `launchOnce(${JSON.stringify(DOUBLE_ROOT)})`);
 
 console.log(`\nThe longest stall in ms, and in brackets the whole time. The target is ${MOST_STALL_MS}.\n`);
 console.log("| Program | buildProgram | loadProgram | prepare | Hot shader |\n| --- | --- | --- | --- | --- |");

@@ -8,6 +8,7 @@ import { serializeProgram } from "../compiler/binary/index.js";
 import { BuildError } from "../compiler/errors.js";
 import { suggestion } from "../compiler/front/diagnostics.js";
 import type { CompiledProgram } from "../compiler/program.js";
+import { splitBuildFlags } from "./build-flags.js";
 import { declarations, declarationsPath } from "./declarations.js";
 import { emccFlags } from "./emcc-flags.js";
 import { buildOption, compileFile } from "./files.js";
@@ -31,9 +32,6 @@ const FLAGS = {
 
 const LAUNCH_FLAGS = ["kernel", "local", "arg", "hot"] as const;
 const IR_FLAGS = [...LAUNCH_FLAGS, "after", "passes"] as const;
-
-/** These have one dash and a long name, which `parseArgs` would read as a run of letters. */
-const isBuildFlag = (word: string): boolean => /^-(cl-|cleat-|W|O|[wg]$)/.test(word);
 
 const parseFlags = (args: string[]) => parseArgs({ args, options: FLAGS, allowPositionals: true, tokens: true });
 type Flags = ReturnType<typeof parseFlags>["values"];
@@ -97,7 +95,8 @@ function main(words: readonly string[]): void {
     process.stdout.write(`${emccFlags(words.slice(1))}\n`);
     return;
   }
-  const { values: flags, positionals, tokens } = parseFlags(words.filter((word) => !isBuildFlag(word)));
+  const [buildFlags, ownWords] = splitBuildFlags(words, [...COMMANDS.keys()]);
+  const { values: flags, positionals, tokens } = parseFlags(ownWords);
   if (flags.help || flags.version) {
     process.stdout.write(flags.help ? help : `${version}\n`);
     return;
@@ -122,7 +121,7 @@ function main(words: readonly string[]): void {
     ...tokens.flatMap((token) =>
       token.kind === "option" && /^[DUI]$/.test(token.name) ? buildOption(`-${token.name}`, token.value ?? "") : [],
     ),
-    ...words.filter(isBuildFlag),
+    ...buildFlags,
   ];
   const taken = new Set(files.map(identityOf));
   for (const file of files) reportingErrors(() => runOnFile(command, file, options, flags, taken));

@@ -119,6 +119,12 @@ test("options that change nothing are accepted, with a warning for those of anot
   });
 });
 
+test("a vendor's option takes its value, and leaves a file's name alone", async () => {
+  const vendors = ["-cl-nv-arch", "sm_35", "-mllvm", "-opt-limit=3", "-fno-inline", "-cl-nv-verbose"];
+  expect(await cleat("check", "-w", ...vendors, "warn.cl")).toMatchObject({ status: 0, stderr: "" });
+  expect((await cleat("check", ...vendors, "absent.cl")).stderr).toContain("no such file or directory: 'absent.cl'");
+});
+
 test("a reader that leaves early is no error", async () => {
   const { stderr } = await attempt(folder, ["sh", "-c", '"$0" wgsl "$@" | true', command, ...BUILDS]);
   expect(stderr).toBe("");

@@ -1,6 +1,6 @@
 // Calls into the program. They wait until the layer's own work is done, so that a callback sees a settled state.
 
-import { encodeText, type Heap } from "./heap.js";
+import { encodeText, type Heap, terminated } from "./heap.js";
 import type { Host } from "./host.js";
 
 export class Callbacks {
@@ -22,7 +22,7 @@ export class Callbacks {
 
   /** The C function takes the text first, which lasts for the call. */
   addWithText(pointer: number, text: string, args: readonly number[]): void {
-    const bytes = encodeText(`${text}\0`);
+    const bytes = terminated(encodeText(text));
     const copy = this.host.allocate(4, bytes.length);
     if (copy === 0) this.host.logError(text);
     else {

@@ -11,6 +11,13 @@ export const ALIGNMENT = 128;
 export const encodeText = (text: string): Uint8Array => new TextEncoder().encode(text);
 export const decodeText = (bytes: Uint8Array): string => new TextDecoder().decode(bytes);
 
+/** A copy that ends with a NUL, as a C string does. */
+export function terminated(bytes: Uint8Array): Uint8Array {
+  const copy = new Uint8Array(bytes.length + 1);
+  copy.set(bytes);
+  return copy;
+}
+
 export class Heap {
   private all = new Uint8Array();
   private view = new DataView(this.all.buffer);

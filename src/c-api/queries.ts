@@ -2,7 +2,7 @@
 
 import { QUERIES } from "./constants.js";
 import { hex, invalid } from "./errors.js";
-import { encodeText, type Heap } from "./heap.js";
+import { encodeText, type Heap, terminated } from "./heap.js";
 
 export type QueryName = keyof typeof QUERIES;
 
@@ -16,7 +16,7 @@ export type Question = [name: number, capacity: number, destination: number, siz
 const NAMES = new Map(Object.entries(QUERIES).map(([name, value]) => [value, name as QueryName]));
 
 function encode(value: Value): ArrayBufferView {
-  if (typeof value === "string") return encodeText(`${value}\0`);
+  if (typeof value === "string") return terminated(encodeText(value));
   if (typeof value === "bigint") return BigUint64Array.of(value);
   if (typeof value !== "object") return Uint32Array.of(Number(value));
   return ArrayBuffer.isView(value) ? value : Uint32Array.from(value);

@@ -5,7 +5,7 @@ import { CL, ERRORS, QUERIES } from "../constants.js";
 import { ApiContext } from "../context.js";
 import { checkDevice, checkDeviceList } from "../device.js";
 import { asRefusal, invalid, refuse } from "../errors.js";
-import { decodeText } from "../heap.js";
+import { decodeText, terminated } from "../heap.js";
 import { ApiObject, DEVICE } from "../objects.js";
 import { type Answers, answer, type Question } from "../queries.js";
 import type { Session } from "../session.js";
@@ -113,7 +113,7 @@ function answersOnDemand(session: Session, program: ApiProgram, [name, capacity,
   const binary = (): Uint8Array => (program.product ? bytesOf(program.product) : new Uint8Array());
   switch (name) {
     case QUERIES.PROGRAM_SOURCE:
-      return { PROGRAM_SOURCE: Uint8Array.from([...(program.sourceBytes ?? []), 0]) };
+      return { PROGRAM_SOURCE: terminated(program.sourceBytes ?? new Uint8Array()) };
     case QUERIES.PROGRAM_BINARY_SIZES:
       return { PROGRAM_BINARY_SIZES: [binary().length] };
     case QUERIES.PROGRAM_BINARIES: {

@@ -28,7 +28,7 @@ import { UNSUPPORTED } from "./unsupported.js";
 export type Call = (...args: number[]) => number | Promise<number>;
 export type Calls = Record<EntryPointName, Call>;
 
-/** It gives nothing for `CL_SUCCESS`. One that makes an object gives its handle, and is not told where the status goes. */
+/** It gives nothing for `CL_SUCCESS`. One that makes an object gives its handle, and leaves the status to `bind`. */
 type Implementation = (session: Session, ...args: never[]) => unknown;
 
 type Result = number | undefined;

@@ -25,7 +25,7 @@ export function invalid(message: string): never {
 
 export const hex = (value: number): string => `0x${value.toString(16)}`;
 
-/** Gives any error its OpenCL name. Classes are not compared, since a page's context comes from another copy of cleat. */
+/** Gives any error its OpenCL name. It goes by `code`, since a page's context has its own copy of each class. */
 export function asRefusal(error: unknown): Refusal {
   if (error instanceof Refusal) return error;
   const { code, message, stack } = error as Error & { code?: string };

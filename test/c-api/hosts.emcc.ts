@@ -1,4 +1,4 @@
-// Whole host programs, in Chromium and in Node. Each must print what it printed on PoCL, which is in the .txt beside it.
+// Whole host programs, in Chromium and in Node. Each must print what PoCL gave, which is in the .txt beside it.
 
 import { describe, expect, test } from "vitest";
 import { emcc, expectLines, output, read, shell, usePages, write } from "./toolchain.js";

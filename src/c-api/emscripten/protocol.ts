@@ -1,4 +1,4 @@
-// What the compiled part of the binding and the JavaScript part agree on. scripts/build/c-api-object.ts makes the first.
+// What the binding's two parts agree on: this folder's JavaScript, and the object from scripts/build/c-api-object.ts.
 
 /** The answer of a call that has started, and must now wait. No status, handle or pointer has this value. */
 export const PENDING = 1;

@@ -51,17 +51,19 @@ const waitNever = (): number => cleatPending;
  * `callMain`. It starts `main` only after the constructors, and keeps the status that `main` really returns.
  */
 const afterConstructors =
-  (callMain: (args: unknown) => void) =>
-  (args: unknown): void => {
+  (callMain: (args: unknown) => number) =>
+  (args: unknown): number => {
     const whenResumed = (resolve: (result: number) => void): void => {
       Asyncify.asyncPromiseHandlers = { resolve, reject: handleException };
     };
-    const run = (): void => {
-      callMain(args);
+    const run = (): number => {
+      const result = callMain(args);
       if (Asyncify.currData) whenResumed((status) => callUserCallback(() => exitJS(status, true)));
+      return result;
     };
-    if (Asyncify.currData) whenResumed(run);
-    else run();
+    if (!Asyncify.currData) return run();
+    whenResumed(run);
+    return 0;
   };
 
 const obstacleToWaiting = (): string | undefined => {

@@ -35,8 +35,16 @@ const LINK: Step = {
 };
 
 /** The linker may ignore these, and does: each unit keeps the options that it was compiled with. */
-const LINK_HINT =
-  /^-cl-(denorms-are-zero|no-signed-zeroe?s|unsafe-math-optimizations|finite-math-only|fast-relaxed-math|no-subgroup-ifp|kernel-arg-info)$/;
+const LINK_HINTS = [
+  "-cl-denorms-are-zero",
+  "-cl-no-signed-zeros",
+  "-cl-no-signed-zeroes",
+  "-cl-unsafe-math-optimizations",
+  "-cl-finite-math-only",
+  "-cl-fast-relaxed-math",
+  "-cl-no-subgroup-ifp",
+  "-cl-kernel-arg-info",
+];
 
 type Notification = [callback: number, userData: number];
 type Work = () => Promise<{ product: Product; log: string }>;
@@ -172,7 +180,7 @@ function checkLinkOptions(options: string): boolean {
   const words: string[] = options.match(/\S+/g) ?? [];
   const isLibrary = words.includes("-create-library");
   const allowed = (word: string): boolean =>
-    LINK_HINT.test(word) || word === "-create-library" || (isLibrary && word === "-enable-link-options");
+    LINK_HINTS.includes(word) || word === "-create-library" || (isLibrary && word === "-enable-link-options");
   const unknown = words.find((word) => !allowed(word));
   if (unknown) refuse("CL_INVALID_LINKER_OPTIONS", `'${unknown}' is not an option for this link.`);
   return isLibrary;

@@ -14,8 +14,8 @@ import { median } from "./statistics.js";
 const FOLDER = "bench/kernels";
 const SAMPLES = 7;
 const SAMPLE_MS = 100;
-/** NVIDIA's Vulkan driver lowers the clock to a quarter while results are checked, and takes 400 ms to raise it. */
-const WARM_UP_MS = 700;
+/** For the tuner to settle. NVIDIA's Vulkan driver also lowers the clock while results are checked. */
+const WARM_UP_MS = 2000;
 const MOST_PASSES = 500;
 /** The library's time over the driver's: the most for any kernel of a group, and for the group's geometric mean. */
 const TARGETS: Record<string, { worst: number; mean?: number }> = {

@@ -4,17 +4,15 @@
 
 import { costOfFunc } from "../../analysis/cost.js";
 import { Builder } from "../../ir/builder.js";
-import type { Body, Func, Instr, Label, Value } from "../../ir/nodes.js";
+import type { Body, Func, Instr, Label } from "../../ir/nodes.js";
 import { accessBytes } from "../../ir/types.js";
 import { accessedType, contains, isAccess } from "../../ir/walk.js";
 import type { LaunchShape } from "../../launch.js";
-import { Item, type Items, isNarrowStore, numberItems, type Step, stepsOf } from "./items.js";
+import { ITEMS, Item, isNarrowStore, numberItems, runOneByOne, type Step, stepsOf } from "./items.js";
 
-export const ITEMS = 4;
 /** A kernel that computes more than this, or that moves 16 bytes at a time, keeps the GPU busy as it is. */
 const MOST_COST = 160;
 const MOST_COST_WITH_NARROW_STORES = { first: 600, hot: 1000 };
-const FEWEST_SHARED_BYTES = 128;
 
 /** Gives `undefined` for a kernel that would not gain. */
 export function coarsen(func: Func, launch: LaunchShape): Func | undefined {
@@ -44,27 +42,6 @@ export function coarsen(func: Func, launch: LaunchShape): Func | undefined {
     if (mayPart) runOneByOne(b, func.body, items);
   });
   return { ...func, body };
-}
-
-/**
- * WGSL clears a private array for each invocation, though C does not ask for that. Work-items that take turns in one
- * invocation share the array, and so its clearing. Gives `undefined` for a kernel that has no large one.
- */
-export function takeTurns(func: Func, launch: LaunchShape): Func | undefined {
-  const isLargeArray = (value: Value): boolean =>
-    value.op === "address" && value.type.space === "private" && value.variable.size >= FEWEST_SHARED_BYTES;
-  if (!contains(func.body, ({ args }) => args.some(isLargeArray))) return undefined;
-  const b = new Builder();
-  return { ...func, body: b.collect(() => runOneByOne(b, func.body, numberItems(b, launch, ITEMS, false))) };
-}
-
-function runOneByOne(b: Builder, body: Body, { idOf, isInRange }: Items): void {
-  const runAlone = (item: Value): void =>
-    b.block("item", (next) => {
-      b.if(b.not(isInRange(idOf(item))), () => b.break(next));
-      new Item(idOf(item), next).emitInto(b, body);
-    });
-  b.repeat(ITEMS, runAlone, 1);
 }
 
 function movesMuch(body: Body): boolean {

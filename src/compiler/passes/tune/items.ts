@@ -7,6 +7,10 @@ import { contains, hasEffect, isNarrow } from "../../ir/walk.js";
 import type { LaunchShape } from "../../launch.js";
 import { isPastRange } from "../specialise/work-items.js";
 
+/** How many work-items an invocation runs, unless they are a `PAIR`. */
+export const ITEMS = 4;
+export const PAIR = 2;
+
 export const isReturn = (instr: Instr): boolean => instr.op === "return";
 export const isNarrowStore = (instr: Instr): boolean => instr.op === "store" && isNarrow(instr);
 export const changesMemory = (instr: Instr): boolean =>
@@ -62,6 +66,15 @@ export function numberItems(b: Builder, launch: LaunchShape, count: number, adja
   const isInRange = (id: Value): Value => (isWhole ? TRUE : b.compare("lt", id, b.workItem("globalSize", 0)));
   b.if(b.any([b.not(isInRange(first)), isPastRange(b, launch, 1)]), () => b.return());
   return { idOf, isInRange, isWhole };
+}
+
+export function runOneByOne(b: Builder, body: Body, { idOf, isInRange }: Items): void {
+  const runAlone = (item: Value): void =>
+    b.block("item", (next) => {
+      b.if(b.not(isInRange(idOf(item))), () => b.break(next));
+      new Item(idOf(item), next).emitInto(b, body);
+    });
+  b.repeat(ITEMS, runAlone, 1);
 }
 
 /** Copies code for one work-item. */

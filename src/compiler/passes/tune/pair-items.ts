@@ -10,9 +10,8 @@ import type { Body, Func, Instr, Store, Value } from "../../ir/nodes.js";
 import { accessBytes } from "../../ir/types.js";
 import { baseOf, contains } from "../../ir/walk.js";
 import type { LaunchShape } from "../../launch.js";
-import { changesMemory, Item, isReturn, numberItems, stepsOf } from "./items.js";
+import { changesMemory, Item, isReturn, numberItems, PAIR, stepsOf } from "./items.js";
 
-export const PAIR = 2;
 const HALF_WORD = 2;
 /** Two work-items of a longer kernel would need too many registers. */
 const MOST_COST = 8000;

@@ -2,6 +2,7 @@
 
 import { Aliasing } from "../../analysis/aliasing.js";
 import { launchFacts } from "../../analysis/launch-facts.js";
+import type { Func } from "../../ir/nodes.js";
 import { codePart } from "../../parts/loaded.js";
 import { divideByConstants } from "../optimise/constant-division.js";
 import { forwardAccesses } from "../optimise/forward.js";
@@ -10,12 +11,14 @@ import { optimise } from "../optimise/index.js";
 import { promotePlaces } from "../optimise/promote-places.js";
 import { propagateRanges } from "../optimise/ranges.js";
 import type { Compilation, Pass, Settings } from "../pass.js";
-import { coarsen, ITEMS, takeTurns } from "./coarsen.js";
+import { coarsen } from "./coarsen.js";
 import { combineAccesses } from "./combine.js";
 import { countTripsByOne, unrollByRanges } from "./counted-loops.js";
-import { PAIR, pairItems } from "./pair-items.js";
+import { ITEMS, PAIR } from "./items.js";
+import { pairItems } from "./pair-items.js";
 import { unrollPartly } from "./partial-unroll.js";
 import { stageStores } from "./stage-stores.js";
+import { takeTurns } from "./take-turns.js";
 
 /** A checked build is neither regrouped nor reshaped, so that it reports each access as it was written. */
 const mayRegroup = ({ launch, options, findings }: Compilation): boolean | undefined =>
@@ -81,61 +84,31 @@ export const BEFORE_FENCES: readonly Pass[] = [
   },
 ];
 
+/** A row that gives each invocation `items` work-items. Only the first that does anything is used. */
+const regrouping = (
+  name: string,
+  items: number,
+  regroup: (func: Func, compilation: Compilation) => Func | undefined,
+): Pass => ({
+  name,
+  scope: "lone kernel",
+  needs: ["no images"],
+  optional: true,
+  thenOptimise: true,
+  applies: mayRegroup,
+  run(func, compilation) {
+    const regrouped = regroup(func, compilation);
+    if (regrouped) compilation.findings.grouping = { items, testsRange: true };
+    return regrouped;
+  },
+});
+
 /** Makes it faster, while its pointers and types are still those of the source. */
 export const TUNE: readonly Pass[] = [
-  // At most one of these four regroups the work-items.
-  {
-    name: "stage-stores",
-    scope: "lone kernel",
-    needs: ["no images"],
-    optional: true,
-    thenOptimise: true,
-    applies: mayRegroup,
-    run(func, { launch, target, findings }) {
-      const staged = stageStores(func, launch, target);
-      if (staged) findings.grouping = { items: 1, testsRange: true };
-      return staged;
-    },
-  },
-  {
-    name: "coarsen",
-    scope: "lone kernel",
-    needs: ["no images"],
-    optional: true,
-    thenOptimise: true,
-    applies: mayRegroup,
-    run(func, { launch, findings }) {
-      const coarsened = coarsen(func, launch);
-      if (coarsened) findings.grouping = { items: ITEMS, testsRange: true };
-      return coarsened;
-    },
-  },
-  {
-    name: "pair-items",
-    scope: "lone kernel",
-    needs: ["no images"],
-    optional: true,
-    thenOptimise: true,
-    applies: (compilation) => compilation.target.hot && mayRegroup(compilation),
-    run(func, { launch, findings }) {
-      const paired = pairItems(func, launch);
-      if (paired) findings.grouping = { items: PAIR, testsRange: true };
-      return paired;
-    },
-  },
-  {
-    name: "take-turns",
-    scope: "lone kernel",
-    needs: ["no images"],
-    optional: true,
-    thenOptimise: true,
-    applies: (compilation) => compilation.target.hot && mayRegroup(compilation),
-    run(func, { launch, findings }) {
-      const serial = takeTurns(func, launch);
-      if (serial) findings.grouping = { items: ITEMS, testsRange: true };
-      return serial;
-    },
-  },
+  regrouping("stage-stores", 1, (func, { launch, target }) => stageStores(func, launch, target)),
+  regrouping("coarsen", ITEMS, (func, { launch }) => coarsen(func, launch)),
+  regrouping("pair-items", PAIR, (func, { launch, target }) => (target.hot ? pairItems(func, launch) : undefined)),
+  regrouping("take-turns", ITEMS, (func, { launch, target }) => (target.hot ? takeTurns(func, launch) : undefined)),
   {
     name: "widen-locals",
     scope: "lone kernel",

@@ -48,7 +48,10 @@ test.each([
   [kernel("to_global(1);"), "needs a pointer"],
   ["kernel void k(global atomic_int* n) { *n += 1; }", "use atomic_store"],
   ["typedef struct { atomic_int n[2]; } S; kernel void k(global S* s) { s->n[1]++; }", "use atomic_store"],
-  ["__attribute__((intel_reqd_sub_group_size(12))) kernel void k() {}", "power of 2"],
+  [
+    "__attribute__((intel_reqd_sub_group_size(12))) kernel void k(global int* x) { *x = get_sub_group_id(); }",
+    "power of 2",
+  ],
   [kernel("float f; __builtin_add_overflow(1, 2, &f);"), "takes two integers"],
   [kernel('__builtin_memset("text", 0, 1);'), "cannot write to"],
 ])("OpenCL C 2.0 refuses %s", (source, message) => {
@@ -128,4 +131,10 @@ test.each([
   ["*out = width;", "'width'\n"],
 ])("only a near name is suggested for %s", (body, message) => {
   expect(logOf(kernel(body))).toContain(message);
+});
+
+test.each(["24", "SIMD"])("a sub-group size of %s is only a warning for a kernel that uses no sub-groups", (size) => {
+  const source = `__attribute__((intel_reqd_sub_group_size(${size})))${kernel("*out = 1;")}`;
+  expect(logOf(source)).toMatch(/warning: a sub-group's size must be a power of 2/);
+  expect(compileProgram(source).kernels[0].requiredSubGroupSize).toBeUndefined();
 });

@@ -1,5 +1,8 @@
 // The first stage: from source text to the IR of each kernel.
 
+import { calleesFirst } from "../binary/index.js";
+import type { Func } from "../ir/nodes.js";
+import { contains } from "../ir/walk.js";
 import { LIMITS } from "../limits.js";
 import type { CompiledProgram, KernelInfo } from "../program.js";
 import { checkCallGraph } from "./check/call-graph.js";
@@ -100,7 +103,7 @@ export function compileProgram(source: string, settings: CompileSettings = {}): 
     hasLongAddresses: code.addressBits === 64,
     printsArguments: declaredKernels.some(mayPrintArguments),
   });
-  const kernels = declaredKernels.map((declared) => kernelInfo(declared, lowering));
+  const kernels = declaredKernels.map((declared) => kernelInfo(declared, lowering, reporter));
   reporter.throwIfFailed();
   return {
     kernels,
@@ -113,9 +116,17 @@ export function compileProgram(source: string, settings: CompileSettings = {}): 
   };
 }
 
-function kernelInfo(declared: CFunction, lowering: Lowering): KernelInfo {
+const usesSubGroups = (kernel: Func): boolean =>
+  calleesFirst([kernel]).some(({ body }) =>
+    contains(body, (instr) => instr.op === "builtin" && instr.fn.includes("sub_group")),
+  );
+
+function kernelInfo(declared: CFunction, lowering: Lowering, reporter: Reporter): KernelInfo {
   const { name, requiredLocalSize, requiredSubGroupSize, launchAttributes, definition } = declared;
   const { func, usesGroups, usesGlobals } = lowering.lowered(declared);
+  const bad = declared.badSubGroupSize;
+  if (bad && usesSubGroups(func)) reporter.error(bad.at, bad.message);
+  else if (bad) reporter.advise(bad.at, `${bad.message}; it is ignored, as this kernel uses no sub-group function`);
   const args = definition?.params.map(argumentInfo) ?? [];
   const attributes = [...launchAttributes].join(" ");
   return { name, func, args, requiredLocalSize, usesGroups, requiredSubGroupSize, usesGlobals, attributes };

@@ -52,6 +52,8 @@ export interface CFunction {
   origin?: CObject["origin"];
   requiredLocalSize?: Triple;
   requiredSubGroupSize?: number;
+  /** What is wrong with the size that it asks for. */
+  badSubGroupSize?: { readonly at: Token; readonly message: string };
   /** The text of each attribute that concerns its launch. */
   readonly launchAttributes: Set<string>;
   definition?: Definition;

@@ -18,6 +18,7 @@ export interface Attributes {
   alwaysInline?: boolean;
   requiredLocalSize?: Triple;
   requiredSubGroupSize?: number;
+  badSubGroupSize?: { readonly at: Token; readonly message: string };
   /** The text of those that concern a kernel's launch. */
   launch?: readonly string[];
   unroll?: number;
@@ -83,7 +84,7 @@ function attribute(unit: Unit, found: Attributes): void {
   else if (name === "always_inline") found.alwaysInline = true;
   else if (name === "opencl_unroll_hint") found.unroll = unit.is("(") ? positiveIntegers(unit, at, 1)[0] : 0;
   else if (name === "ext_vector_type") found.lanes = positiveIntegers(unit, at, 1)[0];
-  else if (SUB_GROUP_SIZE.test(name)) found.requiredSubGroupSize = subGroupSize(unit, at);
+  else if (SUB_GROUP_SIZE.test(name)) subGroupSize(unit, at, found);
   else if (name === "reqd_work_group_size") {
     const [x, y, z] = positiveIntegers(unit, at, 3);
     found.requiredLocalSize = [x, y, z];
@@ -98,12 +99,18 @@ function attribute(unit: Unit, found: Attributes): void {
   if (OF_LAUNCH.test(name)) found.launch = [...(found.launch ?? []), unit.textFrom(start)];
 }
 
-function subGroupSize(unit: Unit, name: Token): number {
-  const named = NAMED_SUB_GROUP_SIZES.get(unit.peek(1).text);
-  if (named) unit.skipGroup();
-  const size = named ?? positiveIntegers(unit, name, 1)[0];
-  if (size <= LARGEST_SUB_GROUP && !(size & (size - 1))) return size;
-  return reject(name, `a sub-group's size must be a power of 2 up to ${LARGEST_SUB_GROUP}, not ${size}`);
+/** A size that cannot be had is only noted, since it matters only to a kernel that uses its sub-groups. */
+function subGroupSize(unit: Unit, name: Token, found: Attributes): void {
+  const argument = unit.peek(1);
+  const named = NAMED_SUB_GROUP_SIZES.get(argument.text);
+  const isUndeclared = /^[A-Za-z_]/.test(argument.text) && unit.peek(2).text === ")" && !unit.scope.find(argument.text);
+  if (named || isUndeclared) unit.skipGroup();
+  const size = named ?? (isUndeclared ? 0 : positiveIntegers(unit, name, 1)[0]);
+  if (size && size <= LARGEST_SUB_GROUP && !(size & (size - 1))) found.requiredSubGroupSize = size;
+  else {
+    const message = `a sub-group's size must be a power of 2 up to ${LARGEST_SUB_GROUP}, not ${size || `'${argument.text}'`}`;
+    found.badSubGroupSize = { at: name, message };
+  }
 }
 
 function positiveIntegers(unit: Unit, name: Token, count: number): number[] {

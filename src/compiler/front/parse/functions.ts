@@ -52,6 +52,7 @@ export function declareFunction(unit: Unit, name: Token, found: Declarator, stor
   declared.isInline ||= storage.includes("inline") || storage.includes("forceinline");
   declared.alwaysInline ||= !!attributes.alwaysInline || storage.includes("forceinline");
   declared.requiredLocalSize = attributes.requiredLocalSize ?? declared.requiredLocalSize;
+  declared.badSubGroupSize ??= attributes.badSubGroupSize;
   declared.requiredSubGroupSize = attributes.requiredSubGroupSize ?? declared.requiredSubGroupSize;
   for (const text of attributes.launch ?? []) declared.launchAttributes.add(text);
   const entity = { kind: "functions", at: earlier?.at ?? name, overloads } as const;

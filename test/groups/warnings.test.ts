@@ -32,3 +32,23 @@ test.each([
 ])("%s is warned of", (statement, advice) => {
   expect(logOf(statement)).toContain(advice);
 });
+
+const onGlobal = (steps) =>
+  logOf(`volatile global int* s = x + 64 * get_group_id(0); int l = get_local_id(0); ${steps}`);
+
+test.each([
+  "if (l < 32) for (int i = 32; i; i >>= 1) s[l] += s[l + i]",
+  "s[l] = max(s[l], s[l ^ 2]); s[l] = max(s[l], s[l ^ 1])",
+  "s += l; s[0] += s[2]; s[0] += s[1]",
+])("warp steps on global memory are warned of: %s", (steps) => {
+  expect(onGlobal(steps)).toContain("put barrier(CLK_GLOBAL_MEM_FENCE) between the steps");
+});
+
+test.each([
+  "for (int i = 32; i; i >>= 1) { if (l < i) s[l] += s[l + i]; barrier(CLK_GLOBAL_MEM_FENCE); }",
+  "for (int i = 0; i < 9; i++) s[l] = s[s[l]]",
+  "s[l] += s[l + 64]",
+  "s[0] = 1; s[2] = s[1]",
+])("other uses of volatile are not: %s", (steps) => {
+  expect(onGlobal(steps)).toBe("");
+});

@@ -6,12 +6,18 @@ import { orderingAdvice } from "../builtins/orderings.js";
 import type { Token } from "../token.js";
 import type { Frame } from "./frame.js";
 import { pollOf } from "./spinning.js";
+import { globalWarpStep } from "./warp-steps.js";
 
 const SPINS =
   "this loop waits for another work-item, which WebGPU may never run meanwhile; use barrier(), or a second launch";
+const STEPS =
+  "this reads a neighbour's 'volatile __global' element with no barrier since the last step, and WebGPU does not run " +
+  "work-items in lockstep; put barrier(CLK_GLOBAL_MEM_FENCE) between the steps, or keep the values in __local memory";
 
 /** `at` is the function's own place. */
 export function checkPortability({ reporter, barriers, tokens }: Frame, body: Body, at: Token): void {
+  const step = globalWarpStep(body, (instr) => barriers.has(instr));
+  if (step) reporter.advise(tokens.get(step.at) ?? at, STEPS);
   const given = new Set<string>();
   walk(body, (instr) => {
     if (instr.op === "loop") {

@@ -1,5 +1,7 @@
 // The passes that only hot shaders get. A worker builds those, so most pages never load this.
 
 export { inlineConstantCalls } from "../../passes/tune/inline-constants.js";
+export { pairItems } from "../../passes/tune/pair-items.js";
 export { placePrivateArrays } from "../../passes/tune/private-arrays.js";
+export { takeTurns } from "../../passes/tune/take-turns.js";
 export { widenLocals } from "../../passes/tune/widen-locals.js";

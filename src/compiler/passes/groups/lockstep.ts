@@ -47,7 +47,7 @@ export function keepInLockstep(func: Func, { launch, target }: Compilation): Fun
 
 /** Whether an access reads a flag or tries a lock in group memory. Repeating it changes nothing. */
 function isPoll(instr: Instr): boolean {
-  if (!isAccess(instr) || instr.args[0].type.space !== "local") return false;
+  if (!isAccess(instr) || !["local", "generic"].includes(instr.args[0].type.space ?? "")) return false;
   if (instr.op !== "atomic") return instr.op === "load" && !!instr.volatile;
   const [operand, replacement] = instr.args.slice(1).map(constantOf);
   if (instr.fn === "add" || instr.fn === "sub") return operand === 0;

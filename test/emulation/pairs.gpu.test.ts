@@ -1,6 +1,7 @@
 // -cleat-double=pairs. On a GPU, these also show that the driver's regrouping of floats does no harm.
 
 import { describe, expect, test } from "vitest";
+import { generator } from "../accuracy/inputs.js";
 import { combinations } from "../builtins/numbers.js";
 import { evaluate } from "./evaluate.js";
 import { mismatches } from "./operands.js";
@@ -25,6 +26,29 @@ test("a long sum in a loop keeps what a float would lose", async () => {
   const setUp = "double2 sum = a; for (int k = 0; k < (int)c; k++) sum += (double2)(b, k * 0.1f);";
   const [result] = await inPairs("sum.x", columnsOf([[1, 1e-9, 1000]]), setUp);
   expect(result).toBeCloseTo(1.000001, 11);
+});
+
+test("a minimum that starts as DBL_MAX keeps it", async () => {
+  const setUp = "double least = DBL_MAX; for (int k = 0; k < (int)a; k++) if (k * b < least) least = k * b;";
+  const results = await inPairs(
+    "least == DBL_MAX ? -1 : least * 2",
+    columnsOf([
+      [0, 1],
+      [3, -2],
+    ]),
+    setUp,
+  );
+  expect([...results]).toEqual([-1, -8]);
+});
+
+test("sums and products of whole numbers are exact up to 2^46", async () => {
+  const random = generator(3);
+  const rows = Array.from({ length: 4000 }, (_, i) =>
+    [i % 46, 45 - (i % 46), 45].map((bits) => Math.ceil(random() * 2 ** bits)),
+  );
+  const [a, b, c] = columnsOf(rows);
+  const results = await inPairs("a * b + c", [a, b, c]);
+  expect(mismatches(results, (i) => a[i] * b[i] + c[i], a, b, c)).toEqual([]);
 });
 
 test("results that a pair holds are exact, so whole numbers stay whole", async () => {

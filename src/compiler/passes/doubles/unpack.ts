@@ -10,13 +10,15 @@ import type { CompareOp, Func, Instr, Local, Value } from "../../ir/nodes.js";
 import { Rewriter } from "../../ir/rewrite.js";
 import { F32 } from "../../ir/types.js";
 import { contains, walk } from "../../ir/walk.js";
-import { entry } from "../../maps.js";
 import { exactReciprocal } from "../legalise/soft-floats.js";
 import type { Linker } from "../specialise/link.js";
 import { PAIRS, pairOf, type WorkingForm } from "./working-forms.js";
 
 /** Operations that only pass values on. */
 const PASSING = new Set<Instr["op"]>(["select", "construct", "extract", "insert", "neg"]);
+
+/** How far to search. A variable that is not chosen is only slower. */
+const MOST_SOURCES = 256;
 
 const isDouble = ({ type }: Value): boolean => type.kind === "f64";
 
@@ -32,7 +34,6 @@ export function unpackDoubles(func: Func, form: WorkingForm, linker: Linker): Fu
 class Unpacker extends Rewriter {
   /** The variables that are kept in the working form, with one new variable for each lane. */
   private readonly locals = new Map<Local, Local[]>();
-  private readonly computed = new Map<Value, boolean>();
 
   constructor(
     private readonly form: WorkingForm,
@@ -45,29 +46,23 @@ class Unpacker extends Rewriter {
     return isOperator(instr) || this.isCall(instr, "unpack");
   }
 
-  /** Chooses those that arithmetic both writes and reads, such as a running sum. */
+  /**
+   * Chooses those that arithmetic updates from their own value, such as a running sum. Any other must keep its bits,
+   * like a minimum that starts as `DBL_MAX`, which no pair holds.
+   */
   chooseLocals({ body }: Func): void {
-    const read = new Set<Local>();
-    const written = new Set<Local>();
+    const updated = new Set<Local>();
     const indexed = new Set<Local>();
-    const seen = new Set<Value>();
-    const noteReads = (value: Value): void => {
-      if (seen.has(value) || !isDouble(value)) return;
-      seen.add(value);
-      if (value.op === "get") read.add(value.local);
-      if (PASSING.has(value.op)) value.args.forEach(noteReads);
-    };
     walk(body, (instr) => {
-      if (this.takesUnpacked(instr)) instr.args.forEach(noteReads);
       if (instr.op !== "set" || !isDouble(instr.args[0])) return;
       const [value] = instr.args;
-      if (this.isComputed(value)) written.add(instr.local);
+      if (this.isComputedFrom(value, instr.local)) updated.add(instr.local);
       if (value.op === "insert" && value.args[1].op !== "const") indexed.add(instr.local);
     });
     let room = this.form.mostLocals;
-    for (const local of written) {
+    for (const local of updated) {
       const { name, type } = local;
-      if (!read.has(local) || indexed.has(local) || type.lanes > room) continue;
+      if (indexed.has(local) || type.lanes > room) continue;
       room -= type.lanes;
       this.locals.set(
         local,
@@ -104,12 +99,18 @@ class Unpacker extends Rewriter {
     return value.op === "call" && value.callee.name === this.form.prefix + name && !!value.callee.library;
   }
 
-  /** Whether arithmetic made it, or made a value that it passes on. */
-  private isComputed(value: Value): boolean {
-    return entry(this.computed, value, () => {
-      if (PASSING.has(value.op)) return value.args.some((arg) => isDouble(arg) && this.isComputed(arg));
-      return isOperator(value) || this.isCall(value, "pack");
-    });
+  private isComputedFrom(value: Value, local: Local): boolean {
+    const isNumber = (each: Value): boolean => isDouble(each) || each.type === this.form.type;
+    const sources = (start: readonly Value[], follows: (each: Value) => boolean): Value[] => {
+      const found = new Set(start);
+      for (const each of found) {
+        if (follows(each) && found.size < MOST_SOURCES) for (const arg of each.args.filter(isNumber)) found.add(arg);
+      }
+      return [...found];
+    };
+    const passedOn = sources([value], ({ op }) => PASSING.has(op));
+    const results = passedOn.filter((each) => isOperator(each) || this.isCall(each, "pack"));
+    return sources(results, () => true).some((each) => each.op === "get" && each.local === local);
   }
 
   /** Whether a pair holds all of it. */

@@ -104,6 +104,7 @@ describe("lockstep", () => {
       steps("for (int done = 0; !done; ) if (!atomic_cmpxchg(t, 0, 1)) { t[1] += l; t[0] = 0; done = 1; }"),
       {},
     ],
+    ["they retry a swap", steps("int old; do old = *t; while (atomic_cmpxchg(t, old, old * l) != old);"), {}],
     ["one of them spins", steps("if (l == 63) { while (!t[0]); t[1] = t[2]; } else t[l] = 1;"), {}],
   ])("none is added where %s", (_, source, capabilities) => {
     expect(around("lockstep", source, capabilities).after).not.toContain("barrier");

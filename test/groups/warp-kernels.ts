@@ -55,6 +55,17 @@ export const WARP_KERNELS = {
     result += v[l];`,
     (values, l) => 1 + (l % 2 ? 1 : values[l + 1]),
   ],
+  "a counter for each warp, added to by atomics": [
+    `int x = t[l]; barrier(CLK_LOCAL_MEM_FENCE);
+    if (l % 32 == 0) v[l / 32] = 0;
+    atomic_add(v + l / 32, x);
+    result = v[l / 32];`,
+    (values, l) => total(warpOf(values, l, 32)),
+  ],
+  "steps that have cast volatile away": [
+    "if (l < 64) for (int s = stride; s > 0; s /= 2) t[l] += t[l + s]; if (l == 0) result = v[0];",
+    (values, l) => (l ? 0 : total(values)),
+  ],
   "a ring of structs, as in molecular dynamics": [
     `local struct { int charge, fx, fy; } atoms[128];
     int first = l & ~31, j = l % 32;

@@ -7,7 +7,7 @@
 import { analysePointers, type PointsTo } from "../../analysis/points-to.js";
 import { advancesItself } from "../../analysis/progress.js";
 import { NO_ARGS } from "../../ir/builder.js";
-import type { Body, Func, Instr, Label, Load, Loop, Store, Value } from "../../ir/nodes.js";
+import type { Atomic, Body, Func, Instr, Label, Load, Loop, Store, Value, Variable } from "../../ir/nodes.js";
 import { rewrite } from "../../ir/rewrite.js";
 import { VOID } from "../../ir/types.js";
 import { bodiesOf, constantOf, contains, isAccess, isExit, sameValue, walk } from "../../ir/walk.js";
@@ -16,7 +16,7 @@ import type { Compilation } from "../pass.js";
 import { disguised } from "./dependencies.js";
 import { type Items, ItemTracer, meetWithin, type Reach } from "./reach.js";
 
-type Access = Load | Store;
+type Access = Load | Store | Atomic;
 /** The accesses since the last barrier, on any path. */
 type Pending = ReadonlySet<Access>;
 
@@ -26,6 +26,10 @@ const MOST_PENDING = 64;
 
 const isFence = (instr: Instr): boolean => instr.op === "barrier" && !!instr.ordersOnly && !instr.global;
 const waits = (instr: Instr): boolean => instr.op === "barrier" && !instr.ordersOnly;
+const isVolatile = (access: Access): boolean => access.op !== "atomic" && !!access.volatile;
+/** Swaps make locks and retry loops, which count on no lockstep. */
+const mayBeStep = (instr: Instr): instr is Access =>
+  isAccess(instr) && !(instr.op === "atomic" && (instr.fn === "exchange" || instr.fn === "compareExchange"));
 const union = (sets: readonly Iterable<Access>[]): Pending => new Set(sets.flatMap((set) => [...set]));
 
 export function keepInLockstep(func: Func, { launch, target }: Compilation): Func {
@@ -38,10 +42,11 @@ export function keepInLockstep(func: Func, { launch, target }: Compilation): Fun
   let stores = 0;
   return rewrite(func, (b, instr, args) => {
     if (needBarriers.has(instr)) b.emit({ op: "barrier", type: VOID, args: NO_ARGS, global: false });
-    if (!keptInOrder.has(instr)) return isFence(instr) ? null : undefined;
+    if (!keptInOrder.has(instr) || (instr.op !== "load" && instr.op !== "store"))
+      return isFence(instr) ? null : undefined;
     if (instr.op === "store") stores++;
     const placed = instr.op === "load" ? [disguised(b, args[0], stores)] : args;
-    return b.emit({ ...(instr as Access), args: placed, volatile: true });
+    return b.emit({ ...instr, args: placed, volatile: true });
   });
 }
 
@@ -79,7 +84,7 @@ class Planner {
   private readonly rootsOf: PointsTo;
   private readonly runners = new Map<Access, Items>();
   private readonly known = new Map<Access, Reach>();
-  /** Those that are volatile, or have a fence between the same two barriers. */
+  /** The loads and stores that have a fence, or a volatile access to their variable, between the same two barriers. */
   readonly synchronous = new Set<Access>();
   private readonly atBreaks = new Map<Label, Pending[]>();
 
@@ -94,8 +99,10 @@ class Planner {
     walk(body, (instr) => (waits(instr) ? stretches.push([]) : stretches[stretches.length - 1].push(instr)));
     for (const stretch of stretches) {
       const hasFence = stretch.some(isFence);
-      for (const instr of stretch)
-        if (this.isShared(instr) && (hasFence || instr.volatile)) this.synchronous.add(instr);
+      const accesses = stretch.filter((instr) => this.isShared(instr)).filter(({ op }) => op !== "atomic");
+      const marked = new Set(accesses.filter(isVolatile).flatMap((access) => this.variablesOf(access)));
+      for (const access of accesses)
+        if (hasFence || this.variablesOf(access).some((variable) => marked.has(variable))) this.synchronous.add(access);
     }
   }
 
@@ -144,8 +151,8 @@ class Planner {
   private mustWait(earlier: Access, later: Access): boolean {
     if (earlier.op === "load" && later.op === "load") return false;
     if (!this.synchronous.has(earlier) && !this.synchronous.has(later)) return false;
-    const roots = this.rootsOf(later.args[0]);
-    if (![...this.rootsOf(earlier.args[0])].some((root) => root?.space === "local" && roots.has(root))) return false;
+    const variables = this.variablesOf(later);
+    if (!this.variablesOf(earlier).some((variable) => variables.includes(variable))) return false;
     const areWithin = (width: number): boolean => meetWithin(this.reachOf(earlier), this.reachOf(later), width);
     if (areWithin(1)) return false;
     if (!this.lockstepWidth || !areWithin(this.lockstepWidth)) return true;
@@ -155,6 +162,10 @@ class Planner {
 
   private reachOf(access: Access): Reach {
     return entry(this.known, access, () => this.tracer.reachOf(access, this.runners.get(access) as Items));
+  }
+
+  private variablesOf({ args }: Access): Variable[] {
+    return [...this.rootsOf(args[0])].filter((root): root is Variable => root?.space === "local");
   }
 
   private isShared(instr: Instr): instr is Access {
@@ -175,8 +186,8 @@ class Planner {
         this.findRunners(instr.whenTrue, taking);
         this.findRunners(instr.whenFalse, skipping);
         if (isExit(instr.whenTrue.at(-1))) items = skipping;
-      } else if (instr.op === "load" || instr.op === "store") {
-        if ([...this.rootsOf(instr.args[0])].some((root) => root?.space === "local")) this.runners.set(instr, items);
+      } else if (mayBeStep(instr)) {
+        if (this.variablesOf(instr).length) this.runners.set(instr, items);
       } else for (const inner of bodiesOf(instr)) this.findRunners(inner, items);
     }
   }

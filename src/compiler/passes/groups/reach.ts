@@ -5,7 +5,7 @@
 import { analyseIntegers, type Integers } from "../../analysis/integers.js";
 import { launchFacts } from "../../analysis/launch-facts.js";
 import { isCompare } from "../../ir/fold.js";
-import type { BinaryOp, Body, Load, Scalar, Store, Value } from "../../ir/nodes.js";
+import type { Atomic, BinaryOp, Body, Load, Scalar, Store, Value } from "../../ir/nodes.js";
 import { foldBinary, foldCompare, foldConvert } from "../../ir/scalars.js";
 import { accessBytes, isInteger, laneBytes } from "../../ir/types.js";
 import { accessedType } from "../../ir/walk.js";
@@ -68,7 +68,7 @@ export class ItemTracer {
     return args.reduce((left, arg) => this.where(left, arg, truth, depth + 1), items);
   }
 
-  reachOf(access: Load | Store, items: Items): Reach {
+  reachOf(access: Load | Store | Atomic, items: Items): Reach {
     const [pointer] = access.args;
     const size = accessBytes(accessedType(access));
     const spanOf = this.spansOf(pointer, 0);

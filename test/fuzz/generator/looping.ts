@@ -18,6 +18,7 @@ export function loopingPattern(scope: Scope): Part {
     [5, () => fixedPlaces(scope, (cells) => loopOver(scope, cells))],
     [1.5, () => fixedPlaces(scope, (cells) => times(scope.random.between(3, 7), () => touch(scope, cells)))],
     [3, () => rangedArithmetic(scope)],
+    [1.5, () => nestedTests(scope)],
     [1.5, () => streamingPattern(scope)],
   ]);
 }
@@ -128,4 +129,22 @@ function rangedArithmetic(scope: Scope): Part {
   if (random.chance(0.6)) return code`{\n${start}${steps}}`;
   const i = unit.name("i");
   return code`{\n${start}for (int ${i} = 0; ${i} < 11; ${i}++) {\n${steps}${known[0]} = ${random.pick(known)};\n}\n}`;
+}
+
+/** Tests within tests of a number that is close to what they compare it with, so that a bound one off would show. */
+function nestedTests({ random, unit }: Scope): Part {
+  const [name, type, pivot] = [unit.name("r"), random.pick(INTEGERS), random.pick<Part>([...EDGES, ...WIDE_EDGES])];
+  const tested = (): Part =>
+    random.choose<Part>([
+      [4, () => name],
+      [1, () => `(${random.pick(INTEGERS)})${name}`],
+      [1, () => `(${random.pick(["uint", "ulong"])})${name} + ${random.below(3)}`],
+    ]);
+  const test = (): Part =>
+    code`${tested()} ${random.pick(COMPARISONS)} ${pivot} + ${random.pick(["0L", "0", "0", "0", "1L", "-1L"])}`;
+  const nest = (depth: number): Part =>
+    depth
+      ? code`if (${test()}${random.chance(0.2) ? [random.pick([" && ", " || "]), test()] : ""}) {\n${nest(depth - 1)}} else {\n${nest(depth - 1)}}\n`
+      : statement(code`h = h * 7 + ${random.below(99)} + (${test()});`);
+  return code`{\n${type} ${name} = (long)${pivot} + (int)((h + get_global_id(0)) % 5) - 2;\n${nest(2)}}`;
 }

@@ -15,10 +15,8 @@ import { coarsen } from "./coarsen.js";
 import { combineAccesses } from "./combine.js";
 import { countTripsByOne, unrollByRanges } from "./counted-loops.js";
 import { ITEMS, PAIR } from "./items.js";
-import { pairItems } from "./pair-items.js";
 import { unrollPartly } from "./partial-unroll.js";
 import { stageStores } from "./stage-stores.js";
-import { takeTurns } from "./take-turns.js";
 
 /** A checked build is neither regrouped nor reshaped, so that it reports each access as it was written. */
 const mayRegroup = ({ launch, options, findings }: Compilation): boolean | undefined =>
@@ -107,8 +105,12 @@ const regrouping = (
 export const TUNE: readonly Pass[] = [
   regrouping("stage-stores", 1, (func, { launch, target }) => stageStores(func, launch, target)),
   regrouping("coarsen", ITEMS, (func, { launch }) => coarsen(func, launch)),
-  regrouping("pair-items", PAIR, (func, { launch, target }) => (target.hot ? pairItems(func, launch) : undefined)),
-  regrouping("take-turns", ITEMS, (func, { launch, target }) => (target.hot ? takeTurns(func, launch) : undefined)),
+  regrouping("pair-items", PAIR, (func, { launch, target }) =>
+    target.hot ? codePart("hot").pairItems(func, launch) : undefined,
+  ),
+  regrouping("take-turns", ITEMS, (func, { launch, target }) =>
+    target.hot ? codePart("hot").takeTurns(func, launch) : undefined,
+  ),
   {
     name: "widen-locals",
     scope: "lone kernel",

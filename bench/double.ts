@@ -9,7 +9,9 @@ import { median } from "./statistics.js";
 
 const ITEMS = Number(process.argv[2] ?? 2 ** 21);
 const SAMPLES = 5;
-const SAMPLE_MS = 10;
+const SAMPLE_MS = 20;
+/** A GPU lowers its clock while a shader builds, and takes about this long to raise it. */
+const WARM_MS = 250;
 const ERROR_SAMPLES = 2 ** 18;
 const MOST_STEPS = 2 ** 18;
 
@@ -57,10 +59,11 @@ async function rate(step: string, { type, options, tolerance }: (typeof MODES)[n
 
   let steps = 1;
   let samples: number[] = [];
+  const warmAt = performance.now() + WARM_MS;
   while (samples.length < SAMPLES) {
     const sample = await milliseconds(steps);
     if (sample < SAMPLE_MS && steps < MOST_STEPS) [steps, samples] = [steps * 2, []];
-    else samples.push(sample);
+    else if (performance.now() > warmAt) samples.push(sample);
   }
   operands.release();
   results.release();

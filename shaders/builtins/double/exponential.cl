@@ -53,7 +53,7 @@ __attribute__((always_inline)) __wide __wide_logarithm(__wide x, bool plusOne) {
   __wide ratio = __wide_div(above, __wide_align(near + (1ul << 62), 1, false));
   __wide rest = __wide_scale(__wide_odd_polynomial(__LOGARITHM_TERMS, __LOGARITHM_COUNT, __LOGARITHM_SMALL, ratio), 1);
   bool extreme = __WIDE_IS_ZERO(v) | __WIDE_IS_INFINITE(v);
-  return __wide_scale(__wide_add(__wide_from_fixed(power, 0), rest), extreme ? __WIDE_EXTREME / 4 : 0);
+  return __wide_scale(__wide_add(__wide_from_int(power), rest), extreme ? __WIDE_EXTREME / 4 : 0);
 }
 
 __wide __wide_log2(__wide x) {

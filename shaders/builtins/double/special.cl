@@ -47,9 +47,10 @@ double erfc(double x) {
 }
 
 // Gamma as a factor times 2^(base power). It is |x|! / x for a positive x, and pi / (|x|! sinpi(x)) for a negative one.
-__wide __gamma_factor(__wide x, __wide* base, __wide* power) {
+// The `base` comes out less a whole number of `octaves`, and so keeps more places.
+__wide __gamma_factor(__wide x, int octaves, __wide* base, __wide* power) {
   __wide size = __wide_signed(x, false);
-  *base = __wide_sub(__wide_log2(__wide_add(size, __WIDE_ONE)), __WIDE_LOG2_E);
+  *base = __wide_sub(__wide_log2(__wide_scale(__wide_add(size, __WIDE_ONE), -octaves)), __WIDE_LOG2_E);
   *power = __wide_signed(__wide_add(size, __WIDE_POWER(-1)), x.w);
   __wide share = __wide_div(__WIDE_POWER(1), __wide_add(size, __WIDE_POWER(1)));
   __wide above = __wide_mapped_polynomial(__FACTORIAL_TERMS, __FACTORIAL_COUNT, __FACTORIAL_SMALL, share), below = x;
@@ -61,13 +62,16 @@ __wide __gamma_factor(__wide x, __wide* base, __wide* power) {
 }
 
 double tgamma(double x) {
-  __wide v = __widen(x), base, power, factor = __gamma_factor(v, &base, &power);
-  __wide result = __WIDE_IS_INFINITE(v) ? v : __wide_mul(factor, __wide_exp2(base, power));
+  __wide v = __widen(x), base, power;
+  int octaves = clamp(v.z - 2, 0, 8);
+  __wide factor = __gamma_factor(v, octaves, &base, &power);
+  __wide growth = __wide_mul(__wide_exp2(base, power), __wide_exp2(__wide_from_int(octaves), power));
+  __wide result = __WIDE_IS_INFINITE(v) ? v : __wide_mul(factor, growth);
   return __wide_round(result, __DOUBLE_IS_NAN(x) | __WIDE_IS_NEGATIVE(v) & __WIDE_IS_INFINITE(factor));
 }
 
 double lgamma_r(double x, int* sign) {
-  __wide v = __widen(x), base, power, factor = __gamma_factor(v, &base, &power);
+  __wide v = __widen(x), base, power, factor = __gamma_factor(v, 0, &base, &power);
   *sign = __WIDE_IS_INFINITE(factor) | __DOUBLE_IS_NAN(x) ? 0 : 1 - 2 * factor.w;
   __wide result = __wide_mul(__wide_add(__wide_mul(base, power), __wide_log2(factor)), __WIDE_LN2);
   // That sum cancels beside the zeros at 1 and 2.

@@ -48,6 +48,13 @@ __attribute__((always_inline)) __wide __wide_from_fixed(long value, int places) 
   return __wide_normalize(__negate_if(value, value < 0), 63 - places, value < 0);
 }
 
+// For a size under 2^24, which a float holds exactly.
+__attribute__((always_inline)) __wide __wide_from_int(int value) {
+  uint bits = as_uint((float)value);
+  int power = value == 0 ? -16 * __WIDE_EXTREME : (int)(bits >> 23 & 255) - 127;
+  return __wide_of(__JOIN(bits << 8, 0) | __F64_SIGN, power, value < 0);
+}
+
 // The size with 64 places, held just under one.
 __attribute__((always_inline)) ulong __wide_to_fixed(__wide v) {
   return v.z >= 0 ? ~0ul : __WIDE_BITS(v) >> min(~v.z, 63);

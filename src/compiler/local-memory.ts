@@ -1,7 +1,7 @@
 // The `__local` memory that a kernel declares for itself.
 
-import { calleesFirst } from "./binary/index.js";
 import type { Variable } from "./ir/nodes.js";
+import { calleesFirst } from "./ir/procedures.js";
 import { walk } from "./ir/walk.js";
 import type { KernelInfo } from "./program.js";
 

@@ -1,12 +1,12 @@
 // Compiles shaders/builtins to IR, part by part, and makes the table of what each part holds and needs.
 
 import { encode } from "../../../src/compiler/binary/codec.js";
-import { calleesFirst } from "../../../src/compiler/binary/index.js";
 import { FUNCS } from "../../../src/compiler/binary/schema.js";
 import { catalog } from "../../../src/compiler/front/builtins/catalog.js";
 import { Library } from "../../../src/compiler/front/library.js";
 import { type NumericType, numeric, type ScalarName } from "../../../src/compiler/front/types.js";
 import type { Func } from "../../../src/compiler/ir/nodes.js";
+import { calleesFirst } from "../../../src/compiler/ir/procedures.js";
 import { VOID } from "../../../src/compiler/ir/types.js";
 import { walk } from "../../../src/compiler/ir/walk.js";
 import { addTo } from "../../../src/compiler/maps.js";

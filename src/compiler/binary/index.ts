@@ -1,8 +1,7 @@
 // Program binaries. The envelope never changes, and holds the preprocessed source beside the IR, so a release can
 // open any earlier binary: it uses the IR if it knows that version of it, and otherwise builds the source again.
 
-import type { Func } from "../ir/nodes.js";
-import { walk } from "../ir/walk.js";
+import { calleesFirst } from "../ir/procedures.js";
 import type { CompiledProgram } from "../program.js";
 import { bytes, count, encode, record, text } from "./codec.js";
 import { irVersion, PROGRAM } from "./schema.js";
@@ -39,20 +38,4 @@ export function seal(envelope: Envelope): Uint8Array {
   header.setUint32(VERSION_OFFSET, FORMAT_VERSION, true);
   header.setUint32(CHECKSUM_OFFSET, crc32(contents), true);
   return binary;
-}
-
-/** These functions and all that they call, each after its callees. */
-export function calleesFirst(roots: readonly Func[]): Func[] {
-  const ordered = new Set<Func>();
-  function add(func: Func): void {
-    if (ordered.has(func)) return;
-    const callees: Func[] = [];
-    walk(func.body, (instr) => {
-      if (instr.op === "call") callees.push(instr.callee);
-    });
-    for (const callee of callees) add(callee);
-    ordered.add(func);
-  }
-  for (const func of roots) add(func);
-  return [...ordered];
 }

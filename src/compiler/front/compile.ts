@@ -1,7 +1,7 @@
 // The first stage: from source text to the IR of each kernel.
 
-import { calleesFirst } from "../binary/index.js";
 import type { Func } from "../ir/nodes.js";
+import { calleesFirst } from "../ir/procedures.js";
 import { contains } from "../ir/walk.js";
 import { LIMITS } from "../limits.js";
 import type { CompiledProgram, KernelInfo } from "../program.js";

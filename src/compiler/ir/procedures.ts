@@ -1,4 +1,4 @@
-// Walks and rewrites a function together with the procedures that it calls.
+// Walks and rewrites a function together with those that it calls.
 
 import { entry } from "../maps.js";
 import type { Func, Instr, InstrOf } from "./nodes.js";
@@ -7,17 +7,25 @@ import { contains, isProcedureCall, walk } from "./walk.js";
 
 export const callsProcedure = (func: Func): boolean => contains(func.body, isProcedureCall);
 
-/** `func` and every procedure that it reaches, each before those that it calls. */
-export function withProcedures(func: Func): Func[] {
-  const calleesFirst = new Set<Func>();
-  (function visit(caller: Func): void {
-    walk(caller.body, (instr) => {
-      if (isProcedureCall(instr) && !calleesFirst.has(calleeOf(instr))) visit(calleeOf(instr));
+/** These functions and all that they reach by the calls that `follows` holds for, each after its callees. */
+export function calleesFirst(roots: readonly Func[], follows = ({ op }: Instr): boolean => op === "call"): Func[] {
+  const ordered = new Set<Func>();
+  function add(func: Func): void {
+    if (ordered.has(func)) return;
+    // Gathered first, so that the stack holds only the calls and not the nesting around each.
+    const callees: Func[] = [];
+    walk(func.body, (instr) => {
+      if (follows(instr)) callees.push(calleeOf(instr));
     });
-    calleesFirst.add(caller);
-  })(func);
-  return [...calleesFirst].reverse();
+    for (const callee of callees) add(callee);
+    ordered.add(func);
+  }
+  for (const func of roots) add(func);
+  return [...ordered];
 }
+
+/** `func` and every procedure that it reaches, each before those that it calls. */
+export const withProcedures = (func: Func): Func[] => calleesFirst([func], isProcedureCall).reverse();
 
 export const calleeOf = (call: Instr): Func => (call as InstrOf<"call">).callee;
 

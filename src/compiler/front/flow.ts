@@ -2,10 +2,10 @@
 
 import { entry } from "../maps.js";
 import { knownTruth } from "./check/constants.js";
-import type { Block, Site, Stmt } from "./tree.js";
+import type { Block, JumpSite, Stmt } from "./tree.js";
 
 /** The index of the statement of `block` that holds `start`, or -1. */
-export function indexIn(block: Block, start: Site | undefined): number {
+export function indexIn(block: Block, start: JumpSite | undefined): number {
   let site = start;
   while (site && site.block !== block) site = site.block.site;
   return site?.index ?? -1;

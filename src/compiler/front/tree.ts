@@ -177,28 +177,28 @@ export type ExprOf<Kind extends Expr["kind"]> = Extract<Expr, { kind: Kind }>;
 export type Initializer = readonly { readonly offset: number; readonly value: Expr }[];
 
 /** Where a statement stands: its block, and its index there. */
-export interface Site {
+export interface JumpSite {
   readonly block: Block;
   readonly index: number;
 }
 
 /** A named label, or a run of `case` and `default` labels. */
-export interface Target {
+export interface JumpTarget {
   readonly name: string;
   /** Counts up from 1 in source order. */
   id: number;
-  site?: Site;
+  site?: JumpSite;
   readonly values: Scalar[];
   isDefault?: boolean;
 }
 
-export type Goto = Node<"goto", { target: Target; site: Site }>;
+export type Goto = Node<"goto", { target: JumpTarget; site: JumpSite }>;
 
 /** The body of every `if`, loop and `switch` is a block, with braces or without. */
 export interface Block {
   readonly kind: "block";
   readonly statements: Stmt[];
-  readonly site?: Site;
+  readonly site?: JumpSite;
   /** The body of a statement expression. */
   readonly inExpression?: boolean;
   /** Each `goto` for which this is the innermost block around both it and its label. */
@@ -220,7 +220,7 @@ export type Loop = Node<
   "loop",
   { condition?: Expr; step?: Expr; body: Block; testsFirst: boolean; unroll?: number; exit: Exit; next: Exit }
 >;
-export type Switch = Node<"switch", { selector: Expr; body: Block; cases: readonly Target[]; exit: Exit }>;
+export type Switch = Node<"switch", { selector: Expr; body: Block; cases: readonly JumpTarget[]; exit: Exit }>;
 
 export type Stmt =
   | Block
@@ -230,6 +230,6 @@ export type Stmt =
   | Goto
   | Node<"expression", { value: Expr }>
   | Node<"initialize", { object: CObject; initializer: Initializer }>
-  | Node<"label", { target: Target }>
+  | Node<"label", { target: JumpTarget }>
   | Node<"leave", { exit: Exit }>
   | Node<"return", { value?: Expr }>;

@@ -9,7 +9,7 @@ import { predefinedNames } from "./predefined-names.js";
 import { Rejection, reject } from "./rejection.js";
 import { Scope } from "./scope.js";
 import type { Location, Token } from "./token.js";
-import type { CFunction, CObject, Definition, Entity, Exit, Goto, Site, Target } from "./tree.js";
+import type { CFunction, CObject, Definition, Entity, Exit, Goto, JumpSite, JumpTarget } from "./tree.js";
 import { type NumericType, type PointerType, pointer, type Qualified } from "./types.js";
 
 export interface Dialect {
@@ -24,18 +24,18 @@ export interface Dialect {
 
 export interface OpenSwitch {
   readonly type: NumericType;
-  readonly cases: Target[];
+  readonly cases: JumpTarget[];
   readonly seen: Map<bigint | "default", Token>;
 }
 
 export interface OpenFunction {
   readonly declared: CFunction;
   readonly definition: Definition;
-  readonly labels: Map<string, Target>;
+  readonly labels: Map<string, JumpTarget>;
   readonly gotos: Goto[];
   targetCount: number;
   /** Of the statement being parsed. */
-  site: Site;
+  site: JumpSite;
   exit?: Exit;
   next?: Exit;
   switch?: OpenSwitch;

@@ -5,7 +5,7 @@ import { roundUp } from "../../compiler/sizes.js";
 import { checkSettings } from "../../compiler/usage.js";
 import type { DeviceBuffer, Rect, TypedArray } from "../api/memory.js";
 import { bytesOf, checkCount, checkSize, invalid } from "../checks.js";
-import { copyRows, type Layout, tightLayout, volumeOf } from "../engine/boxes.js";
+import { type BoxLayout, copyRows, tightLayout, volumeOf } from "../engine/boxes.js";
 import type { Engine } from "../engine/engine.js";
 import { PLACEMENT, RECT } from "../forms.js";
 import { checkData, checkHostAccess, checkPair } from "./transfers.js";
@@ -25,7 +25,7 @@ class Box {
   }
 
   /** Checks that one side lies in `length` elements from `byteOffset`. `end` is the elements that it needs. */
-  place(side: "source" | "destination", length: number, byteOffset = 0): Layout & { end: number } {
+  place(side: "source" | "destination", length: number, byteOffset = 0): BoxLayout & { end: number } {
     const [width, height, depth] = this.elements;
     const what = `${this.command}: the ${side}`;
     const { origin = 0, ...pitches } = checkSettings(this.rect[side], what, PLACEMENT);

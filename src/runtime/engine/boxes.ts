@@ -3,13 +3,13 @@
 import type { Triple } from "../../compiler/program.js";
 
 /** Where a box starts, and how far apart its rows and slices are, in bytes. */
-export interface Layout {
+export interface BoxLayout {
   readonly offset: number;
   readonly rowPitch: number;
   readonly slicePitch: number;
 }
 
-export const tightLayout = ([rowBytes, rows]: Triple, offset = 0): Layout => ({
+export const tightLayout = ([rowBytes, rows]: Triple, offset = 0): BoxLayout => ({
   offset,
   rowPitch: rowBytes,
   slicePitch: rowBytes * rows,
@@ -17,7 +17,13 @@ export const tightLayout = ([rowBytes, rows]: Triple, offset = 0): Layout => ({
 export const volumeOf = ([x, y, z]: Triple): number => x * y * z;
 
 /** Copies a box of bytes on the host. */
-export function copyRows(source: Uint8Array, from: Layout, destination: Uint8Array, to: Layout, size: Triple): void {
+export function copyRows(
+  source: Uint8Array,
+  from: BoxLayout,
+  destination: Uint8Array,
+  to: BoxLayout,
+  size: Triple,
+): void {
   for (let slice = 0; slice < size[2]; slice++) {
     for (let row = 0; row < size[1]; row++) {
       const start = from.offset + row * from.rowPitch + slice * from.slicePitch;

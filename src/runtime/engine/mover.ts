@@ -7,7 +7,7 @@ import moveSource from "../../../shaders/runtime/move.wgsl?raw";
 import type { Triple } from "../../compiler/program.js";
 import { roundUp } from "../../compiler/sizes.js";
 import { Allocation } from "./allocation.js";
-import { type Layout, tightLayout, volumeOf } from "./boxes.js";
+import { type BoxLayout, tightLayout, volumeOf } from "./boxes.js";
 import type { Control } from "./control.js";
 import type { Core } from "./core.js";
 import type { Pacer } from "./pacer.js";
@@ -109,7 +109,7 @@ export class Mover {
   }
 
   /** The two boxes may overlap. */
-  copyBox(source: Allocation, from: Layout, destination: Allocation, to: Layout, size: Triple): void {
+  copyBox(source: Allocation, from: BoxLayout, destination: Allocation, to: BoxLayout, size: Triple): void {
     const { batch } = this.core;
     const byteLength = volumeOf(size);
     if (byteLength === 0) return;
@@ -179,9 +179,9 @@ export class Mover {
   private run(
     pipeline: Pipeline,
     source: Resource,
-    from: Layout,
+    from: BoxLayout,
     destination: Allocation,
-    to: Layout,
+    to: BoxLayout,
     [rowBytes, rows, slices]: Triple,
     period: number,
   ): void {

@@ -15,7 +15,7 @@ import type { ChannelOrder, ChannelType, DeviceBuffer, DeviceImage, ImageFormat 
 import { BufferView, checkBuffer } from "../buffers/buffer.js";
 import { checkChoice, describe, isCount } from "../checks.js";
 import { Allocation, Handle, Memory } from "../engine/allocation.js";
-import { type Layout, tightLayout, volumeOf } from "../engine/boxes.js";
+import { type BoxLayout, tightLayout, volumeOf } from "../engine/boxes.js";
 import { isCompatibilityMode } from "../engine/device.js";
 import type { Engine } from "../engine/engine.js";
 
@@ -23,7 +23,7 @@ import type { Engine } from "../engine/engine.js";
 export function paddedLayout(
   { pixelBytes }: PixelFormat,
   [width, height, depth]: Triple,
-): Layout & { byteLength: number } {
+): BoxLayout & { byteLength: number } {
   const size: Triple = [roundUp(width * pixelBytes, ROW_ALIGNMENT), height, depth];
   return { ...tightLayout(size), byteLength: volumeOf(size) };
 }

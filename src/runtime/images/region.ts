@@ -6,7 +6,7 @@ import type { ImageRegion } from "../api/memory.js";
 import type { BufferView } from "../buffers/buffer.js";
 import { checkSize, invalid } from "../checks.js";
 import type { Allocation } from "../engine/allocation.js";
-import { type Layout, tightLayout, volumeOf } from "../engine/boxes.js";
+import { type BoxLayout, tightLayout, volumeOf } from "../engine/boxes.js";
 import type { Engine } from "../engine/engine.js";
 import { COPY_REGION, REGION } from "../forms.js";
 import { type AnyImage, BufferImage, paddedLayout } from "./image.js";
@@ -18,7 +18,7 @@ export class Region {
   readonly box: Triple;
   readonly byteLength: number;
   /** Where the pixels lie in the buffer that they pass through. */
-  readonly padded: Layout & { byteLength: number };
+  readonly padded: BoxLayout & { byteLength: number };
 
   constructor(
     readonly image: AnyImage,
@@ -77,7 +77,7 @@ export class Region {
   }
 
   /** Checks that a buffer can hold the region, and gives its layout there. */
-  layoutIn(view: BufferView): Layout {
+  layoutIn(view: BufferView): BoxLayout {
     if (view.byteLength >= this.byteLength) return tightLayout(this.box, view.byteOffset);
     throw invalid(
       `${this.command}: the pixels take ${this.byteLength} bytes, and the buffer has ${view.byteLength}. Use a larger one.`,

@@ -14,7 +14,7 @@ import type { Pipeline } from "../engine/pipeline.js";
 import { type Lap, timesOf } from "../engine/profiler.js";
 import { type ArgumentListener, Arguments, FIRST_GROUP, GLOBAL_OFFSET, GLOBAL_SIZE } from "./arguments.js";
 import { Parameter } from "./parameter.js";
-import { type Part, partsOf, slicesOf } from "./parts.js";
+import { type LaunchPart, partsOf, slicesOf } from "./parts.js";
 import { type Grouping, LaunchRange } from "./range.js";
 
 /** What only a kernel in OpenCL C declares. */
@@ -148,7 +148,7 @@ export abstract class KernelBase implements Kernel, ArgumentListener {
     engine.stats.launches++;
   }
 
-  private forEachPart<T>(action: (part: Part, index: number) => T): T[] {
+  private forEachPart<T>(action: (part: LaunchPart, index: number) => T): T[] {
     const { range } = this;
     const { global, local } = range;
     const [x, y, z] = global.map((extent, axis) => (range.uneven ? extent : roundUp(extent, local[axis])));

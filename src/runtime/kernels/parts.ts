@@ -8,7 +8,7 @@ export interface GroupBox {
 }
 
 /** Groups that all have the same size. */
-export interface Part extends GroupBox {
+export interface LaunchPart extends GroupBox {
   readonly local: Triple;
 }
 
@@ -16,7 +16,7 @@ export interface Part extends GroupBox {
  * The whole groups, then the smaller ones along the far edges where `local` does not divide `global`. That is their
  * order in the grid, on which a group that waits for earlier ones relies.
  */
-export function partsOf(global: Triple, local: Triple): Part[] {
+export function partsOf(global: Triple, local: Triple): LaunchPart[] {
   const [xs, ys, zs] = global.map((extent, axis) => {
     const whole = Math.floor(extent / local[axis]);
     const inner = { first: 0, count: whole, size: local[axis] };
@@ -26,7 +26,7 @@ export function partsOf(global: Triple, local: Triple): Part[] {
   return zs.flatMap((z) =>
     ys.flatMap((y) =>
       xs.map(
-        (x): Part => ({
+        (x): LaunchPart => ({
           first: [x.first, y.first, z.first],
           count: [x.count, y.count, z.count],
           local: [x.size, y.size, z.size],

@@ -13,7 +13,7 @@ import type { Engine } from "../engine/engine.js";
 import { RANGE } from "../forms.js";
 import { overrides } from "../testing.js";
 import { chooseLocalSize } from "./local-size.js";
-import type { Part } from "./parts.js";
+import type { LaunchPart } from "./parts.js";
 
 /** What a kernel asks of its ranges. Kernels that share this object share what is known of their speed. */
 export interface Grouping {
@@ -66,7 +66,7 @@ export class LaunchRange {
   /** Whether the groups at the far edges are smaller, and the kernel can tell. */
   uneven = false;
   /** The groups that the next dispatches run, while a launch is being made in parts. */
-  part: Part | undefined;
+  part: LaunchPart | undefined;
   private ragged = false;
   private folded = false;
   private coarsenable = false;

@@ -10,7 +10,7 @@ import { u32 } from "../../ir/builder.js";
 import type { Label, Local, Value } from "../../ir/nodes.js";
 import { addTo } from "../../maps.js";
 import { indexIn } from "../flow.js";
-import type { Block, Goto, Target } from "../tree.js";
+import type { Block, Goto, JumpTarget } from "../tree.js";
 import type { Frame } from "./frame.js";
 import { lowerStatement } from "./statements.js";
 
@@ -39,8 +39,8 @@ interface Piece {
   readonly start: number;
   readonly end: number;
   /** The labels that jumps from the piece before may be seeking. */
-  readonly arriving: readonly Target[];
-  lower(sought: readonly Target[]): void;
+  readonly arriving: readonly JumpTarget[];
+  lower(sought: readonly JumpTarget[]): void;
 }
 
 const seeking = (frame: Frame): Value => frame.get(frame.seeking as Local);
@@ -48,7 +48,7 @@ export const isRunning = (frame: Frame): Value => frame.compare("eq", seeking(fr
 export const seek = (frame: Frame, id: number): void => frame.set(frame.seeking as Local, u32(id));
 
 /** Whether nothing is sought, or something no later than the last of `targets`. */
-export const reaches = (frame: Frame, targets: readonly Target[]): Value =>
+export const reaches = (frame: Frame, targets: readonly JumpTarget[]): Value =>
   frame.compare(
     "le",
     seeking(frame),
@@ -59,7 +59,7 @@ export const reaches = (frame: Frame, targets: readonly Target[]): Value =>
 export function lowerBlock(
   frame: Frame,
   block: Block,
-  sought: readonly Target[],
+  sought: readonly JumpTarget[],
   start = 0,
   end = block.statements.length,
 ): void {
@@ -106,7 +106,7 @@ class BlockLowering {
     private readonly block: Block,
   ) {}
 
-  span(span: Span, sought: readonly Target[], depth: number): void {
+  span(span: Span, sought: readonly JumpTarget[], depth: number): void {
     const most = depth > MAX_DEPTH ? 0 : this.frame.irreducible ? MAX_TANGLED_JUMPS : Number.POSITIVE_INFINITY;
     if (span.jumps.length > most) this.loop(span, span.jumps, [], sought, depth);
     else this.guard(this.pieces(span, depth), sought);
@@ -128,7 +128,7 @@ class BlockLowering {
     for (const loop of loops) for (const jump of loop.jumps) spanAt(blocks, loop.start)?.jumps.push(jump);
 
     const pieces: Piece[] = [];
-    let arriving: Target[] = [];
+    let arriving: JumpTarget[] = [];
     for (let at = start; at < end; at = pieces[pieces.length - 1].end) {
       const ahead = spanAt(blocks, at);
       const span = ahead ?? spanAt(loops, at);
@@ -137,7 +137,7 @@ class BlockLowering {
       const isOwn = ({ from, to }: Jump): boolean => (ahead ? to >= goal : to === goal && to <= from);
       const own = span?.jumps.filter(isOwn) ?? [];
       const rest = span?.jumps.filter((jump) => !isOwn(jump)) ?? [];
-      const lower = (sought: readonly Target[]): void => {
+      const lower = (sought: readonly JumpTarget[]): void => {
         if (!span) lowerStatement(frame, statement, sought);
         else if (!ahead) this.loop(span, own, rest, sought, depth);
         else {
@@ -153,12 +153,12 @@ class BlockLowering {
     return pieces;
   }
 
-  private isAt({ site }: Target, index: number): boolean {
+  private isAt({ site }: JumpTarget, index: number): boolean {
     return site?.block === this.block && site.index === index;
   }
 
   /** The labels that these jumps have yet to reach when they come to the statement at `goal`. */
-  private soughtBy(jumps: readonly Jump[], goal: number): Target[] {
+  private soughtBy(jumps: readonly Jump[], goal: number): JumpTarget[] {
     return jumps.map(({ goto }) => goto.target).filter((target) => !this.isAt(target, goal));
   }
 
@@ -167,7 +167,7 @@ class BlockLowering {
   }
 
   /** `own` are the jumps that start the span again. */
-  private loop(span: Span, own: readonly Jump[], rest: Jump[], given: readonly Target[], depth: number): void {
+  private loop(span: Span, own: readonly Jump[], rest: Jump[], given: readonly JumpTarget[], depth: number): void {
     const { frame } = this;
     const { irreducible } = frame;
     const sought = [...given, ...this.soughtBy(own, span.start)];
@@ -183,9 +183,9 @@ class BlockLowering {
   }
 
   /** Lowers the pieces so that those before a sought label are skipped. */
-  private guard(pieces: readonly Piece[], sought: readonly Target[]): void {
+  private guard(pieces: readonly Piece[], sought: readonly JumpTarget[]): void {
     const { frame } = this;
-    const within = new Map<Piece | undefined, Target[]>();
+    const within = new Map<Piece | undefined, JumpTarget[]>();
     for (const target of new Set(sought)) {
       addTo(within, spanAt(pieces, indexIn(this.block, target.site)), target);
     }

@@ -6,13 +6,13 @@ import { laneBytes, VOID } from "../../ir/types.js";
 import { addTo } from "../../maps.js";
 import { knownTruth } from "../check/constants.js";
 import { canComplete, indexIn } from "../flow.js";
-import type { Block, Exit, Expr, If, Loop, Stmt, Switch, Target } from "../tree.js";
+import type { Block, Exit, Expr, If, JumpTarget, Loop, Stmt, Switch } from "../tree.js";
 import { lowerCondition, lowerEffects, lowerValue } from "./expressions.js";
 import type { Frame } from "./frame.js";
 import { isRunning, lowerBlock, reaches, seek } from "./jumps.js";
 import { lowerInitializer, lowerInto } from "./places.js";
 
-export function lowerStatement(frame: Frame, statement: Stmt, sought: readonly Target[]): void {
+export function lowerStatement(frame: Frame, statement: Stmt, sought: readonly JumpTarget[]): void {
   switch (statement.kind) {
     case "block":
       lowerBlock(frame, statement, sought);
@@ -65,8 +65,8 @@ function lowerReturn(frame: Frame, value: Expr | undefined): void {
   frame.return();
 }
 
-function lowerIf(frame: Frame, { arms, otherwise }: If, sought: readonly Target[]): void {
-  const soughtIn = new Map<Block, Target[]>();
+function lowerIf(frame: Frame, { arms, otherwise }: If, sought: readonly JumpTarget[]): void {
+  const soughtIn = new Map<Block, JumpTarget[]>();
   for (const target of sought) {
     for (let { site } = target; site; site = site.block.site) addTo(soughtIn, site.block, target);
   }
@@ -94,7 +94,7 @@ function leavable(frame: Frame, name: string, exit: Exit, fill: () => void, uses
   }
 }
 
-function lowerLoop(frame: Frame, loop: Loop, sought: readonly Target[]): void {
+function lowerLoop(frame: Frame, loop: Loop, sought: readonly JumpTarget[]): void {
   const { condition, step, testsFirst, exit } = loop;
   const known = condition && knownTruth(condition);
   if (known === false && testsFirst && !sought.length) return;
@@ -120,7 +120,7 @@ function lowerLoop(frame: Frame, loop: Loop, sought: readonly Target[]): void {
 }
 
 interface Branch {
-  readonly targets: readonly Target[];
+  readonly targets: readonly JumpTarget[];
   run(): void;
 }
 
@@ -152,7 +152,7 @@ function dispatch(frame: Frame, given: Value, branches: readonly Branch[], misse
 function enterAtLabel(
   frame: Frame,
   choose: (branches: Branch[]) => void,
-  targets: readonly Target[],
+  targets: readonly JumpTarget[],
   fill: () => void,
 ): void {
   const { seeking } = frame;
@@ -162,7 +162,7 @@ function enterAtLabel(
   frame.seeking = seeking;
 }
 
-function lowerSwitch(frame: Frame, statement: Switch, sought: readonly Target[]): void {
+function lowerSwitch(frame: Frame, statement: Switch, sought: readonly JumpTarget[]): void {
   const { body, cases, exit } = statement;
   if (!sought.length && !body.jumps.length && cases.every(({ site }) => site?.block === body)) {
     lowerPlainSwitch(frame, statement);
@@ -183,7 +183,7 @@ function lowerSwitch(frame: Frame, statement: Switch, sought: readonly Target[])
 /** Each run of labels that fall through to one another is one case of the IR's `switch`. */
 function lowerPlainSwitch(frame: Frame, { selector, body, cases, exit }: Switch): void {
   const { statements } = body;
-  const runs: Target[][] = [];
+  const runs: JumpTarget[][] = [];
   for (const target of cases) {
     const before = statements[indexIn(body, target.site) - 1];
     if (runs.length && canComplete(before)) runs[runs.length - 1].push(target);

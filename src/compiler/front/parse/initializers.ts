@@ -64,17 +64,17 @@ export function initializer(unit: Unit, declared: CType): { type: CType; parts: 
     if (value) parts.push({ offset, value });
     if (isValue(part)) return;
     for (const [index, child] of [...part.children].sort(([a], [b]) => a - b)) {
-      flatten(child, offset + (partOf({ filling: part, index }) as Part).offset);
+      flatten(child, offset + (partOf({ filling: part, index }) as Subobject).offset);
     }
   };
   flatten(tree, 0);
   return { type, parts };
 }
 
-type Part = Pick<Member, "type" | "offset">;
+type Subobject = Pick<Member, "type" | "offset">;
 
 /** Gives nothing once the aggregate is full. */
-function partOf({ filling: { type }, index }: Level): Part | undefined {
+function partOf({ filling: { type }, index }: Level): Subobject | undefined {
   if (type.kind !== "array") return type.members?.[index];
   const { element, length = Number.POSITIVE_INFINITY } = type;
   return index < length ? { type: element, offset: index * sizeOf(element) } : undefined;

@@ -7,7 +7,7 @@ import { convert, rvalue } from "../check/conversions.js";
 import { suggestion } from "../diagnostics.js";
 import { reject } from "../rejection.js";
 import type { Token } from "../token.js";
-import type { Block, Constant, Goto, Site, Target } from "../tree.js";
+import type { Block, Constant, Goto, JumpSite, JumpTarget } from "../tree.js";
 import type { OpenFunction, OpenSwitch, Unit } from "../unit.js";
 import { conditionalExpression } from "./expressions.js";
 import { isName } from "./keywords.js";
@@ -15,7 +15,7 @@ import { isName } from "./keywords.js";
 /** Reads a label into `block`, if one stands here. */
 export function label(unit: Unit, open: OpenFunction, block: Block): boolean {
   const at = unit.token;
-  let target: Target;
+  let target: JumpTarget;
   if (unit.is("case") || unit.is("default")) {
     const within = open.switch ?? reject(at, `'${at.text}' statement not in switch statement`);
     const last = block.statements.at(-1);
@@ -35,10 +35,10 @@ export function label(unit: Unit, open: OpenFunction, block: Block): boolean {
   return true;
 }
 
-export const namedTarget = ({ labels }: OpenFunction, { text }: Token): Target =>
+export const namedTarget = ({ labels }: OpenFunction, { text }: Token): JumpTarget =>
   entry(labels, text, () => ({ name: text, id: 0, values: [] }));
 
-function caseValues(unit: Unit, { type, seen }: OpenSwitch, target: Target): void {
+function caseValues(unit: Unit, { type, seen }: OpenSwitch, target: JumpTarget): void {
   const at = unit.next();
   const claim = (key: bigint | "default", message: string): void => {
     if (seen.has(key)) reject(at, message, { at: seen.get(key), message: "previous case defined here" });
@@ -76,9 +76,9 @@ export function bind(unit: Unit, open: OpenFunction, jump: Goto): void {
     return;
   }
   const around = new Set<Block>();
-  for (let site: Site | undefined = jump.site; site; site = site.block.site) around.add(site.block);
+  for (let site: JumpSite | undefined = jump.site; site; site = site.block.site) around.add(site.block);
   let { block } = target.site;
-  for (; !around.has(block); block = (block.site as Site).block) {
+  for (; !around.has(block); block = (block.site as JumpSite).block) {
     if (block.inExpression) unit.reporter.error(jump.at, "cannot jump into a statement expression");
   }
   block.jumps.push(jump);

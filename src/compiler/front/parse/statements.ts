@@ -9,7 +9,7 @@ import { checkPassedSize } from "../check/size-warnings.js";
 import { canComplete } from "../flow.js";
 import { quoted, reject } from "../rejection.js";
 import type { Token } from "../token.js";
-import type { Arm, Block, CFunction, CObject, Expr, Goto, Loop, Stmt, Target } from "../tree.js";
+import type { Arm, Block, CFunction, CObject, Expr, Goto, JumpTarget, Loop, Stmt } from "../tree.js";
 import { C_VOID, INT, isInteger, type NumericType } from "../types.js";
 import type { OpenFunction, Unit } from "../unit.js";
 import { attributes } from "./attributes.js";
@@ -199,7 +199,7 @@ class StatementReader {
       return convert(value, promoted(value.type as NumericType));
     });
     const exit = { uses: 0 };
-    const cases: Target[] = [];
+    const cases: JumpTarget[] = [];
     Object.assign(open, { exit, switch: { type: selector.type, cases, seen: new Map() } });
     return { kind: "switch", at, selector, body: this.body(), cases, exit };
   }

@@ -9,7 +9,7 @@ import type { AtomicOp, Storage, Value } from "../../ir/nodes.js";
 import { accessBytes, I32, laneOf, type Type, U32 } from "../../ir/types.js";
 import { entry } from "../../maps.js";
 import { inBytes, inUnits, type Offset, plus, plusBytes } from "./offsets.js";
-import { lowBytes, type Part, storePart, storePartTogether } from "./part-words.js";
+import { lowBytes, storePart, storePartTogether, type WordPart } from "./part-words.js";
 import { FEWEST_STRADDLING_BYTES, storeStraddling } from "./straddling.js";
 
 export interface Place {
@@ -21,7 +21,7 @@ export interface Place {
 }
 
 const bitInWord = (b: Builder, offset: Offset): Value => b.binary("shl", b.binary("and", inBytes(b, offset), 3), 3);
-const partAt = (b: Builder, offset: Offset, value: Value, bytes: number): Part => ({
+const partAt = (b: Builder, offset: Offset, value: Value, bytes: number): WordPart => ({
   index: inUnits(b, offset, 4),
   shift: bitInWord(b, offset),
   bytes,

@@ -5,7 +5,7 @@ import { type Builder, TRUE, u32 } from "../../ir/builder.js";
 import type { Storage, Value } from "../../ir/nodes.js";
 import { typeOf, U32 } from "../../ir/types.js";
 
-export interface Part {
+export interface WordPart {
   /** The word, and the bit in it at which the part starts. */
   readonly index: Value;
   readonly shift: Value;
@@ -17,12 +17,12 @@ export interface Part {
 export const lowBytes = (count: number): number => (count >= 4 ? 0xffffffff : 2 ** (8 * count) - 1);
 
 /** `others` has the word's other bits set, and `bits` is the part in its place. */
-const masksOf = (b: Builder, { shift, bytes, value }: Part): { others: Value; bits: Value } => ({
+const masksOf = (b: Builder, { shift, bytes, value }: WordPart): { others: Value; bits: Value } => ({
   others: b.not(b.binary("shl", u32(lowBytes(bytes)), shift)),
   bits: b.binary("shl", value, shift),
 });
 
-export function storePart(b: Builder, storage: Storage, part: Part): void {
+export function storePart(b: Builder, storage: Storage, part: WordPart): void {
   const { index } = part;
   const { others, bits } = masksOf(b, part);
   if (storage.atomic) {
@@ -48,7 +48,7 @@ const NOWHERE = 0xfffffff0;
  * The same for one or two bytes, but where neighbours in a subgroup fill a whole word between them, they store that.
  * Each of them stores the word, so its own later accesses stay in order.
  */
-export function storePartTogether(b: Builder, storage: Storage, part: Part): void {
+export function storePartTogether(b: Builder, storage: Storage, part: WordPart): void {
   const { index, shift, bytes, value } = part;
   const lane = b.input("subgroup_invocation_id");
   const { active, ownBit } = activeLanes(b);

@@ -11,17 +11,17 @@ import type { ArgumentShape, LaunchShape } from "../../launch.js";
 import type { ArgumentInfo, KernelInfo } from "../../program.js";
 
 export function bindArguments(func: Func, kernel: KernelInfo, launch: LaunchShape): Func {
-  const binder = new Binder(launch);
+  const binder = new FixedQueries(launch);
   const body = binder.collect(() => {
     for (const [index, param] of func.params.entries()) {
       binder.replace(param, argumentValue(binder, param, kernel.args[index], launch.args[index]));
     }
     binder.inline(func.body);
   });
-  return mapWithProcedures({ ...func, body }, (each) => (each.procedure ? new Binder(launch).run(each) : each));
+  return mapWithProcedures({ ...func, body }, (each) => (each.procedure ? new FixedQueries(launch).run(each) : each));
 }
 
-class Binder extends Rewriter {
+class FixedQueries extends Rewriter {
   constructor(private readonly launch: LaunchShape) {
     super();
   }

@@ -4,12 +4,13 @@ import type { Tuning } from "../../target.js";
 
 /** Departures from the device's tuning, likeliest to gain first. One that does not concern a kernel leaves its WGSL alone. */
 export const CHOICES: readonly Partial<Tuning>[] = [
-  { skippedPasses: ["pair-items"] },
   { joinsNarrowStores: false },
   { skippedPasses: ["partial-unroll"] },
   { unrolledCost: 0 },
   { privateBytesInGroup: 320 },
   { unrolledCost: 6000 },
+  { unrollsFreely: false },
+  { skippedPasses: ["pair-items"] },
   { skippedPasses: ["coarsen"] },
   { privateBytesInGroup: 0 },
   { skippedPasses: ["take-turns"] },

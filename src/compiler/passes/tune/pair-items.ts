@@ -5,6 +5,7 @@
 import { synchronises } from "../../analysis/aliasing.js";
 import { costOfFunc } from "../../analysis/cost.js";
 import { linearForms } from "../../analysis/linear.js";
+import { bytesFromBase } from "../../ir/bits.js";
 import { Builder, TRUE } from "../../ir/builder.js";
 import type { Body, Func, Instr, Store, Value } from "../../ir/nodes.js";
 import { accessBytes } from "../../ir/types.js";
@@ -71,8 +72,10 @@ function storePair(b: Builder, store: Store, items: readonly Item[], live: reado
     expected.family === found.family
       ? b.constant(TRUE.type, Number(expected.constant === found.constant))
       : b.compare("eq", next, second);
+  // A pair that straddles two words is cheaper apart. Where that is known, the ranges drop this branch.
+  const startsWord = b.compare("eq", b.binary("and", bytesFromBase(b, first), 3), 0);
   b.if(
-    b.binary("and", b.binary("and", live[0], live[1]), isNext),
+    [...live, isNext, startsWord].reduce((all, each) => b.binary("and", all, each)),
     () => b.store(first, b.construct(values), Math.min(store.align, HALF_WORD), store.at),
     () => emitWhereLive(b, store, items, live),
   );

@@ -17,6 +17,7 @@ export class Flock {
   readonly birds: number;
   /** The distance between birds if they were spread evenly. */
   readonly spacing: number;
+  steps = 0;
   private readonly places: Floats;
   private readonly strokes: Floats;
   /** The present ones, and room for the next. */
@@ -59,7 +60,16 @@ export class Flock {
     const { tree, places, steer, fly, spacing } = this;
     const [headings, nextHeadings] = this.headings;
     const range = { global: this.birds };
-    steer.setArgs(tree.buffer, places, headings, nextHeadings, WORLD, hawk, spacing);
+    steer.setArgs(
+      tree.buffer,
+      places,
+      headings,
+      nextHeadings,
+      WORLD,
+      hawk,
+      spacing,
+      (this.steps++ / 400) % (2 * Math.PI),
+    );
     this.context.queue.enqueueKernel(steer, range);
     fly.setArgs(places, nextHeadings, 0.001 + spacing / 10);
     this.context.queue.enqueueKernel(fly, range);

@@ -40,7 +40,7 @@ export async function start(root: HTMLElement): Promise<void> {
   }
   followPointer(canvas, { current: () => hawk, scrolls: true }, placeHawk);
 
-  let [steps, moved, lastStep] = [0, 0, -STEP_MILLISECONDS];
+  let [moved, lastStep] = [0, -STEP_MILLISECONDS];
   await animate(root, {
     async frame(milliseconds) {
       if (milliseconds - lastStep < STEP_MILLISECONDS) return;
@@ -51,7 +51,7 @@ export async function start(root: HTMLElement): Promise<void> {
       await context.queue.finish();
       const { uploaded, downloaded } = traffic();
       moved += uploaded + downloaded;
-      show(root, { steps: formatCount(++steps), moved: formatBytes(moved) });
+      show(root, { steps: formatCount(flock.steps), moved: formatBytes(moved) });
     },
     check: () => flock.verify(),
   });

@@ -67,7 +67,7 @@ Subtotal scan_tile(uint tile, Subtotal running[TILE_ROWS][4], __local Subtotal* 
 // shader compiler cannot round the two differently. A scan in place first runs with `emits` off, to fill the board,
 // since a tile that has been overwritten cannot be scanned again.
 __kernel void scan_tiles(volatile __global uint* board, uint emits, DECLARE_OUTPUT DECLARE_ARGUMENTS) {
-  __local Subtotal scratch[SCAN_SCRATCH], board_scratch[SCAN_SCRATCH];
+  __local Subtotal scratch[SCAN_SCRATCH];
   __local Subtotal quads[TILE_ROWS * GROUP_ITEMS];
   __local uint first_late, verdict;
   uint own = get_group_id(0), item = item_rank();
@@ -81,7 +81,8 @@ __kernel void scan_tiles(volatile __global uint* board, uint emits, DECLARE_OUTP
     Subtotal total = scan_tile(tile, running, quads, scratch ARGUMENTS);
     if (item == 0 && !ends_block(tile)) post_total(board, tile, total);
     if (!emits && !ends_block(own)) return;
-    carry = join_earlier_tiles(board, tile, polls, &first_late, board_scratch);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    carry = join_earlier_tiles(board, tile, polls, &first_late, scratch);
     polls = 1;
     // The compiler can tell that the whole group reads one value from a plain variable, but not from an atomic one.
     if (item == 0) verdict = first_late;

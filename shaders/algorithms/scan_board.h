@@ -4,11 +4,12 @@
 // needs only that one post from the block before, and those of the tiles before it in its own.
 //
 // WebGPU does not order one group's stores as another sees them, so each word carries its own flag, and half a word of
-// the value. Posts are POST_PITCH words apart, since a store slows the groups that are polling its neighbours.
+// the value. Each post starts a cache line, since a store slows the groups that are polling its neighbours.
 
 #define NO_TILE UINT_MAX
 #define POST_FLAG 0x10000u
 #define POST_WORDS (2 * SUBTOTAL_WORDS)
+#define POST_PITCH ((POST_WORDS + LINE_WORDS - 1) / LINE_WORDS * LINE_WORDS)
 
 typedef union {
   Subtotal value;

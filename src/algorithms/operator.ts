@@ -86,8 +86,8 @@ export interface OperatorSource {
   readonly text: string;
   readonly headers?: Record<string, string>;
   readonly macros?: Macros;
-  /** How many quads each item loads at once, if the elements are no larger than a word. */
-  readonly wordRows: number;
+  /** How many quads each item loads at once: for words, and for other subtotals of up to 8 bytes. Larger ones get 1. */
+  readonly rows: { readonly words: number; readonly small: number };
   /** For a compaction, whose operator counts the elements that this expression keeps. */
   readonly keep?: string;
 }
@@ -139,7 +139,8 @@ export async function buildOperator(
   }
   const mostItems = Math.min(GROUP_ITEMS, context.info.limits.maxWorkGroupSize, SUBTOTALS_BYTES / subtotalBytes);
   const groupItems = 2 ** Math.floor(Math.log2(mostItems));
-  const rows = subtotalBytes === 4 && inputTypes.every((each) => each.bytes <= 4) ? source.wordRows : 1;
+  const allWords = subtotalBytes === 4 && inputTypes.every((each) => each.bytes <= 4);
+  const rows = subtotalBytes > 8 ? 1 : source.rows[allWords ? "words" : "small"];
 
   const stored = result === UINT ? "uint" : resolved;
   const allMacros = {

@@ -52,7 +52,7 @@ class SpanReduction extends Algorithm implements Reduction {
 }
 
 async function buildReduction(context: Context, settings: ReductionSettings): Promise<Reduction> {
-  const source = { caller: "createReduction", fileName: "reduce.cl", text, wordRows: 4 };
+  const source = { caller: "createReduction", fileName: "reduce.cl", text, rows: { words: 4, small: 1 } };
   return new SpanReduction(context, await buildOperator(context, settings, source));
 }
 

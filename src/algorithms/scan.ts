@@ -10,11 +10,11 @@ import { buildOperator, checkInputs, type Operator, type OperatorSource } from "
 import { COMPACTION_FORM, checkFlag, createChecked, SCAN_FORM } from "./settings.js";
 
 /** The quads that each item holds while it waits for earlier tiles. Fewer would leave the memory idle. */
-const TILE_ROWS = 8;
+const TILE_ROWS = { words: 8, small: 4 };
 /** How often a group looks for an earlier tile's total before it computes that itself. */
 const MOST_POLLS = 128;
-/** The words of the board for each word of a total. */
-const POST_SPACING = 8;
+/** Each post on the board starts a cache line of this many words. */
+const LINE_WORDS = 32;
 
 abstract class TileScan extends Algorithm {
   private readonly board = this.scratch(Uint32Array);
@@ -35,7 +35,8 @@ abstract class TileScan extends Algorithm {
     const { tileLength, subtotalBytes, groupItems } = this.operator;
     const tiles = Math.floor(count / tileLength);
     const rest = count % tileLength;
-    const board = this.board.reserve(POST_SPACING * Math.ceil(subtotalBytes / 4) * tiles);
+    const postWords = 2 * Math.ceil(subtotalBytes / 4);
+    const board = this.board.reserve(tiles * LINE_WORDS * Math.ceil(postWords / LINE_WORDS));
     if (tiles > 0) this.context.queue.fillBuffer(board, 0);
     if (inPlace && tiles > 1) this.launchGroups(this.scanTiles, tiles, [board, 0, ...args], groupItems);
     this.launchGroups(this.scanTiles, tiles, [board, 1, ...args], groupItems);
@@ -86,9 +87,11 @@ function scanSource({ info }: Context, caller: string, exclusive: boolean): Oper
   const macros = {
     EXCLUSIVE: Number(exclusive),
     MOST_POLLS: info.software ? 1 : MOST_POLLS,
-    POST_PITCH: `(${POST_SPACING} * SUBTOTAL_WORDS)`,
+    LINE_WORDS,
   };
-  return { caller, fileName: "scan.cl", text, headers: { "scan_board.h": boardHeader }, macros, wordRows: TILE_ROWS };
+  // It also takes long to build many copies of an emulated operator.
+  const rows = info.software ? { ...TILE_ROWS, small: 1 } : TILE_ROWS;
+  return { caller, fileName: "scan.cl", text, headers: { "scan_board.h": boardHeader }, macros, rows };
 }
 
 export async function buildScan(context: Context, settings: ScanSettings): Promise<PrefixScan> {

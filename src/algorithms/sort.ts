@@ -25,7 +25,7 @@ const MOST_ROWS = 32;
 /** Most GPUs run at least this many items in step. */
 const CREW_ITEMS = 32;
 /** Enough for the larger tiles. The smaller fit the 16 KiB that every device has. */
-const ROOMY_LOCAL_BYTES = 32 * 1024;
+const ROOMY_LOCAL_BYTES = 20 * 1024;
 
 /** How a tile is sorted, which decides the speed and never the result. */
 export interface SortMethod {
@@ -42,7 +42,7 @@ function chooseMethod({ info }: Context): SortMethod {
   const runsInStep = !info.software && subGroupSizes.every((size) => size >= CREW_ITEMS);
   return {
     digitBits: 8,
-    keysPerItem: localMemoryBytes >= ROOMY_LOCAL_BYTES ? 21 : 11,
+    keysPerItem: localMemoryBytes >= ROOMY_LOCAL_BYTES ? 15 : 11,
     crewItems: runsInStep ? CREW_ITEMS : GROUP_ITEMS,
   };
 }

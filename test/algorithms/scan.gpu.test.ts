@@ -62,6 +62,20 @@ test("a device with default limits and no subgroups", async () => {
   plain.release();
 });
 
+test("the struct that takes the most local memory fits the default limits", async () => {
+  const length = 6;
+  const plain = await createContext({ device: await (await navigator.gpu.requestAdapter()).requestDevice() });
+  const preamble = `typedef struct { uint n[${length}]; } Row;
+    Row sum(Row a, Row b) { for (int k = 0; k < ${length}; k++) a.n[k] += b.n[k]; return a; }`;
+  const scan = await createScan(plain, { preamble, type: "Row", op: "sum(a, b)", neutral: "(Row){{0}}" });
+  const data = words(2100 * length);
+  const [input, output] = [plain.createBuffer(data), plain.createBuffer(Uint32Array, data.length)];
+  scan.enqueue(input, output);
+  for (let i = length; i < data.length; i++) data[i] += data[i - length];
+  expect(firstDifference(await take(plain, output), data)).toBeUndefined();
+  plain.release();
+});
+
 test("an operator need not be commutative, also over several blocks of tiles", async () => {
   const sparse = (size) => filled(new Uint16Array(size), () => (random() < 0.0005 ? random() * 65536 : 0));
   const settings = { type: "ushort", op: "b ? b : a", neutral: "0" };

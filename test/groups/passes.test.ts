@@ -116,6 +116,12 @@ describe("lockstep", () => {
     expect(code).toContain("params.zero");
   });
 
+  test("an index or a condition with many shared operands is planned without visiting each path to them", () => {
+    const rounds = "h = (h ^ h >> 3) * 5; h += h; c = c & (c | h > 9) & (c & h != 7);".repeat(60);
+    const source = steps(`uint h = x[l]; bool c = h; ${rounds} if (c) t[l] += t[h];`);
+    expect(around("lockstep", source, {}).after).toContain("load load barrier store");
+  });
+
   test("an index that stays within a warp's own elements needs no barrier where warps run in step", () => {
     const source = sourceOf(WARP_KERNELS["a ring of structs, as in molecular dynamics"][0]);
     const added = (capabilities) => count(around("lockstep", source, capabilities, [128, 1, 1]).after, "barrier") - 1;

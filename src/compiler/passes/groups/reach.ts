@@ -10,7 +10,6 @@ import { foldBinary, foldCompare, foldConvert } from "../../ir/scalars.js";
 import { accessBytes, isInteger, laneBytes } from "../../ir/types.js";
 import { accessedType } from "../../ir/walk.js";
 import { groupSizeOf, type LaunchShape } from "../../launch.js";
-import { entry } from "../../maps.js";
 
 /** Linear local ids, in rising order. */
 export type Items = readonly number[];
@@ -42,7 +41,7 @@ const FARTHEST = 2 ** 30;
 const COMPUTED = new Set<Value["op"]>(["add", "sub", "mul", "div", "rem", "and", "or", "xor", "shl", "shr"]);
 /** These bound the recursion. */
 const DEEPEST = 64;
-const DEEPEST_SUM = 8;
+const DEEPEST_UNCACHED = 8;
 
 export class ItemTracer {
   readonly all: Items;
@@ -62,7 +61,7 @@ export class ItemTracer {
     const known = this.valuesOf(condition);
     if (known) return items.filter((item) => !!known[item] === truth);
     const { op, args } = condition;
-    if (depth === DEEPEST) return items;
+    if (depth === DEEPEST_UNCACHED) return items;
     if (op === "not") return this.where(items, args[0], !truth, depth + 1);
     if (op !== (truth ? "and" : "or")) return items;
     return args.reduce((left, arg) => this.where(left, arg, truth, depth + 1), items);
@@ -86,7 +85,7 @@ export class ItemTracer {
   private spansOf(value: Value, depth: number): (item: number) => Span {
     const known = this.valuesOf(value);
     if (known) return (item) => [lowWord(known[item]), lowWord(known[item])];
-    const terms = depth < DEEPEST_SUM && termsOf(value);
+    const terms = depth < DEEPEST_UNCACHED && termsOf(value);
     if (!terms) {
       const { min, max } = this.integers.factOf(value);
       return () => (value.type.space ? ANYWHERE : unlessFar([min, max]));
@@ -104,7 +103,9 @@ export class ItemTracer {
 
   /** A pointer's value is its offset in its variable. */
   private valuesOf(value: Value, depth = 0): PerItem {
-    return depth === DEEPEST ? undefined : entry(this.values, value, () => this.compute(value, depth));
+    // That a value is unknown is remembered too, or a hash with shared operands would take exponential time.
+    if (!this.values.has(value) && depth < DEEPEST) this.values.set(value, this.compute(value, depth));
+    return this.values.get(value);
   }
 
   private compute(value: Value, depth: number): PerItem {

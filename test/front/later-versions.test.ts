@@ -138,3 +138,12 @@ test.each(["24", "SIMD"])("a sub-group size of %s is only a warning for a kernel
   expect(logOf(source)).toMatch(/warning: a sub-group's size must be a power of 2/);
   expect(compileProgram(source).kernels[0].requiredSubGroupSize).toBeUndefined();
 });
+
+test.each([
+  ["", "", 4],
+  ["#pragma OPENCL EXTENSION cl_khr_subgroup_extended_types : enable\n", "", 1],
+  ["", "-cl-std=CL2.0", 1],
+])("a sub-group's sum of bytes, after %j and with %j, has %i bytes", (pragma, options, bytes) => {
+  const check = `_Static_assert(sizeof(sub_group_reduce_add((uchar)*out)) == ${bytes}, "size");`;
+  expect(logOf(pragma + kernel(check), { options })).toBe("");
+});

@@ -60,6 +60,8 @@ export class Unit {
   unevaluated = 0;
   /** `#pragma OPENCL FP_CONTRACT` */
   contracts = true;
+  /** Whether `cl_khr_subgroup_extended_types` has been enabled by its pragma. */
+  extendsSubGroupTypes = false;
   /** `#pragma pack`: the present limit on alignment is last. */
   readonly packing: number[] = [Number.POSITIVE_INFINITY];
 

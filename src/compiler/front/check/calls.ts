@@ -14,6 +14,7 @@ import {
   FLOAT,
   isComplete,
   isFloating,
+  isInteger,
   type NumericType,
   pointer,
   spell,
@@ -23,7 +24,7 @@ import type { Unit } from "../unit.js";
 import { assignable, distance } from "./casts.js";
 import { callSpecial, unprefixed } from "./clang-builtins.js";
 import { constantOf, isNull } from "./constants.js";
-import { convert, isWeak, settle } from "./conversions.js";
+import { convert, isWeak, promoted, settle } from "./conversions.js";
 import { printf } from "./printf.js";
 import { givesSize } from "./size-type.js";
 import { checkPassedSize } from "./size-warnings.js";
@@ -116,7 +117,10 @@ function callFunction(unit: Unit, at: Token, callee: CFunction, given: readonly 
 }
 
 /** The type that an argument counts as, where that is not its own. */
-function typeForOverloading(name: string, arg: Expr, index: number): CType {
+function typeForOverloading(unit: Unit, name: string, arg: Expr, index: number): CType {
+  // Without the extension's overloads a sum of bytes is an `int`, and programs in OpenCL C 1.2 may count on that.
+  const promotes = !unit.isModern && !unit.extendsSubGroupTypes && /^sub_group_(reduce|scan)_/.test(name);
+  if (promotes && arg.type.kind === "numeric" && isInteger(arg.type)) return promoted(arg.type);
   if (arg.wide && /^convert_u?long/.test(name)) return ULONG;
   if (isWeak(arg)) return WHOLE_DOUBLE_CASTS.test(name) ? DOUBLE : FLOAT;
   return name === "wait_group_events" && index === 1 && isNull(arg) ? pointer(C_VOID, "private") : arg.type;
@@ -144,7 +148,7 @@ function callAsGiven(unit: Unit, at: Token, given: readonly Expr[]): Expr {
   if (!isBuiltin(name) && !unit.dialect.library) undeclared(unit, at);
   const found = resolveBuiltin(
     name,
-    given.map((arg, i) => typeForOverloading(name, arg, i)),
+    given.map((arg, i) => typeForOverloading(unit, name, arg, i)),
     unit.dialect,
   );
   if ("error" in found) reject(at, found.error);

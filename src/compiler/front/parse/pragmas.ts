@@ -1,4 +1,4 @@
-// The pragmas that the preprocessor hands on: `unroll`, `pack` and `FP_CONTRACT`.
+// The pragmas that the preprocessor hands on: `unroll`, `pack`, `FP_CONTRACT` and an extension's.
 
 import { lex } from "../preprocess/lexer.js";
 import { type Token, tokenAt } from "../token.js";
@@ -14,6 +14,7 @@ export function pragmas(unit: Unit): number | undefined {
     else if (name === "unroll") unroll = words.length ? unrollCount(unit, pragma, words.join(" ")) : 0;
     else if (name === "pack") pack(unit, words);
     else if (words[0] === "FP_CONTRACT") unit.contracts = words[1] !== "OFF";
+    else if (words[1] === "cl_khr_subgroup_extended_types") unit.extendsSubGroupTypes = words.at(-1) === "enable";
   }
   return unroll;
 }

@@ -3,7 +3,7 @@
 import { expect, test } from "vitest";
 import { createContext } from "../../src/index.js";
 import { overrides } from "../../src/runtime/testing.js";
-import { runKernel } from "../support/gpu.js";
+import { runKernel, sharedContext } from "../support/gpu.js";
 import { kernelFor, SHAPES, stirred } from "./call-shapes.js";
 import { shaderFor } from "./support.js";
 
@@ -77,6 +77,26 @@ test("a barrier in a loop whose count is an argument, uniform or read from memor
     { global: 4, local: 4 },
   );
   expect([...out]).toEqual([3, 0, 1, 2, 2]);
+});
+
+test("images and samplers, passed down through two functions", async () => {
+  const context = await sharedContext();
+  const image = (...values) =>
+    context.createImage({ order: "R", type: "FLOAT", width: 2, height: 1 }, Float32Array.from(values));
+  const images = [image(1, 2), image(10, 20), image(0, 0)];
+  await runKernel(
+    `float at(read_only image2d_t from, sampler_t how, int x) { return read_imagef(from, how, (int2)(x, 0)).x; }
+    float both(read_only image2d_t a, read_only image2d_t b, int x) {
+      return at(a, CLK_ADDRESS_CLAMP_TO_EDGE, x) + 100 * at(b, CLK_ADDRESS_CLAMP, x);
+    }
+    void put(write_only image2d_t to, int x, float value) { write_imagef(to, (int2)(x, 0), value); }
+    kernel void k(read_only image2d_t a, read_only image2d_t b, write_only image2d_t out) {
+      put(out, 0, both(a, b, 0));
+      put(out, 1, both(b, a, 5));
+    }`,
+    images,
+  );
+  expect([...(await context.queue.readImage(images[2]))]).toEqual([1001, 20]);
 });
 
 test("calls that are jumps between the steps of one loop", async () => {

@@ -27,7 +27,6 @@ export const assumesLockstep = (instr: Instr): boolean =>
 const belongsInKernel = (instr: Instr): boolean =>
   instr.op === "collective" ||
   instr.op === "subgroupQuery" ||
-  instr.op === "image" ||
   (instr.op === "atomic" && !isWord(instr.type)) ||
   isCollective(instr) ||
   assumesLockstep(instr);
@@ -61,8 +60,7 @@ export class InliningPolicy {
     // A procedure may gain parameters for the private objects that it is given.
     if (params.length > (isPure ? MOST_PARAMETERS : MOST_PARAMETERS / 2)) return true;
     if (isPure && !source.inline) return isTiny(linked);
-    if ([result, ...params.map(({ type }) => type)].some(({ kind }) => kind === "image")) return true;
-    if (contains(body, belongsInKernel)) return true;
+    if (result.kind === "image" || contains(body, belongsInKernel)) return true;
     if (this.target.testing.keepCalls) return false;
     const size = sizeOfBody(body);
     return size <= TINY_PROCEDURE || ((this.sites.get(source) as number) - 1) * size <= this.allowance;

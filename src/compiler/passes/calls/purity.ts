@@ -22,6 +22,7 @@ export function isPureFunction(func: Func, checkBounds: boolean): boolean {
   };
   const reachesOutside = (instr: Instr): boolean =>
     (hasEffect(instr) && !isCompound(instr) && !isExit(instr) && instr.op !== "set" && instr.op !== "store") ||
+    instr.op === "texture" ||
     instr.op === "workItem" ||
     instr.op === "subgroupQuery" ||
     isCollective(instr) ||

@@ -1,18 +1,20 @@
 // Replaces `image` instructions with texture calls, or with loads and stores for an image whose pixels are in a buffer.
 //
-// In: a fully inlined kernel, so that each instruction's image is a parameter. Out: no `image` instructions.
+// Each instruction's image must be one of the kernel's parameters.
 
 import { CLError, refusal } from "../../errors.js";
 import { type ImageKind, imageKind, type PixelFormat, pixelFormat, ROW_ALIGNMENT } from "../../image-formats.js";
 import { addressOf, type Builder, constant } from "../../ir/builder.js";
 import type { Func, InstrOf, Texture, Value } from "../../ir/nodes.js";
-import { rewrite } from "../../ir/rewrite.js";
+import { mapWithProcedures, withProcedures } from "../../ir/procedures.js";
+import { rewrite, type Visitor } from "../../ir/rewrite.js";
 import { I32, type Type, typeOf, U32, VOID } from "../../ir/types.js";
 import { contains, walk } from "../../ir/walk.js";
 import type { ImageShape, LaunchShape } from "../../launch.js";
 import { entry } from "../../maps.js";
 import type { ArgumentInfo, KernelInfo } from "../../program.js";
 import type { Target } from "../../target.js";
+import { bindImageArguments } from "../calls/image-arguments.js";
 import { borderOf, Texels } from "./texels.js";
 
 const SUFFIXES: Readonly<Record<string, string>> = { f32: "f", i32: "i", u32: "ui" };
@@ -139,12 +141,15 @@ function checkAccess(
   );
 }
 
-export function lowerImages(func: Func, kernel: KernelInfo, launch: LaunchShape, target: Target): Func {
-  if (!contains(func.body, ({ op }) => op === "image")) return func;
+export function lowerImages(start: Func, kernel: KernelInfo, launch: LaunchShape, target: Target): Func {
+  const root = bindImageArguments(start, target);
   const read = new Set<number>();
-  walk(func.body, (instr) => {
-    if (instr.op === "image" && instr.fn === "load" && instr.args[0].op === "param") read.add(instr.args[0].index);
-  });
+  walk(
+    withProcedures(root).flatMap(({ body }) => body),
+    (instr) => {
+      if (instr.op === "image" && instr.fn === "load" && instr.args[0].op === "param") read.add(instr.args[0].index);
+    },
+  );
   const bind = (index: number, shape: ImageShape, format: PixelFormat): BoundImage => {
     const info = kernel.args[index];
     const texels = new Texels(format, target.quirks);
@@ -156,7 +161,7 @@ export function lowerImages(func: Func, kernel: KernelInfo, launch: LaunchShape,
   };
   const images = new Map<number, BoundImage>();
 
-  return rewrite(func, (b, instr, [subject, first, ...coordinates]) => {
+  const lower: Visitor = (b, instr, [subject, first, ...coordinates]) => {
     if (instr.op !== "image") return undefined;
     if (subject.op !== "param") {
       const advice = "an image cannot be chosen at run time. Branch around the calls instead.";
@@ -181,5 +186,8 @@ export function lowerImages(func: Func, kernel: KernelInfo, launch: LaunchShape,
         image.store(b, first, coordinates);
         return null;
     }
-  });
+  };
+  return mapWithProcedures(root, (func) =>
+    contains(func.body, ({ op }) => op === "image") ? rewrite(func, lower) : func,
+  );
 }

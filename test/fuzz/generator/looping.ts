@@ -146,5 +146,5 @@ function nestedTests({ random, unit }: Scope): Part {
     depth
       ? code`if (${test()}${random.chance(0.2) ? [random.pick([" && ", " || "]), test()] : ""}) {\n${nest(depth - 1)}} else {\n${nest(depth - 1)}}\n`
       : statement(code`h = h * 7 + ${random.below(99)} + (${test()});`);
-  return code`{\n${type} ${name} = (long)${pivot} + (int)((h + get_global_id(0)) % 5) - 2;\n${nest(2)}}`;
+  return code`{\n${type} ${name} = (long)${pivot} + (int)((h + (uint)get_global_id(0)) % 5) - 2;\n${nest(2)}}`;
 }

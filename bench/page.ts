@@ -60,17 +60,41 @@ await build({
 const server = await preview({ ...config, preview: { host: "127.0.0.1", port: 0 } });
 const browser = await chromium.launch(launchOptions());
 
-/** Each call has a new page, so that nothing is cached or warm. */
-async function inPage<T>(call: string, watch?: (page: Page) => void): Promise<T> {
+/** Each use has a new page, so that nothing is cached or warm. */
+async function inPage<T>(use: (page: Page, call: (code: string) => Promise<unknown>) => Promise<T>): Promise<T> {
   const page = await browser.newPage();
-  watch?.(page);
-  await page.goto(server.resolvedUrls?.local[0] as string);
-  return page.evaluate<T>(`app.${call}`).finally(() => page.close());
+  async function call(code: string): Promise<unknown> {
+    await page.goto(server.resolvedUrls?.local[0] as string);
+    return page.evaluate(`app.${code}`);
+  }
+  return use(page, call).finally(() => page.close());
 }
 
-async function reportDownload(what: string, call: string, target?: number): Promise<void> {
+interface TraceEvent {
+  readonly name: string;
+  readonly pid: number;
+  readonly tid: number;
+  /** Processor time, in microseconds. */
+  readonly tdur?: number;
+  readonly args: { readonly name?: string };
+}
+
+/** The most processor time that one task of the main thread took. Other programs' load does not lengthen it. */
+function longestTask(trace: Buffer): number {
+  const events: TraceEvent[] = JSON.parse(String(trace)).traceEvents;
+  // Chromium has pages of its own, in other processes. Only this one has workers.
+  const { pid } = events.find(({ args }) => args?.name === "DedicatedWorker thread") as TraceEvent;
+  const { tid } = events.find((event) => event.pid === pid && event.args?.name === "CrRendererMain") as TraceEvent;
+  const tasks = events.filter((event) => event.name.endsWith("RunTask") && event.pid === pid && event.tid === tid);
+  return tasks.reduce((longest, { tdur = 0 }) => Math.max(longest, tdur / 1000), 0);
+}
+
+async function reportDownload(what: string, code: string, target?: number): Promise<void> {
   const paths = new Set<string>();
-  await inPage(call, (page) => page.on("request", (request) => paths.add(new URL(request.url()).pathname)));
+  await inPage((page, call) => {
+    page.on("request", (request) => paths.add(new URL(request.url()).pathname));
+    return call(code);
+  });
   const scripts = [...paths].filter((path) => path.endsWith(".js")).map((path) => readFileSync(join(outDir, path)));
   const kilobytes = scripts.reduce((sum, bytes) => sum + gzipSync(bytes, { level: 9 }).length, 0) / 1000;
   console.log(`| ${what} | ${kilobytes.toFixed(0)} kB | ${target ?? ""} |`);
@@ -85,11 +109,16 @@ await reportDownload("compiles float math", `launchOnce(${JSON.stringify(FLOAT_M
 await reportDownload("compiles a square root in double", `launchOnce(${JSON.stringify(DOUBLE_ROOT)})`);
 
 console.log(`\nThe longest stall in ms, and in brackets the whole time. The target is ${MOST_STALL_MS}.\n`);
-console.log("| Program | buildProgram | loadProgram | prepare | Hot shader |\n| --- | --- | --- | --- | --- |");
+console.log(
+  "| Program | buildProgram | loadProgram | prepare | Hot shader | Longest task, processor time |\n| --- | --- | --- | --- | --- | --- |",
+);
 for (const [name, source] of Object.entries(PROGRAMS)) {
-  const steps = await inPage<Stalls[]>(`measureStalls(${JSON.stringify(source)})`);
+  const [steps, trace] = await inPage(async (page, call) => {
+    await browser.startTracing(page, { categories: ["toplevel", "__metadata"] });
+    return [(await call(`measureStalls(${JSON.stringify(source)})`)) as Stalls[], await browser.stopTracing()] as const;
+  });
   const cells = steps.map(({ longest, whole }) => `${longest.toFixed(0)} (${whole.toFixed(0)})`);
-  console.log(`| ${name} | ${cells.join(" | ")} |`);
+  console.log(`| ${name} | ${cells.join(" | ")} | ${longestTask(trace).toFixed(0)} |`);
   if (steps.some(({ longest }) => longest > MOST_STALL_MS)) process.exitCode = 1;
 }
 

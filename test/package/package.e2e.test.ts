@@ -61,6 +61,7 @@ test("a page that compiles source with float math is within its download budget"
   const main = runWave("", `buildProgram(${JSON.stringify(WAVE)})`);
   const { line, gzippedBytes } = await visitBundled("source", { "main.ts": main });
   expect(line).toBe("1");
+  console.log(`The page that compiles source downloads ${gzippedBytes()} bytes, gzipped.`);
   expect(gzippedBytes()).toBeLessThanOrEqual(190_000);
 });
 

@@ -8,6 +8,7 @@ export const CODE_LOADERS = {
   images: () => import("./code/images.js"),
   lockstep: () => import("./code/lockstep.js"),
   ordering: () => import("./code/ordering.js"),
+  oversize: () => import("./code/oversize.js"),
   procedures: () => import("./code/procedures.js"),
   soft: () => import("./code/soft.js"),
   software: () => import("./code/software.js"),

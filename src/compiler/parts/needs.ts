@@ -54,6 +54,7 @@ export class NeedsFinder {
       addOperatorParts(instr, this.options, parts);
       const groupPart = groupPartFor(instr);
       if (groupPart) parts.add(groupPart);
+      if (instr.op === "switch" || instr.args.some(({ type }) => type.space === "private")) parts.add("oversize");
       if (instr.op === "call") this.addFunc(instr.callee);
       if (instr.op !== "builtin") return;
       const { fn, signature } = instr;
@@ -69,7 +70,7 @@ export function needsOf({ kernels, options }: CompiledProgram): Needs {
   const finder = new NeedsFinder(options);
   for (const { func, args } of kernels) {
     finder.addFunc(func);
-    if (contains(func.body, ({ op }) => op === "call")) finder.needs.parts.add("procedures");
+    if (contains(func.body, ({ op }) => op === "call")) finder.needs.parts.add("procedures").add("oversize");
     const images = args.filter(({ kind }) => kind === "image");
     if (images.length) finder.needs.parts.add("images");
     // An image of halves may be held in a buffer, where the shader converts them.

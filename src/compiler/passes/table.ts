@@ -4,7 +4,7 @@ import type { Func, Instr } from "../ir/nodes.js";
 import { callsProcedure } from "../ir/procedures.js";
 import { contains, isNarrow } from "../ir/walk.js";
 import type { CodeParts } from "../parts/code.js";
-import { codePart } from "../parts/loaded.js";
+import { codePart, loadedCode } from "../parts/loaded.js";
 import { DOUBLES } from "./doubles/rows.js";
 import { AFTER_LINKING, BEFORE_TUNING } from "./groups/rows.js";
 import { widenBarriers } from "./legalise/barriers.js";
@@ -20,9 +20,7 @@ import { spreadSameStores } from "./legalise/same-stores.js";
 import { unsignArithmetic } from "./legalise/signed-overflow.js";
 import { lowerSoftFloats } from "./legalise/soft-floats.js";
 import { splitVectors } from "./legalise/split-vectors.js";
-import { splitSwitches } from "./legalise/switches.js";
 import { lowerMemory } from "./memory/index.js";
-import { moveToScratch } from "./memory/scratch.js";
 import { optimise } from "./optimise/index.js";
 import { sweep } from "./optimise/sweep.js";
 import type { Pass, Settings } from "./pass.js";
@@ -204,7 +202,13 @@ const LEGALISE: readonly Pass[] = [
     run: (func, { target }) => optimise(func, target),
   },
   ...TUNE_WORDS,
-  { name: "switches", scope: "functions", needs: ["no pointers"], run: splitSwitches },
+  // This row's part, which `scratch` shares, is loaded for any program that has a switch, private memory or a call.
+  {
+    name: "switches",
+    scope: "functions",
+    needs: ["no pointers"],
+    run: (func) => loadedCode.oversize?.splitSwitches(func),
+  },
   { name: "same-stores", scope: "procedures", needs: ["no pointers", "no work-item queries"], run: spreadSameStores },
   // After every pass that may ask a procedure for an input.
   {
@@ -218,7 +222,7 @@ const LEGALISE: readonly Pass[] = [
     name: "scratch",
     scope: "program",
     needs: ["no pointers", "no work-item queries"],
-    run: (func, { launch }) => moveToScratch(func, launch),
+    run: (func, { launch }) => loadedCode.oversize?.moveToScratch(func, launch),
   },
   {
     name: "barrier-calls",

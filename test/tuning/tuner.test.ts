@@ -1,9 +1,13 @@
 // The tuner's decisions, on a pretend device whose times the test sets.
 
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { GPU_TUNING } from "../../src/compiler/target.js";
 import { judge } from "../../src/runtime/tuning/trial.js";
 import { Tuner } from "../../src/runtime/tuning/tuner.js";
+
+vi.mock("../../src/compiler/passes/tune/choices.js", () => ({
+  CHOICES: ["coarsen", "stage-stores", ..."abcdefgh"].map((pass) => ({ skippedPasses: [pass] })),
+}));
 
 const LIMITS = { maxWorkGroupSize: 1024, maxWorkItemSizes: [1024, 1024, 64] };
 const GLOBAL = [2 ** 20, 1, 1];

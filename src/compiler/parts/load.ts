@@ -45,7 +45,6 @@ function expansionOf({ fn, signature, ...types }: NeededCall, target: Target, op
 export async function loadPartsFor(needs: Needs, target: Target, options: CodeOptions): Promise<void> {
   const finder = new NeedsFinder(options, needs);
   if (target.testing.validate) needs.parts.add("checks");
-  if (target.quirks.slowElseAndShift || Number.isFinite(target.tuning.mostInlinedSize)) needs.parts.add("software");
   if (target.hot) needs.parts.add("hot");
   const met = new Set<string | NeededCall>();
   const meet = (need: string | NeededCall): void => {
@@ -71,4 +70,7 @@ export async function loadPartsFor(needs: Needs, target: Target, options: CodeOp
       met.add(need);
     }
   }
+  // Emulation and a program's own functions are what make a shader huge.
+  const mayBeHuge = ["soft", "long", "procedures"].some((part) => needs.parts.has(part));
+  if (mayBeHuge && Number.isFinite(target.tuning.mostInlinedSize)) await loadParts(["software"]);
 }

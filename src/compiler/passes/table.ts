@@ -28,6 +28,7 @@ import { bindArguments } from "./specialise/arguments.js";
 import { bindConstants } from "./specialise/constants.js";
 import { lowerWorkItems } from "./specialise/work-items.js";
 import { BEFORE_FENCES, TUNE, TUNE_ARRAYS, TUNE_WORDS } from "./tune/rows.js";
+import { easeSoftwareBuild } from "./tune/software.js";
 
 const gainsWhenHot = (instr: Instr): boolean =>
   instr.op === "loop" || instr.op === "call" || instr.type.space === "private" || isNarrow(instr);
@@ -240,7 +241,7 @@ const LEGALISE: readonly Pass[] = [
       return predicated === func ? func : sweep(predicated);
     },
   },
-  // Sizes are final by now.
+  // Sizes are final by now. Its part is loaded only for a program that may grow so large.
   {
     name: "share-call-sites",
     scope: "program",
@@ -248,14 +249,14 @@ const LEGALISE: readonly Pass[] = [
     optional: true,
     applies: ({ target }) => Number.isFinite(target.tuning.mostInlinedSize),
     run: (func, { lowered, target }) =>
-      codePart("software").shareCallSites(func, lowered, target.tuning.mostInlinedSize),
+      loadedCode.software?.shareCallSites(func, lowered, target.tuning.mostInlinedSize),
   },
   {
     name: "ease-build",
     scope: "functions",
     needs: ["no long integers", "no narrow integers"],
     applies: ({ target }) => target.quirks.slowElseAndShift,
-    run: (func) => codePart("software").easeSoftwareBuild(func),
+    run: easeSoftwareBuild,
   },
   // After every pass that folds, since it would fold these conversions away.
   {

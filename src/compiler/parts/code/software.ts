@@ -1,4 +1,3 @@
-// The passes that make a shader quicker for a software adapter to build.
+// The pass that makes a huge shader quicker for a software adapter to build.
 
 export { shareCallSites } from "../../passes/calls/state-machine.js";
-export { easeSoftwareBuild } from "../../passes/tune/software.js";

@@ -4,6 +4,8 @@ import type { Tuning } from "../../target.js";
 
 /** Departures from the device's tuning, likeliest to gain first. One that does not concern a kernel leaves its WGSL alone. */
 export const CHOICES: readonly Partial<Tuning>[] = [
+  { skippedPasses: ["coarsen"] },
+  { skippedPasses: ["stage-stores"] },
   { joinsNarrowStores: false },
   { skippedPasses: ["partial-unroll"] },
   { unrolledCost: 0 },
@@ -11,10 +13,8 @@ export const CHOICES: readonly Partial<Tuning>[] = [
   { unrolledCost: 6000 },
   { unrollsFreely: false },
   { skippedPasses: ["pair-items"] },
-  { skippedPasses: ["coarsen"] },
   { privateBytesInGroup: 0 },
   { skippedPasses: ["take-turns"] },
-  { skippedPasses: ["stage-stores"] },
   { tripsAtATime: 16 },
   { hoistedWords: 0 },
 ];

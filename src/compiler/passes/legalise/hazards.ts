@@ -80,7 +80,7 @@ function mayMultiply(instr: Instr): boolean {
   return instr.op === "mul" || instr.op === "div" || (instr.op === "intrinsic" && PRODUCT_INTRINSICS.has(instr.fn));
 }
 
-export function fenceExtremes(b: Builder, value: Value): Value {
+function fenceExtremes(b: Builder, value: Value): Value {
   if (value.type.kind !== "f32" || !mayFoldToExtreme(value)) return value;
   return value.op === "construct" ? b.construct(value.args.map((lane) => fenceExtremes(b, lane))) : b.fence(value);
 }

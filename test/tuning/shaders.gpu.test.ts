@@ -24,8 +24,10 @@ test("each launch runs exactly once while candidates take turns", async () => {
   const { context, queue, kernel, shaders } = await watched(`kernel void count(global int* x, int step) {
     x[get_global_id(1) * get_global_size(0) + get_global_id(0)] += step;
   }`);
-  const range = { global: [300, 220] };
-  const x = context.createBuffer(Int32Array, 300 * 220 + 1);
+  // A launch that takes only microseconds gets no candidates.
+  const [width, height] = context.info.software ? [300, 220] : [6100, 4420];
+  const range = { global: [width, height] };
+  const x = context.createBuffer(Int32Array, width * height + 1);
   kernel.setArgs(x, 3);
   const groupSizes = () => new Set(shaders().map((code) => /@workgroup_size\((.*?)\)/.exec(code)[1]));
   let launches = 0;

@@ -4,17 +4,17 @@
 
 import { alignmentOf, analyseCongruences } from "../../analysis/congruence.js";
 import { analysePointers, onlyRoot } from "../../analysis/points-to.js";
-import { addressOf, Builder, parameter } from "../../ir/builder.js";
-import type { Func, Instr, InstrOf, Param, Value, Variable } from "../../ir/nodes.js";
+import { addressOf } from "../../ir/builder.js";
+import type { Func, Instr, InstrOf, Value, Variable } from "../../ir/nodes.js";
 import { callsProcedure } from "../../ir/procedures.js";
 import { Rewriter } from "../../ir/rewrite.js";
-import { U32, VOID } from "../../ir/types.js";
+import { U32 } from "../../ir/types.js";
 import { fixedPlace, isProcedureCall, sizeOfBody, uncast, walk } from "../../ir/walk.js";
 import { LIMITS } from "../../limits.js";
 import { entry, Numbering } from "../../maps.js";
 import type { Target } from "../../target.js";
 import { optimise } from "../optimise/index.js";
-import { inlineCall, tooLarge } from "./inline.js";
+import { cloneWithArguments, tooLarge } from "./inline.js";
 
 type Call = InstrOf<"call">;
 
@@ -86,20 +86,14 @@ class Cloner {
     return entry(this.clones, `${this.numbers.of(callee)} ${places}`, () => {
       this.size += sizeOfBody(callee.body);
       if (this.size > LIMITS.instructions) throw tooLarge(this.kernel);
-      const params: Param[] = [];
-      const b = new Builder();
-      const body = b.collect(() => {
-        const args = callee.params.map(({ type, name = "" }, at) => {
-          const place = signature[at];
-          if (place?.fixed !== undefined) return b.bitcast(b.offset(addressOf(place.root), place.fixed), type);
-          const param = parameter(params.length, place ? U32 : type, name);
-          params.push(param);
-          return place ? b.bitcast(b.offset(addressOf(place.root), param, place.unit), type) : param;
-        });
-        const result = inlineCall(b, callee, args);
-        if (callee.result !== VOID) b.return(result);
+      const clone = cloneWithArguments(callee, (b, { index, type }, addParam) => {
+        const place = signature[index];
+        if (!place) return addParam(type);
+        const { root, fixed, unit } = place;
+        const start = addressOf(root);
+        return b.bitcast(fixed === undefined ? b.offset(start, addParam(U32), unit) : b.offset(start, fixed), type);
       });
-      return this.cloneCallees(optimise({ ...callee, params, body }, this.target));
+      return this.cloneCallees(optimise(clone, this.target));
     });
   }
 }

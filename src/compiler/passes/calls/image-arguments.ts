@@ -2,16 +2,15 @@
 // format decides the code that reads it. Until its `image` instructions are lowered, a clone names the kernel's own
 // parameters.
 
-import { Builder, parameter } from "../../ir/builder.js";
 import type { Func, Instr, Param, Value } from "../../ir/nodes.js";
 import { mapWithProcedures } from "../../ir/procedures.js";
 import { rewrite } from "../../ir/rewrite.js";
-import { IMAGE, VOID } from "../../ir/types.js";
+import { IMAGE } from "../../ir/types.js";
 import { contains, isProcedureCall } from "../../ir/walk.js";
 import { entry } from "../../maps.js";
 import type { Target } from "../../target.js";
 import { optimise } from "../optimise/index.js";
-import { inlineCall, inlineCalls } from "./inline.js";
+import { cloneWithArguments, inlineCalls } from "./inline.js";
 
 const passesImage = (instr: Instr): boolean => isProcedureCall(instr) && instr.args.some(({ type }) => type === IMAGE);
 /** Such a call is inlined, so that a use of the image is refused at its own line. */
@@ -22,22 +21,13 @@ export function bindImageArguments(kernel: Func, target: Target): Func {
 
   function cloneOf(callee: Func, given: readonly Value[]): Func {
     const key = given.map((arg) => (arg.type === IMAGE ? (arg as Param).index : "")).join();
-    return entry(
-      entry(clones, callee, () => new Map<string, Func>()),
-      key,
-      () => {
-        const params: Param[] = [];
-        const args = callee.params.map(({ type, name = "" }, at) =>
-          type === IMAGE ? given[at] : params[params.push(parameter(params.length, type, name)) - 1],
-        );
-        const b = new Builder();
-        const body = b.collect(() => {
-          const result = inlineCall(b, callee, args);
-          if (callee.result !== VOID) b.return(result);
-        });
-        return optimise({ ...callee, params, body }, target);
-      },
-    );
+    const byImages = entry(clones, callee, () => new Map<string, Func>());
+    return entry(byImages, key, () => {
+      const clone = cloneWithArguments(callee, (_, { index, type }, addParam) =>
+        type === IMAGE ? given[index] : addParam(type),
+      );
+      return optimise(clone, target);
+    });
   }
 
   return mapWithProcedures(kernel, (func) => {

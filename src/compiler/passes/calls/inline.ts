@@ -1,10 +1,10 @@
 // Copies a function's body into a caller.
 
 import { refusal } from "../../errors.js";
-import { addressOf, type Builder } from "../../ir/builder.js";
-import type { Func, Instr, Label, Local, Value, Variable } from "../../ir/nodes.js";
+import { addressOf, Builder, parameter } from "../../ir/builder.js";
+import type { Func, Instr, Label, Local, Param, Value, Variable } from "../../ir/nodes.js";
 import { Copier, rewrite } from "../../ir/rewrite.js";
-import { VOID } from "../../ir/types.js";
+import { type Type, VOID } from "../../ir/types.js";
 import { contains, isProcedureCall, sizeOfBody } from "../../ir/walk.js";
 import { LIMITS } from "../../limits.js";
 import { entry } from "../../maps.js";
@@ -20,6 +20,27 @@ export function inlineCall(b: Builder, callee: Func, args: readonly Value[]): Va
     inliner.emitInto(b, callee.body);
   });
   return result && b.get(result);
+}
+
+/** Gives a value for one of a function's parameters, in a clone of it. `addParam` gives the clone a parameter. */
+type ArgumentMaker = (b: Builder, old: Param, addParam: (type: Type) => Param) => Value;
+
+/** A copy of a function with other parameters, from which `argumentFor` makes each of the old ones. */
+export function cloneWithArguments(callee: Func, argumentFor: ArgumentMaker): Func {
+  const params: Param[] = [];
+  const b = new Builder();
+  const body = b.collect(() => {
+    const args = callee.params.map((old) =>
+      argumentFor(b, old, (type) => {
+        const param = parameter(params.length, type, old.name ?? "");
+        params.push(param);
+        return param;
+      }),
+    );
+    const result = inlineCall(b, callee, args);
+    if (result) b.return(result);
+  });
+  return { ...callee, params, body };
 }
 
 /** Inlines the calls to procedures that `chosen` holds for, and those that they bring with them. */

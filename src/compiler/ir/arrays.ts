@@ -1,8 +1,10 @@
-// Emits the launch stage's accesses to one element of a WGSL array.
+// The launch stage's WGSL arrays: their sizes, and the accesses to one element.
 
 import { type Builder, u32 } from "./builder.js";
 import type { AtomicOp, Storage, Value } from "./nodes.js";
-import { VOID } from "./types.js";
+import { accessBytes, VOID } from "./types.js";
+
+export const bytesOf = ({ element, length }: Storage): number => accessBytes(element) * length;
 
 /** NVIDIA's compiler reads zero from a private array of one element if the index is not constant. */
 const indexInto = (storage: Storage, index: Value): Value => (storage.length === 1 ? u32(0) : index);

@@ -2,12 +2,12 @@
 // size, with room for so many groups. Those groups take turns at all of the dispatch's, and the others leave at once.
 
 import { CLError } from "../../errors.js";
-import { read, write } from "../../ir/arrays.js";
+import { bytesOf, read, write } from "../../ir/arrays.js";
 import { Builder, u32 } from "../../ir/builder.js";
 import type { Func, Instr, Local, Storage, Value } from "../../ir/nodes.js";
 import { mapWithProcedures, withProcedures } from "../../ir/procedures.js";
 import { rewrite, VisitorRewriter } from "../../ir/rewrite.js";
-import { accessBytes, laneOf, typeOf, U32, VOID } from "../../ir/types.js";
+import { laneOf, typeOf, U32, VOID } from "../../ir/types.js";
 import { contains, walk } from "../../ir/walk.js";
 import { groupSizeOf, type LaunchShape } from "../../launch.js";
 
@@ -28,8 +28,6 @@ const START: Storage = {
   atomic: false,
   writable: true,
 };
-
-const bytesOf = ({ element, length }: Storage): number => accessBytes(element) * length;
 
 export function moveToScratch(kernel: Func, launch: LaunchShape): Func | undefined {
   const starts = new Map<Storage, number>();

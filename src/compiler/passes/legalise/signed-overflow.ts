@@ -1,6 +1,7 @@
 // Computes without sign where a signed sum, product or shift may overflow. WGSL says that it wraps, but Safari
 // leaves it to Metal, where overflow is undefined.
 
+import { analyseLoop } from "../../analysis/loops.js";
 import type { Func, Instr } from "../../ir/nodes.js";
 import { rewrite } from "../../ir/rewrite.js";
 import { unsignedOf } from "../../ir/types.js";
@@ -26,14 +27,13 @@ function counterSteps({ body }: Func): Set<Instr> {
   const steps = new Set<Instr>();
   walk(body, (loop) => {
     if (loop.op !== "loop") return;
-    const [counter, last] = [loop.body[0], loop.body.at(-1)];
-    const test = loop.body.find(({ op }) => op === "if");
-    if (last?.op !== "set" || test?.op !== "if" || test.whenTrue[0]?.op !== "break") return;
-    const [step] = last.args;
-    const leavesWhen = step.op === "add" ? "ge" : "le";
-    const isUnit =
-      (step.op === "add" || step.op === "sub") && step.args[0] === counter && constantOf(step.args[1]) === 1;
-    if (isUnit && test.args[0].op === leavesWhen && test.args[0].args[0] === counter) steps.add(step);
+    const { counted, sets } = analyseLoop(loop);
+    if (!counted) return;
+    const { local, counter, op, step, subtracts, head } = counted;
+    const [next] = (sets.get(local) as Instr[])[0].args;
+    const nearsBound = op === (subtracts ? "gt" : "lt") && constantOf(step) === 1;
+    // The test must have passed, and have seen the counter with its sign.
+    if (nearsBound && next.args[0] === counter && !head.includes(next)) steps.add(next);
   });
   return steps;
 }

@@ -1,5 +1,5 @@
 // Shows that the differential test can fail: plants one fault at a time in a bundled copy of the compiler.
-// Its arguments are passed on to that test.
+// A first argument that is no option chooses faults by name. The others are passed on to that test.
 
 import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
@@ -7,6 +7,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 const GENERAL_SEEDS = "1-1000";
 const STREAMING_SEEDS = "200001-201000";
 const LOOPING_SEEDS = "300001-301000";
+const DOUBLE_SEEDS = "800001-801000";
 
 /** `right` is text in the bundle, and `wrong` takes its place. */
 const FAULTS = [
@@ -58,7 +59,39 @@ const FAULTS = [
     right: 'b.max - Number(op === "lt")',
     wrong: "b.max - 1",
   },
+  {
+    name: "a float equals the double constant that rounds to it",
+    seeds: DOUBLE_SEEDS,
+    right: "rank - Number(nearest > number)",
+    wrong: "rank",
+  },
+  {
+    name: "a double constant is narrowed although no float holds it",
+    seeds: DOUBLE_SEEDS,
+    right: "Math.fround(value) === value && Number.isFinite(value)",
+    wrong: "Number.isFinite(value)",
+  },
+  {
+    name: "an unpacked subnormal double constant keeps its scale",
+    seeds: DOUBLE_SEEDS,
+    right: "(isTiny ? 64 : 0)",
+    wrong: "0",
+  },
+  {
+    name: "the lanes of an unpacked double variable are all set from the first",
+    seeds: DOUBLE_SEEDS,
+    right: "this.unpacked(this.extract(args[0], lane))",
+    wrong: "this.unpacked(this.extract(args[0], 0))",
+  },
+  {
+    name: "a double is unpacked before a loop that changes it",
+    seeds: DOUBLE_SEEDS,
+    right: '"_unpack")) ? hoistInvariants(func, new Aliasing(func, launch)',
+    wrong: '"_unpack")) ? hoistInvariants(func, Object.assign(new Aliasing(func, launch), { mayWrite: () => false })',
+  },
 ];
+const options = process.argv.slice(2);
+const chosen = new RegExp(options[0]?.startsWith("--") ? "" : (options.shift() ?? ""));
 const BUNDLE = "node_modules/.cache/fuzz/planted.mjs";
 
 execFileSync(process.execPath, ["scripts/run.mjs", "--out", BUNDLE, "test/fuzz/differential.ts"]);
@@ -66,13 +99,13 @@ const sound = readFileSync(BUNDLE, "utf8");
 
 function firstDifference(bundle: string, seeds: string): string | undefined {
   writeFileSync(BUNDLE, bundle);
-  const args = [BUNDLE, "--stop-at-first", ...process.argv.slice(2), seeds];
+  const args = [BUNDLE, "--stop-at-first", ...options, seeds];
   const { stdout, stderr } = spawnSync(process.execPath, args, { encoding: "utf8" });
   if (!/^\d+ programs/m.test(stdout)) throw new Error(`The differential test did not finish: ${stdout}${stderr}`);
   return /^seed (\d+) /m.exec(stdout)?.[1];
 }
 
-for (const { name, seeds, right, wrong } of FAULTS) {
+for (const { name, seeds, right, wrong } of FAULTS.filter(({ name }) => chosen.test(name))) {
   const pieces = sound.split(right);
   if (pieces.length !== 2) throw new Error(`The compiler no longer has exactly one '${right}'. Plant another fault.`);
   const seed = firstDifference(pieces.join(wrong), seeds);

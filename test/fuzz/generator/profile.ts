@@ -36,8 +36,8 @@ export interface Profile {
   readonly mostOwnedBytes: number;
   /** Whether it is made mostly of the patterns that the optimiser looks for. */
   readonly streaming: boolean;
-  /** Whether those are mostly loops over fixed places, and arithmetic in known ranges. */
-  readonly looping?: boolean;
+  /** Which of those: by default, neighbouring accesses and long loops. */
+  readonly patterns?: "looping" | "doubles";
 }
 
 const GROUP_SHAPES = [[1], [2], [4], [7], [8], [16], [32], [64], [96], [4, 2], [3, 5], [8, 8]];
@@ -80,7 +80,14 @@ const LOOPING: Profile = {
   features: { ...STREAMING.features, loops: 1, groups: 0.35, aliases: 0.6, vectors: 0.2, reals: 0.05 },
   statements: [1, 3],
   shapes: [[36], [64], [100], [257], [16, 3]],
-  looping: true,
+  patterns: "looping",
+};
+const DOUBLES: Profile = {
+  ...LOOPING,
+  features: { ...LOOPING.features, double: 1, atomics: 0.3, records: 0.05, helpers: 0.1 },
+  statements: [1, 2],
+  shares: [2, 2, 4, 4, 8, 16],
+  patterns: "doubles",
 };
 
 const LATER: Profile = {
@@ -91,6 +98,7 @@ const LATER: Profile = {
 
 export function profileOf(seed: number): Profile {
   if (seed > 900_000) return LATER;
+  if (seed > 800_000) return DOUBLES;
   if (seed <= 100_000) return LONG;
   if (seed <= 200_000) return SHORT;
   return seed <= 300_000 ? STREAMING : LOOPING;

@@ -3,6 +3,7 @@
 import type { Case } from "../../cases/case.js";
 import { Random, times } from "../random.js";
 import { barrier, LOCAL_ID, ownSlice, synchronised, type Tile } from "./barriers.js";
+import { doublesPattern } from "./doubles.js";
 import { condition, expression, initialiser } from "./expressions.js";
 import { lastingArray } from "./lasting.js";
 import { WIDE_COUNTERS } from "./later-builtins.js";
@@ -40,6 +41,8 @@ export const sourceOf = (program: Generated): string => print(program.tree);
 export function generate(seed: number): Generated {
   return new KernelMaker(seed).make();
 }
+
+const PATTERNS = { streaming: streamingPattern, looping: loopingPattern, doubles: doublesPattern };
 
 const product = (sizes: readonly number[] = []): number => sizes.reduce((a, b) => a * b, 1);
 
@@ -118,11 +121,13 @@ class KernelMaker {
 
   private body(): Part {
     const { unit, random } = this;
-    const { streaming, looping } = this.profile;
+    const { streaming, patterns } = this.profile;
     const finish = (): Part => [this.epilogue, "out[gid] = h;\n"];
     const scope = { ...this.scope(), exits: [(): Part => "{ out[gid] = ~h; return; }"] };
     const pattern = (at: Scope): Part | undefined =>
-      streaming && random.chance(0.75) ? (looping ? loopingPattern : streamingPattern)(at) : undefined;
+      streaming && random.chance(patterns === "doubles" ? 0.9 : 0.75)
+        ? PATTERNS[patterns ?? "streaming"](at)
+        : undefined;
     const { teams } = this;
     if (teams) {
       const together = (at: Scope): Part | undefined => (random.chance(0.6) ? teamStatement(at, teams) : undefined);
@@ -132,7 +137,7 @@ class KernelMaker {
       return [
         pattern(this.scope()) ?? "",
         "\n",
-        synchronised(scope, this.tiles, unit.budget, finish, looping ? pattern : undefined),
+        synchronised(scope, this.tiles, unit.budget, finish, patterns && pattern),
       ];
     const body = statements(scope, unit.budget, finish, pattern);
     return streaming && random.chance(0.6) ? this.guarded(body) : body;

@@ -1,8 +1,8 @@
 // Finds runs: loads, or stores, at constant distances from each other that could as well happen all at once.
 
 import type { Body, Instr, Load, Store } from "../ir/nodes.js";
-import { accessedType, bodiesOf, contains, isAccess, isExit } from "../ir/walk.js";
-import { type Aliasing, type Footprint, mayShareMemory, synchronises } from "./aliasing.js";
+import { accessedType, bodiesOf, contains, isAccess, isCompound, isExit } from "../ir/walk.js";
+import { type Aliasing, concernsMemory, type Footprint, mayShareMemory, synchronises } from "./aliasing.js";
 
 /** More open runs, or more accesses in one, than this are not worth searching. */
 const MOST_OPEN = 64;
@@ -31,9 +31,11 @@ export interface Run {
 const overlaps = (piece: Piece, others: readonly Piece[]): boolean =>
   others.some((other) => piece.start < other.end && other.start < piece.end);
 
+const isPrivateAccess = (instr: Instr): boolean => isAccess(instr) && instr.args[0].type.space === "private";
+
 /** Accesses may move past a branch or a loop that only computes. */
 const endsRuns = (instr: Instr): boolean =>
-  isAccess(instr) ? instr.args[0].type.space !== "private" : isExit(instr) || synchronises(instr);
+  isAccess(instr) ? !isPrivateAccess(instr) : isExit(instr) || synchronises(instr);
 
 const isSameFamily = (a: Run, b: Run): boolean => a.footprint.family === b.footprint.family;
 
@@ -77,14 +79,22 @@ export function findRuns(whole: Body, aliasing: Aliasing): Run[] {
     return [...kept, next];
   }
 
+  /** Private accesses form no runs, but a run through a generic pointer may reach the same variable. */
+  function meetsPrivately({ pieces, footprint }: Run, instr: Instr): boolean {
+    const meets = (inner: Instr): boolean =>
+      isPrivateAccess(inner) && mayShareMemory(aliasing.footprintOf(inner), footprint);
+    return pieces[0].instr.args[0].type.space === "generic" && contains([instr], meets);
+  }
+
   function scan(body: Body): void {
     let open: Run[] = [];
     for (const [order, instr] of body.entries()) {
-      if ((instr.op === "load" || instr.op === "store") && !instr.volatile) {
-        if (instr.args[0].type.space !== "private") open = extend(open, runOf(instr, order));
+      if ((instr.op === "load" || instr.op === "store") && !instr.volatile && !isPrivateAccess(instr)) {
+        open = extend(open, runOf(instr, order));
         continue;
       }
-      if (open.length && contains([instr], endsRuns)) open = [];
+      if (!concernsMemory(instr) && !isCompound(instr) && !isExit(instr)) continue;
+      if (open.length) open = contains([instr], endsRuns) ? [] : open.filter((run) => !meetsPrivately(run, instr));
       for (const inner of bodiesOf(instr)) scan(inner);
     }
   }

@@ -4,11 +4,11 @@
 import { CLError } from "../../errors.js";
 import { bytesOf, read, write } from "../../ir/arrays.js";
 import { Builder, u32 } from "../../ir/builder.js";
-import type { Func, Instr, Local, Storage, Value } from "../../ir/nodes.js";
+import type { Func, Local, Storage, Value } from "../../ir/nodes.js";
 import { mapWithProcedures, withProcedures } from "../../ir/procedures.js";
 import { rewrite, VisitorRewriter } from "../../ir/rewrite.js";
 import { laneOf, typeOf, U32, VOID } from "../../ir/types.js";
-import { contains, walk } from "../../ir/walk.js";
+import { walk } from "../../ir/walk.js";
 import { groupSizeOf, type LaunchShape } from "../../launch.js";
 
 /** WGSL promises this much for a function's variables. Safari allows no more. */
@@ -98,8 +98,7 @@ function arraysToMove(kernel: Func): Storage[] {
 }
 
 /** Runs the kernel's body in a loop over groups. */
-function takeTurns(kernel: Func, { localSize }: LaunchShape, groups: number, groupWords: number): Func {
-  const sharesMemory = (instr: Instr): boolean => "storage" in instr && instr.storage.kind === "workgroup";
+function takeTurns(kernel: Func, launch: LaunchShape, groups: number, groupWords: number): Func {
   const b = new Builder();
   const body = b.collect(() => {
     const [width, height, depth] = b.lanes(b.input("num_workgroups", TRIPLE));
@@ -118,7 +117,7 @@ function takeTurns(kernel: Func, { localSize }: LaunchShape, groups: number, gro
         b.binary("rem", row, height),
         b.binary("div", row, height),
       ]);
-      const firstItem = b.binary("mul", groupId, b.construct(localSize.map(u32)));
+      const firstItem = b.binary("mul", groupId, b.construct(launch.localSize.map(u32)));
       const inputs: Record<string, Value> = {
         workgroup_id: groupId,
         global_invocation_id: b.binary("add", firstItem, b.input("local_invocation_id", TRIPLE)),
@@ -131,11 +130,28 @@ function takeTurns(kernel: Func, { localSize }: LaunchShape, groups: number, gro
         });
         for (const instr of rewriter.rewriteBody(kernel.body)) b.append(instr);
       });
-      if (withProcedures(kernel).some((func) => contains(func.body, sharesMemory))) {
-        b.append({ op: "barrier", type: VOID, args: [], global: false });
-      }
+      clearGroupMemory(b, kernel, groupSizeOf(launch));
       b.set(turn, b.binary("add", group, groups));
     });
   });
   return { ...kernel, body };
+}
+
+/** WGSL starts a group's memory as zeros, and passes count on that, so each turn must leave it so for the next. */
+function clearGroupMemory(b: Builder, kernel: Func, items: number): void {
+  const arrays = new Set<Storage>();
+  for (const { body } of withProcedures(kernel)) {
+    walk(body, (instr) => {
+      if ("storage" in instr && instr.storage.kind === "workgroup") arrays.add(instr.storage);
+    });
+  }
+  if (!arrays.size) return;
+  b.append({ op: "barrier", type: VOID, args: [], global: false });
+  for (const array of arrays) {
+    b.repeat(Math.ceil(array.length / items), (round) => {
+      const index = b.binary("add", b.binary("mul", round, items), b.input("local_invocation_index"));
+      b.if(b.compare("lt", index, array.length), () => write(b, array, index, b.constant(array.element, 0)));
+    });
+  }
+  b.append({ op: "barrier", type: VOID, args: [], global: false });
 }

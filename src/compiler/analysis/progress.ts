@@ -1,7 +1,15 @@
-// Tells a loop that works towards its end from one that only waits for memory to change.
+// Whether code gets to its end: tells a loop that works towards it from one that only waits for memory to change.
 
-import type { Instr, Local, Value } from "../ir/nodes.js";
+import type { Body, Instr, Local, Value } from "../ir/nodes.js";
+import { contains } from "../ir/walk.js";
 import { addTo } from "../maps.js";
+
+/** A user's loop may never end for values that a test before it keeps away. The library's loops end for any. */
+export const mayLoop = (body: Body): boolean =>
+  contains(
+    body,
+    (instr) => instr.op === "loop" || (instr.op === "call" && !instr.callee.library && mayLoop(instr.callee.body)),
+  );
 
 /** The locals that `values` are computed from, in this round of the loop or an earlier one. */
 function sourcesOf(values: readonly Value[], stored: ReadonlyMap<Local, readonly Value[]>): Set<Local> {

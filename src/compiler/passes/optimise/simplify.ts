@@ -4,6 +4,7 @@
 
 import { concernsMemory } from "../../analysis/aliasing.js";
 import { costOf } from "../../analysis/cost.js";
+import { mayLoop } from "../../analysis/progress.js";
 import { ScopedMap } from "../../analysis/scoped-map.js";
 import { tripCount } from "../../analysis/trip-count.js";
 import type { Body, Func, If, Instr, Label, Local, Loop, Value } from "../../ir/nodes.js";
@@ -159,8 +160,9 @@ class Simplifier extends Rewriter {
     return body.every((instr) => {
       budget -= costOf(instr);
       if (instr.op === "set" || instr.op === "get") return instr.local.type.kind !== "image";
-      if (instr.op === "call" && !this.target.tuning.speculatesCalls) return false;
-      return budget >= 0 && isPure(instr) && instr.op !== "read" && instr.op !== "image" && instr.op !== "texture";
+      if (budget < 0 || (instr.op === "call" && (!this.target.tuning.speculatesCalls || mayLoop([instr]))))
+        return false;
+      return isPure(instr) && instr.op !== "read" && instr.op !== "image" && instr.op !== "texture";
     });
   }
 

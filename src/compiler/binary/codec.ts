@@ -59,10 +59,13 @@ export function checked<T>(codec: Codec<T>, holds: (value: T) => boolean, what: 
   return { ...codec, read: (reader) => [codec.read(reader)].find(holds) ?? damaged(`${what} is not valid`) };
 }
 
+const encoder = new TextEncoder();
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+
 export const text: Codec<string> = mapped(
   bytes,
-  (value) => new TextEncoder().encode(value),
-  (stored) => new TextDecoder("utf-8", { ignoreBOM: true }).decode(stored),
+  (value) => encoder.encode(value),
+  (stored) => decoder.decode(stored),
 );
 
 export const integer: Codec<number> = mapped(

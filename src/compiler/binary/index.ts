@@ -4,7 +4,7 @@
 import { calleesFirst } from "../ir/procedures.js";
 import type { CompiledProgram } from "../program.js";
 import { bytes, count, encode, record, text } from "./codec.js";
-import { irVersion, PROGRAM } from "./schema.js";
+import { IR_VERSION, PROGRAM } from "./schema.js";
 import { crc32 } from "./stream.js";
 
 export const MAGIC = "CLEATBIN";
@@ -26,7 +26,7 @@ export const ENVELOPE = record<Envelope>({ options: text, source: text, irVersio
 export function serializeProgram(program: CompiledProgram): Uint8Array {
   const types = [...program.types].map(([name, type]) => ({ name, type }));
   const ir = encode(PROGRAM, { ...program, funcs: calleesFirst(program.kernels.map(({ func }) => func)), types });
-  return seal({ options: program.origin.options, source: program.origin.preprocessed(), irVersion: irVersion(), ir });
+  return seal({ options: program.origin.options, source: program.origin.preprocessed(), irVersion: IR_VERSION, ir });
 }
 
 export function seal(envelope: Envelope): Uint8Array {

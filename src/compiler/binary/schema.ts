@@ -41,7 +41,7 @@ import { crc32, damaged } from "./stream.js";
  */
 const REVISION = 3;
 
-/** What `irVersion` gave in the release that wrote format version 1. */
+/** What `IR_VERSION` was in the release that wrote format version 1. */
 export const IR_OF_FORMAT_1 = 996265264;
 
 /** The front end makes `builtin` calls, and only linking turns them into these. */
@@ -245,4 +245,4 @@ export const PROGRAM = record<StoredProgram>({
 });
 
 /** Changes by itself with any operation, field or choice above. */
-export const irVersion = (): number => crc32(new TextEncoder().encode(`${REVISION} ${PROGRAM.shape}`));
+export const IR_VERSION = crc32(new TextEncoder().encode(`${REVISION} ${PROGRAM.shape}`));

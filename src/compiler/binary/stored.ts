@@ -12,7 +12,7 @@ import {
   MAGIC,
   VERSION_OFFSET,
 } from "./index.js";
-import { IR_OF_FORMAT_1, irVersion, PROGRAM, type StoredProgram } from "./schema.js";
+import { IR_OF_FORMAT_1, IR_VERSION, PROGRAM, type StoredProgram } from "./schema.js";
 import { crc32, damaged } from "./stream.js";
 
 /**
@@ -35,7 +35,7 @@ export function decodeProgram(
 }
 
 function decodeIr({ ir, irVersion: version, source }: Envelope): StoredProgram | undefined {
-  if (version === irVersion()) return decode(PROGRAM, ir);
+  if (version === IR_VERSION) return decode(PROGRAM, ir);
   // That IR does not say what sub-group size a kernel requires.
   if (version !== IR_OF_FORMAT_1 || source.includes("reqd_sub_group_size")) return undefined;
   const stored = decode(PROGRAM, ir, 1);

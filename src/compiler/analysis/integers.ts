@@ -39,9 +39,15 @@ export interface Integers {
   factHeldBy(local: Local): Fact;
 }
 
+/** The last analysis of each body, since several passes in a row may ask the same. */
+const analyses = new WeakMap<Body, Interpreter>();
+
 export function analyseIntegers(body: Body, given: Given = () => undefined): Integers {
+  const last = analyses.get(body);
+  if (last?.given === given) return last;
   const interpreter = new Interpreter(given);
   interpreter.visit(body);
+  analyses.set(body, interpreter);
   return interpreter;
 }
 
@@ -56,7 +62,7 @@ class Interpreter implements Integers {
   /** What the present round has set each local to. */
   private readonly assigned = new Map<Local, Fact>();
 
-  constructor(private readonly given: Given) {}
+  constructor(readonly given: Given) {}
 
   factOf(value: Value): Fact {
     if (!isFree(value)) return this.facts.get(value) ?? anyOf(value.type);
@@ -72,6 +78,7 @@ class Interpreter implements Integers {
   }
 
   private readonly present = (value: Value): Fact => this.assumed.get(value) ?? this.factOf(value);
+  private readonly assumptionOf = (value: Value): Fact | undefined => this.assumed.get(value);
   private readonly isUnset = (value: Value): boolean => value.op === "get" && !this.facts.has(value);
 
   visit(body: Body, condition?: Value, outcome = true): void {
@@ -89,7 +96,7 @@ class Interpreter implements Integers {
   }
 
   private noteAssumptions(instr: Instr): void {
-    const assumptionOf = (arg: Value): Fact | undefined => this.assumed.get(arg);
+    const { assumptionOf } = this;
     if (this.assumed.mark() && instr.args.some(assumptionOf)) this.assumedAt.set(instr, instr.args.map(assumptionOf));
     else if (this.read) this.assumedAt.delete(instr);
   }

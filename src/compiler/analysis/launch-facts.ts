@@ -4,18 +4,21 @@ import { bounded } from "../ir/facts.js";
 import type { Value } from "../ir/nodes.js";
 import { U32 } from "../ir/types.js";
 import { groupSizeOf, type LaunchShape } from "../launch.js";
+import { entry } from "../maps.js";
 import { roundUp } from "../sizes.js";
 import type { Given } from "./integers.js";
 
 /** A launch with more groups than this in a dimension is folded, or is run in boxes. */
 const MOST_GROUPS = 65_535;
 
-export const launchFacts =
-  (launch: LaunchShape): Given =>
-  (value) => {
+/** One function for each launch, by which `analyseIntegers` knows a question that it has answered. */
+const givens = new WeakMap<LaunchShape, Given>();
+
+export const launchFacts = (launch: LaunchShape): Given =>
+  entry(givens, launch, () => (value: Value) => {
     const end = endOf(value, launch);
     return end === undefined || end > 2 ** 32 ? undefined : bounded(U32, 0, end - 1);
-  };
+  });
 
 /** A number that the value stays below. */
 function endOf(value: Value, launch: LaunchShape): number | undefined {

@@ -1,11 +1,13 @@
 // Walks and rewrites a function together with those that it calls.
 
 import { entry } from "../maps.js";
-import type { Func, Instr, InstrOf } from "./nodes.js";
+import type { Body, Func, Instr, InstrOf } from "./nodes.js";
 import { rewrite } from "./rewrite.js";
 import { contains, isProcedureCall, walk } from "./walk.js";
 
-export const callsProcedure = (func: Func): boolean => contains(func.body, isProcedureCall);
+/** Every pass asks this, and most leave a function as it was. */
+const callers = new WeakMap<Body, boolean>();
+export const callsProcedure = ({ body }: Func): boolean => entry(callers, body, () => contains(body, isProcedureCall));
 
 /** These functions and all that they reach by the calls that `follows` holds for, each after its callees. */
 export function calleesFirst(roots: readonly Func[], follows = ({ op }: Instr): boolean => op === "call"): Func[] {
@@ -25,7 +27,8 @@ export function calleesFirst(roots: readonly Func[], follows = ({ op }: Instr): 
 }
 
 /** `func` and every procedure that it reaches, each before those that it calls. */
-export const withProcedures = (func: Func): Func[] => calleesFirst([func], isProcedureCall).reverse();
+export const withProcedures = (func: Func): Func[] =>
+  callsProcedure(func) ? calleesFirst([func], isProcedureCall).reverse() : [func];
 
 export const calleeOf = (call: Instr): Func => (call as InstrOf<"call">).callee;
 
@@ -36,7 +39,7 @@ export function mapWithProcedures(func: Func, transform: (func: Func) => Func): 
     return entry(results, old, () => {
       const transformed = transform(old);
       const isStale = (instr: Instr): boolean => isProcedureCall(instr) && visit(calleeOf(instr)) !== calleeOf(instr);
-      if (!contains(transformed.body, isStale)) return transformed;
+      if (!callsProcedure(transformed) || !contains(transformed.body, isStale)) return transformed;
       return rewrite(transformed, (b, instr, args) =>
         instr.op === "call" && isStale(instr) ? b.append({ ...instr, args, callee: visit(instr.callee) }) : undefined,
       );

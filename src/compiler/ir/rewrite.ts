@@ -40,10 +40,7 @@ export class Rewriter extends Builder {
 
   /** Rewrites each instruction of an old list into the present one. */
   inline(body: Body): void {
-    for (const instr of body) {
-      if (this.ended) return;
-      this.rewriteOne(instr);
-    }
+    for (let at = 0; at < body.length && !this.ended; at++) this.rewriteOne(body[at]);
   }
 
   /** The same, for code that will stand in the new function more than once. */

@@ -47,15 +47,19 @@ export const isFree = ({ op }: Value): boolean => op === "const" || op === "para
 
 /** Visits every instruction in source order, each before those that it holds. */
 export function walk(body: Body, visit: (instr: Instr) => void): void {
-  for (const instr of body) {
+  // Until the engine has optimised it, an indexed loop is far quicker than `for...of`.
+  for (let at = 0; at < body.length; at++) {
+    const instr = body[at];
     visit(instr);
     if (isCompound(instr)) for (const inner of bodiesOf(instr)) walk(inner, visit);
   }
 }
 
 export function contains(body: Body, test: (instr: Instr) => boolean): boolean {
-  for (const instr of body) {
-    if (test(instr) || (isCompound(instr) && bodiesOf(instr).some((inner) => contains(inner, test)))) return true;
+  for (let at = 0; at < body.length; at++) {
+    const instr = body[at];
+    if (test(instr)) return true;
+    if (isCompound(instr)) for (const inner of bodiesOf(instr)) if (contains(inner, test)) return true;
   }
   return false;
 }

@@ -84,7 +84,7 @@ function observedFloat({ unit }: Scope, value: Part): Tree {
 function anyCell(scope: Scope): { cell: Cell; declaration: Part } | undefined {
   const writable = scope.random.chance(0.75);
   return search(scope, writable ? writablePlaces(scope) : scope.places, 0, (place) => {
-    if (!isArray(place) || place.align < 8 || !isPunnable(place.type)) return undefined;
+    if (!isArray(place) || Math.min(place.align, sizeOf(place.type)) < 8 || !isPunnable(place.type)) return undefined;
     const [name, type] = [scope.unit.name("p"), `${place.space} ${writable ? "" : "const "}double*`];
     const volatile = place.space === "constant" ? `(*${name})` : `(*(volatile ${type})${name})`;
     const at = index(scope, Math.floor(sizeOf(place.type) / 8), 1, scope.random.chance(0.5));

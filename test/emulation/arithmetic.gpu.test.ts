@@ -48,6 +48,7 @@ describe("double, on a million random and edge operands", () => {
     ["(a * c) / (b + c) + a", (a, b, c) => (a * c) / (b + c) + a],
     ["a * b + c", (a, b, c) => a * b + c],
     ["-(a * b) * (b - c) / 4 + (c + a)", (a, b, c) => (-(a * b) * (b - c)) / 4 + (c + a)],
+    ["0.5 * (a * 0x1p-40 * 0x1p900) + b * c * 2", (a, b, c) => 0.5 * (a * 2 ** -40 * 2 ** 900) + b * c * 2],
     ["(a < c ? a + b : c) * 0x1p-1060 + b * 0.0", (a, b, c) => (a < c ? a + b : c) * 2 ** -1060 + b * 0],
     [
       "(a == b) + 2 * (a != b) + 4 * (a < b) + 8 * (a <= b) + 16 * (a > b) + 32 * (a >= b)",

@@ -22,6 +22,13 @@ test("a running sum stays unpacked, and an invariant factor is unpacked before t
   expect(loop.match(/unpacked_\w+/g)?.sort()).toEqual(["unpacked_add", "unpacked_mul", "unpacked_unpack"]);
 });
 
+test("a short function is inlined so that its values stay unpacked, and halving is no full product", () => {
+  const source = `double mean(double a, double b) { return 0.5 * (a + b); }
+    kernel void k(global double* x) { x[2] = mean(x[0], x[1]) * x[0]; }`;
+  const kernel = /^fn k\(.*?^}/ms.exec(shaderFor(source).code)?.[0] ?? "";
+  expect(kernel.match(/(?<=unpacked_)\w+/g)?.sort()).toEqual(["add", "mul", "pack", "scale", "unpack", "unpack"]);
+});
+
 test("floats that are only widened by a constant stay floats", () => {
   expect(callsOf("global float* x", "if ((double)x[0] < 0.1) x[1] = (double)x[2] * 0.5;")).toEqual(["narrowed_mul"]);
 });

@@ -156,6 +156,15 @@ __unpacked __unpacked_mul(__unpacked a, __unpacked b) {
   return __unpacked_rounded(product, a.w ^ b.w);
 }
 
+// The product with a positive power of two.
+__unpacked __unpacked_scale(__unpacked v, __unpacked factor) {
+  __unpacked product = (int4)(v.xy, v.z + factor.z - 1023, v.w);
+  if ((uint)(product.z - 1) >= __TOP_EXPONENT - 1) {
+    product = __unpacked_rounded(__unpacked_rare_product(product.xyz, v, factor), v.w);
+  }
+  return product;
+}
+
 // A quotient is as rare as the product with the divisor's reciprocal, which turns zero into infinity and back.
 int3 __unpacked_rare_quotient(int3 quotient, __unpacked a, __unpacked b) {
   if (b.z == __ZERO_EXPONENT) b = (int4)(__INFINITE_LIMBS(b.w), __INFINITE_EXPONENT, b.w);

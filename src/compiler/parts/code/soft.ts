@@ -1,4 +1,5 @@
 // The passes that make `double` cheaper. They arrive with the library's emulated arithmetic.
 
+export { inlineDoubleCalls } from "../../passes/doubles/inline.js";
 export { narrowDoubles } from "../../passes/doubles/narrow.js";
 export { unpackDoubles } from "../../passes/doubles/unpack.js";

@@ -13,6 +13,15 @@ import { workingFormFor } from "./working-forms.js";
  */
 export const DOUBLES: readonly Pass[] = [
   {
+    name: "inline-doubles",
+    scope: "functions",
+    needs: ["no built-ins"],
+    optional: true,
+    thenOptimise: true,
+    applies: ({ options, target }) => !!workingFormFor(options, target.tuning) && !target.testing.keepCalls,
+    run: (func) => loadedCode.soft?.inlineDoubleCalls(func),
+  },
+  {
     name: "narrow-doubles",
     scope: "functions",
     needs: ["no built-ins"],

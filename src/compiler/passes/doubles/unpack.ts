@@ -24,6 +24,8 @@ const isDouble = ({ type }: Value): boolean => type.kind === "f64";
 
 const isOperator = (instr: Instr): boolean => isDouble(instr) && ["add", "sub", "mul", "div"].includes(instr.op);
 
+const isPositivePowerOfTwo = (value: Value): boolean => (exactReciprocal(value) ?? 0) > 0;
+
 export function unpackDoubles(func: Func, form: WorkingForm, linker: Linker): Func | undefined {
   const unpacker = new Unpacker(form, linker);
   if (!contains(func.body, (instr) => unpacker.takesUnpacked(instr))) return undefined;
@@ -127,6 +129,10 @@ class Unpacker extends Rewriter {
   private operate(op: string, [left, right]: readonly Value[]): Value {
     const reciprocal = op === "div" ? exactReciprocal(right) : undefined;
     if (reciprocal) return this.operate("mul", [left, constant(right.type, reciprocal)]);
+    if (op === "mul" && this.form !== PAIRS && [left, right].some(isPositivePowerOfTwo)) {
+      const operands = isPositivePowerOfTwo(right) ? [left, right] : [right, left];
+      return this.library("scale", ...operands.map((operand) => this.unpacked(operand)));
+    }
     if (op === "mul" || op === "div") return this.library(op, this.unpacked(left), this.unpacked(right));
     // A driver would take `x - x` on floats for zero.
     const second = this.form === PAIRS && left === right ? this.fence(this.addend(right)) : this.addend(right);

@@ -3,7 +3,10 @@
 
 import "../test/support/dawn.js";
 import { createContext } from "../src/index.js";
+import { ROUNDED_FUNCTIONS } from "../test/accuracy/rounded-functions.js";
 import { PAIR_CASES, worstPairError } from "../test/emulation/pair-errors.js";
+import { worstFunctionError } from "../test/emulation/pair-functions.js";
+import { runKernel } from "../test/support/gpu.js";
 import source from "./double.cl?raw";
 import { median } from "./statistics.js";
 
@@ -13,6 +16,7 @@ const SAMPLE_MS = 20;
 /** A GPU lowers its clock while a shader builds, and takes about this long to raise it. */
 const WARM_MS = 250;
 const ERROR_SAMPLES = 2 ** 18;
+const FUNCTION_SAMPLES = 20_000;
 const MOST_STEPS = 2 ** 18;
 
 // Operands lie within 2^-14 of 1, so that chains stay finite. Drivers would cancel a chain of plain `y/x` in pairs.
@@ -26,6 +30,8 @@ const OPERATIONS: Record<string, (x: number, y: number) => number> = {
   "exp(-x)": (x) => Math.exp(-x),
   "fabs(log(x))": (x) => Math.abs(Math.log(x)),
   "sin(x)": Math.sin,
+  "atan2(x,y)": Math.atan2,
+  "tanh(x)": Math.tanh,
   "pow(x,y)": (x, y) => x ** y,
 };
 
@@ -81,5 +87,10 @@ for (const step of Object.keys(OPERATIONS)) {
 console.log("\n| Expression | Worst error of pairs, in parts of 2^48 |\n| --- | --- |");
 for (const each of PAIR_CASES) {
   console.log(`| \`${each[0]}\` | ${(await worstPairError(each, ERROR_SAMPLES, context)).toFixed(1)} |`);
+}
+console.log("\n| Function | Worst error of pairs, in parts of 2^48 |\n| --- | --- |");
+for (const entry of ROUNDED_FUNCTIONS) {
+  const { parts } = await worstFunctionError(entry, FUNCTION_SAMPLES, runKernel);
+  console.log(`| \`${entry.name}\` | ${parts.toFixed(1)} |`);
 }
 context.release();

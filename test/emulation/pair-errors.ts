@@ -21,7 +21,7 @@ export const PAIR_CASES: readonly PairCase[] = [
   ["a * c + b * c - (a + b) * c", 32, (a, b, c) => [0, a * c, b * c]],
   ["a * a - 0.1 * b + a * 3", 24, (a, b) => [a * a - 0.1 * b + a * 3, a * a, 0.1 * b, a * 3]],
   ["length((double3)(a, b, c))", 12, (a, b, c) => [Math.hypot(a, b, c)]],
-  ["exp(a / (fabs(a) + 1)) * sin(b)", 24, (a, b) => [Math.exp(a / (abs(a) + 1)) * Math.sin(b)]],
+  ["exp(a / (fabs(a) + 1)) * atan(b)", 24, (a, b) => [Math.exp(a / (abs(a) + 1)) * Math.atan(b)]],
   ["(float)(a * b) - a * b", 2 ** 24, (a, b) => [0, a * b]],
 ];
 

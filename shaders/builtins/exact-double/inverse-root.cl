@@ -7,7 +7,7 @@ __unpacked __unpacked_extreme_inverse_root(__unpacked v) {
   return (int4)(1 << 27, 0, __QUIET_EXPONENT, 0);
 }
 
-__unpacked __unpacked_inverse_root(__unpacked v) {
+__unpacked __unpacked_rsqrt(__unpacked v) {
   // x is from 1 to 4, and y has 22 places.
   uint factor = 2 - (v.z & 1);
   float estimate = __wgsl_round(__wgsl_inverseSqrt((float)(int)(2 * factor * v.x)) * 0x1p36f);
@@ -31,8 +31,4 @@ __unpacked __unpacked_inverse_root(__unpacked v) {
   __unpacked result = (int4)(high, low >> 2 & __LIMB - 7, 1022 - (v.z - 1023 >> 1), 0);
   if (v.x <= 0 | v.z >= __INFINITE_EXPONENT) result = __unpacked_extreme_inverse_root(v);
   return result;
-}
-
-__attribute__((always_inline)) double __unpacked_rsqrt(double x) {
-  return __unpacked_pack(__unpacked_inverse_root(__unpacked_unpack(x)));
 }

@@ -91,7 +91,7 @@ __attribute__((always_inline)) bool __pair_lacks_plain_root(__pair x) {
   return as_uint(x.x) - as_uint(FLT_MIN) >= __INFINITY_BITS_F - as_uint(FLT_MIN);
 }
 
-__pair __pair_root(__pair x) {
+__pair __pair_sqrt(__pair x) {
   float inverse = __wgsl_inverseSqrt(x.x), slope = 0.5f * inverse, estimate = __fence(x.x * inverse);
   float closer = __fence(__wgsl_fma(__pair_shortfall(x, estimate, (float2)(estimate, 0.0f)), slope, estimate));
   __pair root = __pair_gather(closer, __fence(__pair_shortfall(x, closer, (float2)(closer, 0.0f)) * slope), true);
@@ -100,7 +100,7 @@ __pair __pair_root(__pair x) {
 }
 
 // With y near the result and e = 1 - x y^2, the result is y (1 + e/2 + 3e^2/8).
-__pair __pair_inverse_root(__pair x) {
+__pair __pair_rsqrt(__pair x) {
   float y = __fence(__wgsl_inverseSqrt(x.x)), root = __fence(x.x * y);
   float rest = __wgsl_fma(x.y, y, __pair_residual(x.x, y, -root));
   float e = __wgsl_fma(-rest, y, __fence(__pair_residual(-root, y, 1.0f)));
@@ -113,16 +113,8 @@ float __pair_extreme_inverse_root(float x) {
   return __size(x) < as_uint(FLT_MIN) ? __flip(INFINITY, as_uint(x)) : as_uint(x) == __INFINITY_BITS_F ? 0.0f : NAN;
 }
 
-__attribute__((always_inline)) double __pair_sqrt(double x) {
-  return __pair_pack(__pair_root(__pair_unpack(x)));
-}
-
-__attribute__((always_inline)) double __pair_rsqrt(double x) {
-  return __pair_pack(__pair_inverse_root(__pair_unpack(x)));
-}
-
-__attribute__((always_inline)) double __pair_fma(double a, double b, double c) {
-  return a * b + c;
+__attribute__((always_inline)) __pair __pair_fma(__pair a, __pair b, __pair c) {
+  return __pair_add(__pair_untidy_product(a, b), c);
 }
 
 // Has the sign of a - b, and is NaN if they are unordered. Two pairs can have the same value and different floats.

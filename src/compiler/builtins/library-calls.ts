@@ -4,6 +4,7 @@ import { addressOf } from "../ir/builder.js";
 import { vectorOf } from "../ir/lanes.js";
 import type { Func, Value } from "../ir/nodes.js";
 import { I32, laneBytes, laneOf, type Type, withKind } from "../ir/types.js";
+import { codePart } from "../parts/loaded.js";
 import { workingFormFor } from "../passes/doubles/working-forms.js";
 import { overloadFor } from "./library.js";
 import type { Site } from "./site.js";
@@ -46,8 +47,9 @@ export function expandFromLibrary(site: Site, args: readonly Value[]): Value {
   const { b, name, options } = site;
   const { type } = args[0];
   const form = type.kind === "f64" ? workingFormFor(options, site.target.tuning) : undefined;
+  const inForm = form && overloadFor(form.prefix + name, form.type);
   const func =
-    (form && overloadFor(form.prefix + name, type)) ??
+    (inForm && codePart("soft").onDoubles(inForm, form)) ??
     (options.fastMath ? overloadFor(`__fast_${name}`, type) : undefined) ??
     (options.exactDivideSqrt ? overloadFor(`__exact_${name}`, type) : undefined) ??
     overloadFor(name, type);

@@ -232,7 +232,8 @@ class KernelMaker {
     const name = unit.name("b");
     const element = unit.named();
     const { shares, mostOwnedBytes, streaming } = this.profile;
-    const share = random.pick(shares.filter((count) => count === 1 || count * sizeOf(element) <= mostOwnedBytes));
+    const fitting = shares.filter((count) => count === 1 || count * sizeOf(element) <= mostOwnedBytes);
+    const share = random.pick(fitting.length > 0 ? fitting : [1]);
     const size = share * sizeOf(element);
     const align = Math.max(alignOf(element), Math.min(size & -size, random.pick([1, 16])));
     this.params.addBuffer(name, { element, length: share * this.items, space: "global", writable }, align);

@@ -10,6 +10,8 @@ import { Staging } from "./staging.js";
 const FIRST_BATCH = 16;
 export const LARGEST_BATCH = 512;
 
+const RESOLVED = Promise.resolve();
+
 const judgeSubmit: Verdict = (error, outOfMemory) =>
   error &&
   new CLError(
@@ -152,11 +154,12 @@ export class Batch {
     if (this.flushScheduled) return;
     this.flushScheduled = true;
     // The first turn lets an event that is awaited at once add its own commands, which saves a submit.
-    queueMicrotask(() =>
-      queueMicrotask(() => {
-        this.flushScheduled = false;
-        this.flush();
-      }),
-    );
+    // In Node, a promise's turn costs less than one of `queueMicrotask`.
+    RESOLVED.then().then(this.flushAsScheduled);
   }
+
+  private readonly flushAsScheduled = (): void => {
+    this.flushScheduled = false;
+    this.flush();
+  };
 }

@@ -25,10 +25,12 @@ export class Readback {
   /** One buffer too large for the pool is kept, once two such reads in a row have had the same size. */
   private kept: GPUBuffer | undefined;
   private lastLargeSize = 0;
+  /** The last small buffer stays mapped until the next wait for the GPU, which hides the time to unmap it. */
+  private spent: GPUBuffer | undefined;
 
   constructor(private readonly core: Pick<Core, "device" | "batch" | "faults" | "own" | "discard" | "drain">) {
-    // Even `finish()` needs a small one.
-    this.pool.push(this.create(SMALLEST_POOLED));
+    // Even `finish()` needs a small one, and another may be `spent`.
+    this.pool.push(this.create(SMALLEST_POOLED), this.create(SMALLEST_POOLED));
   }
 
   /**
@@ -52,7 +54,10 @@ export class Readback {
     const { core } = this;
     let result: T;
     try {
-      await buffer.mapAsync(GPUMapMode.READ, 0, size);
+      const mapped = buffer.mapAsync(GPUMapMode.READ, 0, size);
+      if (this.spent) this.returnToPool(this.spent);
+      this.spent = undefined;
+      await mapped;
       result = take(buffer.getMappedRange(0, size));
     } catch (cause) {
       core.discard(buffer);
@@ -61,7 +66,9 @@ export class Readback {
       const message = `Reading ${size} bytes from the GPU failed (${cause}). Read less at a time.`;
       throw new CLError(cause instanceof RangeError ? "CL_OUT_OF_HOST_MEMORY" : "CL_MAP_FAILURE", message, { cause });
     }
-    await this.recycle(buffer);
+    if (buffer.size > LARGEST_POOLED) await this.keepOrDiscard(buffer);
+    else if (buffer.size > SMALLEST_POOLED || this.spent) this.returnToPool(buffer);
+    else this.spent = buffer;
     return result;
   }
 
@@ -87,14 +94,16 @@ export class Readback {
     return core.own(core.faults.guard(() => core.device.createBuffer({ size, usage }), judgeAllocation));
   }
 
-  private async recycle(buffer: GPUBuffer): Promise<void> {
+  private returnToPool(buffer: GPUBuffer): void {
     const { core, pool } = this;
+    buffer.unmap();
+    if (pool.push(buffer) > MOST_POOLED) core.discard(pool.shift() as GPUBuffer);
+  }
+
+  private async keepOrDiscard(buffer: GPUBuffer): Promise<void> {
+    const { core } = this;
     const { size } = buffer;
     buffer.unmap();
-    if (size <= LARGEST_POOLED) {
-      if (pool.push(buffer) > MOST_POOLED) core.discard(pool.shift() as GPUBuffer);
-      return;
-    }
     const keep = size === this.lastLargeSize && size <= LARGEST_KEPT;
     const spare = keep ? this.kept : buffer;
     if (keep) this.kept = buffer;

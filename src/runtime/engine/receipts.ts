@@ -80,8 +80,9 @@ export class Receipts {
     const isAudited = this.audited > this.batches;
     if (isFull && !isAudited) this.audit();
     else if (!isAudited) this.gatherWitnesses();
+    // No later audit looks at the word of a batch that has its own.
+    if (this.audited <= this.batches) encoder.clearBuffer(this.ledger, 4 * place, 4);
     this.batches++;
-    encoder.clearBuffer(this.ledger, 4 * place, 4);
     if (isFull) this.core.batch.afterSubmit(() => this.renew());
   }
 

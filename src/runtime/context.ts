@@ -28,6 +28,7 @@ import { SamplerObject } from "./images/sampler.js";
 import { createImage } from "./images/transfers.js";
 import { buildProgram, compileUnit, loadProgram } from "./kernels/program.js";
 import { Queue } from "./queue.js";
+import { warmUp } from "./workers/index.js";
 
 class ContextObject implements Context {
   readonly device: GPUDevice;
@@ -160,6 +161,7 @@ function checkOptions(options: ContextOptions): void {
 
 async function openContext(options: ContextOptions): Promise<Context> {
   checkOptions(options);
+  await warmUp();
   const gpu = options.gpu ?? globalThis.navigator?.gpu;
   const device = options.device ?? (await requestDevice(gpu, options.powerPreference));
   const engine = new Engine(device, await targetOf(device, gpu), { ...options, gpu });

@@ -12,6 +12,7 @@ import { giveWay } from "../../compiler/slices.js";
 import type { Target } from "../../compiler/target.js";
 import type { frontJobs, Questions, SourceRequest } from "./front-jobs.js";
 import type { launchJobs } from "./launch-jobs.js";
+import { nodeThreads } from "./messages.js";
 import { Remote } from "./remote.js";
 import { type ProgramSummary, summarise } from "./summary.js";
 
@@ -27,6 +28,11 @@ const launchWorker = new Remote<typeof launchJobs>({
   fromFile: () => new Worker(new URL("./launch-worker.js", import.meta.url), { type: "module" }),
   text: () => import("virtual:worker-text/launch-worker"),
 });
+
+/** A page is left out, because it may never need to download the front end. */
+export async function warmUp(): Promise<void> {
+  if (nodeThreads() && !frontWorker.launch) await (await import("./warm-up.js")).compileSample(frontWorker);
+}
 
 let programCount = 0;
 

@@ -7,6 +7,8 @@ import { type Listener, startThread, type Thread, type WorkerScript } from "./th
 const IDLE_MS = 60_000;
 
 export class Remote<Offered extends Jobs> implements Listener {
+  /** Absent until the first job. It resolves once the worker is on its way, or there can be none. */
+  launch: Promise<void> | undefined;
   private thread: Promise<Thread | undefined> | undefined;
   private readonly waiting: ((reply: Reply) => void)[] = [];
   private idleTimer: ReturnType<typeof setTimeout> | undefined;
@@ -22,7 +24,11 @@ export class Remote<Offered extends Jobs> implements Listener {
     input: Parameters<Offered[Job]>[0],
   ): Promise<ReturnType<Offered[Job]> | undefined> {
     clearTimeout(this.idleTimer);
-    this.thread ??= startThread(this.script, this);
+    if (!this.thread) {
+      this.launch = new Promise((resolve) => {
+        this.thread = startThread(this.script, this, resolve).finally(resolve);
+      });
+    }
     const thread = await this.thread;
     if (!thread) return undefined;
     thread.post({ job, input });

@@ -59,7 +59,12 @@ const fromText: Way = async (script, listener) => {
 };
 
 /** Resolves once the thread is ready, and from then on passes what it says to `listener`. */
-async function tryWay(way: Way, script: WorkerScript, listener: Listener): Promise<Thread | undefined> {
+async function tryWay(
+  way: Way,
+  script: WorkerScript,
+  listener: Listener,
+  onLaunch: () => void,
+): Promise<Thread | undefined> {
   let present: Listener;
   const ready = new Promise<unknown>((resolve) => {
     present = { replied: () => resolve(undefined), failed: (cause) => resolve(cause) };
@@ -68,6 +73,7 @@ async function tryWay(way: Way, script: WorkerScript, listener: Listener): Promi
     replied: (reply) => present.replied(reply),
     failed: (cause) => present.failed(cause),
   });
+  if (thread) onLaunch();
   const failure = thread && (await ready);
   present = listener;
   if (!failure) return thread;
@@ -75,11 +81,15 @@ async function tryWay(way: Way, script: WorkerScript, listener: Listener): Promi
   throw failure;
 }
 
-/** Gives nothing if there can be no worker. */
-export async function startThread(script: WorkerScript, listener: Listener): Promise<Thread | undefined> {
+/** Gives nothing if there can be no worker. It calls `onLaunch` when one exists, before that is ready. */
+export async function startThread(
+  script: WorkerScript,
+  listener: Listener,
+  onLaunch: () => void,
+): Promise<Thread | undefined> {
   const failures: unknown[] = [];
   for (const way of [inNode, fromFile, fromText]) {
-    const thread = await tryWay(way, script, listener).catch((cause) => void failures.push(cause));
+    const thread = await tryWay(way, script, listener, onLaunch).catch((cause) => void failures.push(cause));
     if (thread) return thread;
   }
   if (failures.length > 0) {

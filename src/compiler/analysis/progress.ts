@@ -1,8 +1,7 @@
-// Whether code gets to its end: tells a loop that works towards it from one that only waits for memory to change.
+// Whether code is sure to end, and so may run ahead of the test that guards it.
 
-import type { Body, Instr, Local, Value } from "../ir/nodes.js";
+import type { Body } from "../ir/nodes.js";
 import { contains } from "../ir/walk.js";
-import { addTo } from "../maps.js";
 
 /** A user's loop may never end for values that a test before it keeps away. The library's loops end for any. */
 export const mayLoop = (body: Body): boolean =>
@@ -10,23 +9,3 @@ export const mayLoop = (body: Body): boolean =>
     body,
     (instr) => instr.op === "loop" || (instr.op === "call" && !instr.callee.library && mayLoop(instr.callee.body)),
   );
-
-/** The locals that `values` are computed from, in this round of the loop or an earlier one. */
-function sourcesOf(values: readonly Value[], stored: ReadonlyMap<Local, readonly Value[]>): Set<Local> {
-  const sources = new Set<Local>();
-  const reached = new Set(values);
-  for (const value of reached) {
-    if (value.op === "get") sources.add(value.local);
-    for (const earlier of value.op === "get" ? (stored.get(value.local) ?? []) : value.args) reached.add(earlier);
-  }
-  return sources;
-}
-
-/** Whether a loop's polls or tests depend on a local that it advances. `all` is every instruction in it. */
-export function advancesItself(all: readonly Instr[], polls: readonly Instr[]): boolean {
-  const stored = new Map<Local, Value[]>();
-  for (const instr of all) if (instr.op === "set") addTo(stored, instr.local, instr.args[0]);
-  const deciding = [...polls, ...all.filter(({ op }) => op === "if" || op === "switch")];
-  const advances = (local: Local): boolean => sourcesOf(stored.get(local) ?? [], stored).has(local);
-  return [...sourcesOf(deciding, stored)].some(advances);
-}

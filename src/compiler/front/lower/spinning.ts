@@ -1,6 +1,6 @@
 // Finds loops that only wait for another work-item.
 
-import { advancesItself } from "../../analysis/progress.js";
+import { advancesItself } from "../../analysis/waiting.js";
 import type { Body, BuiltinCall, Instr } from "../../ir/nodes.js";
 import { constantOf, walk } from "../../ir/walk.js";
 

@@ -5,7 +5,7 @@
 // `if (id < 32)`, and `legalise/predicate.ts` then walks the other work-items past it.
 
 import { analysePointers, type PointsTo } from "../../analysis/points-to.js";
-import { advancesItself } from "../../analysis/progress.js";
+import { advancesItself } from "../../analysis/waiting.js";
 import { NO_ARGS } from "../../ir/builder.js";
 import type { Atomic, Body, Func, Instr, Label, Load, Loop, Store, Value, Variable } from "../../ir/nodes.js";
 import { rewrite } from "../../ir/rewrite.js";

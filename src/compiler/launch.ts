@@ -67,6 +67,8 @@ export interface LaunchShape {
   readonly coarsenable?: boolean;
   /** The kernel runs often, so larger code that takes longer to build is worth it. */
   readonly hot?: boolean;
+  /** A launch is waiting, and another shader will follow, so a slower one may serve if it builds far sooner. */
+  readonly draft?: boolean;
   /** Departures from the device's tuning. */
   readonly tuning?: Partial<Tuning>;
 }
@@ -107,6 +109,8 @@ export interface Shader {
   readonly itemsPerInvocation: number;
   /** Whether a `hot` launch might get a faster shader. */
   readonly improvable: boolean;
+  /** Whether `draft` made it slower. */
+  readonly isDraft?: boolean;
   /** The arguments that the kernel may store through. */
   readonly writtenArguments: readonly number[];
   /** Buffer arguments whose bindings share one 32-bit address space, and so must total under 4 GiB. */

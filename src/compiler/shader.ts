@@ -49,5 +49,6 @@ export function compileShader(
         `${localMemoryBytes}; use smaller __local arrays and arguments, or smaller work-groups`,
     );
   }
-  return { ...module, ...findings.usage, improvable: findings.improvable, itemsPerInvocation: findings.grouping.items };
+  const { usage, improvable, isDraft, grouping } = findings;
+  return { ...module, ...usage, improvable, isDraft, itemsPerInvocation: grouping.items };
 }

@@ -27,6 +27,7 @@ test("a short function is inlined so that its values stay unpacked, and halving 
     kernel void k(global double* x) { x[2] = mean(x[0], x[1]) * x[0]; }`;
   const kernel = /^fn k\(.*?^}/ms.exec(shaderFor(source).code)?.[0] ?? "";
   expect(kernel.match(/(?<=unpacked_)\w+/g)?.sort()).toEqual(["add", "mul", "pack", "scale", "unpack", "unpack"]);
+  expect(shaderFor(source, {}, { tuning: { skippedPasses: ["inline-doubles"] } }).code).toContain("fn mean(");
 });
 
 test("floats that are only widened by a constant stay floats", () => {

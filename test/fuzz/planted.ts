@@ -84,6 +84,18 @@ const FAULTS = [
     wrong: "this.unpacked(this.extract(args[0], 0))",
   },
   {
+    name: "a draft gives up a double's slot before its last use",
+    seeds: DOUBLE_SEEDS,
+    right: "if ((lastUse.get(value) ?? 0) > step) continue",
+    wrong: "if ((lastUse.get(value) ?? 0) > step + 1) continue",
+  },
+  {
+    name: "an inlined function on doubles gets its arguments in reverse",
+    seeds: DOUBLE_SEEDS,
+    right: "!gains(instr)) return void 0;",
+    wrong: "!gains(instr)) return void 0; args = args.toReversed();",
+  },
+  {
     name: "a double is unpacked before a loop that changes it",
     seeds: DOUBLE_SEEDS,
     right: '"_unpack")) ? hoistInvariants(func, new Aliasing(func, launch)',

@@ -28,6 +28,8 @@ interface Mode {
   readonly large?: boolean;
   /** Launches it until the runtime has specialised it. */
   readonly warmed?: boolean;
+  /** Launches it unprepared, so that it may get a draft. */
+  readonly unprepared?: boolean;
   readonly options?: string;
   readonly rewrite?: (source: string) => string;
 }
@@ -59,12 +61,15 @@ const MODES: readonly Mode[] = [
   { name: "64-bit addresses", target: {}, options: "-cleat-address-bits=64" },
 ];
 const OPTIMISING_MODES = MODES.filter(({ large }) => large);
+const DRAFT: Mode = { name: "draft", target: { tuning: GPU_TUNING }, unprepared: true };
 
 /** More launches than the runtime waits for before it specialises. */
 const WARM_UP_LAUNCHES = 10;
 
 export function modeOf(seed: number): Mode {
-  const modes = profileOf(seed).streaming ? OPTIMISING_MODES : MODES;
+  const { streaming, patterns } = profileOf(seed);
+  if (patterns === "doubles" && seed % 4 === 0) return DRAFT;
+  const modes = streaming ? OPTIMISING_MODES : MODES;
   return modes[seed % modes.length];
 }
 
@@ -81,7 +86,7 @@ Tuner.prototype.run = function (shape): Promise<void> {
 async function open(mode: Mode): Promise<Context> {
   Object.assign(overrides, {
     target: { ...mode.target, testing: { ...mode.target.testing, validate: true } },
-    specialise: mode.warmed ?? false,
+    specialise: mode.warmed ?? mode.unprepared ?? false,
     everyLaunchIsLarge: mode.large,
   });
   // Opening a device is slow, so the modes share one.
@@ -122,7 +127,7 @@ async function run({ seed, source }: Request): Promise<Results> {
     kernel.setArgs(
       ...args.map((arg, i) => (typeof arg === "string" ? layout.view(arg, generated.shifts[i]) : valueArgument(arg))),
     );
-    await kernel.prepare(range);
+    if (!mode.unprepared) await kernel.prepare(range);
     if (mode.warmed) {
       for (let i = 0; i < WARM_UP_LAUNCHES; i++) queue.enqueueKernel(kernel, range);
       await queue.finish();

@@ -5,7 +5,7 @@ import { callsProcedure } from "../ir/procedures.js";
 import { contains, isNarrow } from "../ir/walk.js";
 import type { CodeParts } from "../parts/code.js";
 import { codePart, loadedCode } from "../parts/loaded.js";
-import { DOUBLES } from "./doubles/rows.js";
+import { DOUBLES, SHARE_DOUBLES } from "./doubles/rows.js";
 import { AFTER_LINKING, BEFORE_TUNING } from "./groups/rows.js";
 import { widenBarriers } from "./legalise/barriers.js";
 import { shortenBreaks } from "./legalise/breaks.js";
@@ -211,6 +211,7 @@ const LEGALISE: readonly Pass[] = [
     run: (func) => loadedCode.oversize?.splitSwitches(func),
   },
   { name: "same-stores", scope: "procedures", needs: ["no pointers", "no work-item queries"], run: spreadSameStores },
+  SHARE_DOUBLES,
   // After every pass that may ask a procedure for an input.
   {
     name: "share-inputs",

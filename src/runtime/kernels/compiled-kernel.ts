@@ -45,7 +45,9 @@ export class CompiledKernel extends KernelBase {
   }
 
   protected override launched(): void {
-    if (this.specialiser?.launched(this.range.items)) this.settingChanged();
+    const draft = this.variant?.draft;
+    if (draft) draft.launched();
+    else if (this.specialiser?.launched(this.range.items)) this.settingChanged();
   }
 
   protected override stopwatch(): Stopwatch | undefined {
@@ -110,7 +112,8 @@ export class CompiledKernel extends KernelBase {
 
   private lookUp(): Variant {
     const { family, signature } = this;
-    return family.find(signature.codes) ?? family.add(signature.codes, signature.shape());
+    const found = family.find(signature.codes) ?? family.add(signature.codes, signature.shape(), !!this.specialiser);
+    return found.draft?.successor ?? found;
   }
 
   private isPacked(binding: Binding): boolean {

@@ -10,6 +10,7 @@ import type { Tuner } from "../tuning/tuner.js";
 import type { KernelSummary } from "../workers/summary.js";
 import { wordIndex, wordStarts } from "./arguments.js";
 import { slotOf } from "./bindings.js";
+import type { Draft } from "./draft.js";
 
 export function outOfResources({ name }: KernelSummary, problem: string): CLError {
   return new CLError("CL_OUT_OF_RESOURCES", `Kernel '${name}': ${problem}`);
@@ -35,6 +36,8 @@ export class Variant {
   readonly logTag: number;
   readonly readsRange: boolean;
   readonly specialisations: Specialisation[] = [];
+  /** Present if its shader is a draft. */
+  draft: Draft | undefined;
   private readonly slots: readonly Slot[];
   private built: Pipeline | undefined;
 

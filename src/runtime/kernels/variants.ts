@@ -8,6 +8,7 @@ import { compilerFault } from "../engine/pipeline.js";
 import { RecentMap } from "../recent-map.js";
 import type { ProgramCode } from "../workers/index.js";
 import type { KernelSummary } from "../workers/summary.js";
+import { Draft } from "./draft.js";
 import type { Grouping } from "./range.js";
 import { Variant } from "./variant.js";
 import { Widener } from "./widening.js";
@@ -63,13 +64,14 @@ export class Variants {
   }
 
   /** Compiles on this thread, unless the shape has been prepared or shares another's shader. */
-  add(signature: Int32Array, shape: LaunchShape): Variant {
+  add(signature: Int32Array, shape: LaunchShape, mayDraft: boolean): Variant {
+    const compile = (each: LaunchShape): Variant => (mayDraft ? this.compileDraft(each) : this.compile(each));
     const variant = entry(this.byShape, keyOf(shape), () => {
       const widened = this.widener.widen(shape);
       try {
-        return entry(this.byShape, keyOf(widened), () => this.compile(widened));
+        return entry(this.byShape, keyOf(widened), () => compile(widened));
       } catch (error) {
-        if (isTooWide(error, widened, shape)) return this.compile(shape);
+        if (isTooWide(error, widened, shape)) return compile(shape);
         throw error;
       }
     });
@@ -104,11 +106,23 @@ export class Variants {
     return entry(byShape, key, () => variant);
   }
 
-  private compile(shape: LaunchShape): Variant {
+  /** Most kernels have no draft, and get their full shader. */
+  private compileDraft(shape: LaunchShape): Variant {
+    const variant = this.compile(shape, true);
+    if (variant.shader.isDraft)
+      variant.draft = new Draft(
+        this.engine,
+        () => this.compile(shape),
+        () => this.compileInBackground(shape),
+      );
+    return variant;
+  }
+
+  private compile(shape: LaunchShape, draft = false): Variant {
     const { engine, kernel } = this;
     let shader: Shader;
     try {
-      shader = this.program.shader(this.index, shape, engine.target);
+      shader = this.program.shader(this.index, { ...shape, draft }, engine.target);
     } catch (cause) {
       shader = this.blame(cause);
     }

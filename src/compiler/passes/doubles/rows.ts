@@ -52,3 +52,17 @@ export const DOUBLES: readonly Pass[] = [
     },
   },
 ];
+
+/** Sizes are final by now. */
+export const SHARE_DOUBLES: Pass = {
+  name: "share-doubles",
+  scope: "procedures",
+  needs: ["no pointers", "no long integers"],
+  optional: true,
+  applies: ({ launch }) => launch.draft,
+  run(func, { lowered, findings }) {
+    const shared = loadedCode.soft?.shareOperations(func, lowered);
+    findings.isDraft ||= !!shared;
+    return shared;
+  },
+};

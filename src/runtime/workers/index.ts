@@ -31,7 +31,10 @@ const launchWorker = new Remote<typeof launchJobs>({
 
 /** A page is left out, because it may never need to download the front end. */
 export async function warmUp(): Promise<void> {
-  if (nodeThreads() && !frontWorker.launch) await (await import("./warm-up.js")).compileSample(frontWorker);
+  if (!nodeThreads() || frontWorker.launch) return;
+  // Any program with a function or a private array needs these. A real build will report a failure.
+  loadParts(["oversize", "procedures"]).catch(() => {});
+  await (await import("./warm-up.js")).compileSample(frontWorker);
 }
 
 let programCount = 0;

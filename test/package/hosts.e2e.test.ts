@@ -164,13 +164,25 @@ test("from another origin", async () => {
 test("Node, whose process exits while the workers are idle", async () => {
   const root = writeFiles(join(app, "threads"), {
     "main.js": `import { createContext } from "cleat/node";
-      process.on("worker", (worker) => worker.on("message", ({ output }) => output && made.add(output.code ? "shader" : "binary")));
+      const note = ({ code, kernels }) => (code ? made.add("shader") : kernels?.[0].name === "scale" && made.add("binary"));
+      process.on("worker", (worker) => worker.on("message", ({ output }) => output && note(output)));
       globalThis.Worker = Object;
       globalThis.postMessage = console.log;
       process.on("exit", () => performance.now() > 55_000 && console.log("held open"));
       ${program("built.binary()")}`,
   });
   expect((await run(root, "node", "main.js")).trim()).toBe(IN_WORKERS);
+});
+
+test("Node, where the first context warms one worker, and still lets the process exit", async () => {
+  const root = writeFiles(join(app, "warm"), {
+    "main.js": `import { createContext } from "cleat/node";
+      process.on("worker", (worker) => worker.on("message", ({ output }) => output && console.log("compiled")));
+      process.on("exit", () => performance.now() > 55_000 && console.log("held open"));
+      await createContext();
+      await createContext();`,
+  });
+  expect((await run(root, "node", "main.js")).trim()).toBe("compiled");
 });
 
 test("the import map in the docs lets a page with no bundler build WGSL", async () => {

@@ -8,11 +8,12 @@ import { rewrite, VisitorRewriter } from "../../ir/rewrite.js";
 import { isConstant, sizeOfBody } from "../../ir/walk.js";
 import { LIMITS } from "../../limits.js";
 import { entry } from "../../maps.js";
+import { codePart } from "../../parts/loaded.js";
 import type { CodeOptions } from "../../program.js";
 import type { Target } from "../../target.js";
 import { inlineCall, tooLarge } from "../calls/inline.js";
 import { InliningPolicy, isTiny } from "../calls/inlining-policy.js";
-import { type Caller, callerByDistance } from "../calls/pointer-results.js";
+import type { Caller } from "../calls/pointer-results.js";
 import { isPureFunction } from "../calls/purity.js";
 import { optimise } from "../optimise/index.js";
 
@@ -43,7 +44,7 @@ export class Linker {
           const linked = optimise(this.expand(source, calleeFor), target);
           const func = { ...linked, procedure: !isPureFunction(linked, options.checkBounds) };
           const isInlined = policy.inlines(source, func);
-          return { func, isInlined, caller: isInlined ? undefined : callerByDistance(func) };
+          return { func, isInlined, caller: isInlined ? undefined : codePart("procedures").callerByDistance(func) };
         });
       return this.expand(kernel, calleeFor);
     });

@@ -5,7 +5,6 @@
 // for each kernel, so every kernel in a batch is held to have taken all of it. Those that were wronged then get
 // shorter batches, which put them right.
 
-import { entry } from "../../compiler/maps.js";
 import { AttentiveClock } from "./attentive-clock.js";
 import type { Core } from "./core.js";
 import type { Receipts } from "./receipts.js";
@@ -36,6 +35,7 @@ export class Pace {
 
 /** One kernel's part in a batch. */
 interface Share {
+  readonly pace: Pace;
   items: number;
   launches: number;
   /** The GPU decides how much of it runs, so a short time says nothing of the kernel. */
@@ -46,7 +46,7 @@ export class Pacer {
   private readonly fillingItems: number;
   private readonly paces = new WeakMap<object, Pace>();
   private readonly clock = new AttentiveClock();
-  private shares: Map<Pace, Share> | undefined;
+  private shares: Share[] | undefined;
   private predicted = 0;
   /** When the last measured batch was seen to end, on `clock`. */
   private lastEnd = 0;
@@ -78,7 +78,11 @@ export class Pacer {
     // With nothing measured, a batch may hold as many small launches as came before it, or a sixteenth as many large.
     const guess = (this.budget * (items > SMALL_LAUNCH_ITEMS ? 16 : 1)) / ++pace.launches;
     const shares = this.admit(Math.max(pace.least * counted, Math.min(pace.most * counted, guess)));
-    const share = entry(shares, pace, noShare);
+    let share = shares.findLast((each) => each.pace === pace);
+    if (!share) {
+      share = { pace, items: 0, launches: 0, uncertain: false };
+      shares.push(share);
+    }
     share.items += counted;
     share.launches++;
     share.uncertain ||= uncertain;
@@ -89,7 +93,7 @@ export class Pacer {
     if (byteLength > BYTES_PER_MILLISECOND / 10) this.admit(byteLength / BYTES_PER_MILLISECOND);
   }
 
-  private admit(milliseconds: number): Map<Pace, Share> {
+  private admit(milliseconds: number): Share[] {
     const { batch } = this.core;
     if (this.shares && this.predicted + milliseconds > this.budget) batch.submit();
     this.predicted += milliseconds;
@@ -97,19 +101,18 @@ export class Pacer {
     return this.shares;
   }
 
-  private openAccount(): Map<Pace, Share> {
-    const { batch, faults } = this.core;
-    const shares = new Map<Pace, Share>();
+  private openAccount(): Share[] {
+    const { batch } = this.core;
+    const shares: Share[] = [];
     batch.beforeSubmit(() => {
       this.shares = undefined;
       this.predicted = 0;
-      // Reads wait for it, so that the launches after them know of it. A lost device is reported elsewhere.
-      if (shares.size > 0) batch.afterSubmit(() => faults.watch(this.measure(shares).catch(() => {})));
+      if (shares.length > 0) batch.afterSubmit(() => this.measure(shares));
     });
     return shares;
   }
 
-  private async measure(shares: ReadonlyMap<Pace, Share>): Promise<void> {
+  private measure(shares: readonly Share[]): void {
     const { clock } = this;
     const { faults } = this.core;
     const submitted = performance.now();
@@ -118,26 +121,24 @@ export class Pacer {
     const noteTaken = (): void => {
       taken = clock.now();
     };
+    const noteEnd = (): void => {
+      clock.stop();
+      const end = clock.now();
+      const least = Math.max(end - Math.max(taken, this.lastEnd) - LATENCY_MILLISECONDS, 0);
+      const most = performance.now() - submitted;
+      this.lastEnd = end;
+      for (const share of shares) learn(share, least, most);
+      if (shares.length === 1 && least / shares[0].launches > SPLIT_BUDGETS * this.budget) shares[0].pace.slow = true;
+    };
     faults.roundTrip().then(noteTaken, noteTaken);
     clock.start();
-    try {
-      await this.receipts.lastBatchEnd();
-    } finally {
-      clock.stop();
-    }
-    const end = clock.now();
-    const least = Math.max(end - Math.max(taken, this.lastEnd) - LATENCY_MILLISECONDS, 0);
-    this.lastEnd = end;
-    for (const [pace, share] of shares) learn(pace, share, least, performance.now() - submitted);
-    const [[pace, { launches }]] = shares;
-    if (shares.size === 1 && least / launches > SPLIT_BUDGETS * this.budget) pace.slow = true;
+    // Reads wait for it, so that the launches after them know of it. A lost device is reported elsewhere.
+    faults.watch(this.receipts.lastBatchEnd().then(noteEnd, () => clock.stop()));
   }
 }
 
-const noShare = (): Share => ({ items: 0, launches: 0, uncertain: false });
-
 /** Moves a kernel's bounds just far enough to agree with a batch that took from `least` to `most` milliseconds. */
-function learn(pace: Pace, { items, uncertain }: Share, least: number, most: number): void {
+function learn({ pace, items, uncertain }: Share, least: number, most: number): void {
   if (!uncertain) pace.most = Math.min(pace.most, most / items);
   pace.least = Math.max(least / items, uncertain ? DECAY * pace.least : Math.min(pace.least, most / items));
   pace.most = Math.max(pace.most, pace.least);

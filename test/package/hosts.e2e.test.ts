@@ -164,8 +164,7 @@ test("from another origin", async () => {
 test("Node, whose process exits while the workers are idle", async () => {
   const root = writeFiles(join(app, "threads"), {
     "main.js": `import { createContext } from "cleat/node";
-      const note = ({ code, kernels }) => (code ? made.add("shader") : kernels?.[0].name === "scale" && made.add("binary"));
-      process.on("worker", (worker) => worker.on("message", ({ output }) => output && note(output)));
+      process.on("worker", (worker) => worker.on("message", ({ output }) => output && made.add(output.code ? "shader" : "binary")));
       globalThis.Worker = Object;
       globalThis.postMessage = console.log;
       process.on("exit", () => performance.now() > 55_000 && console.log("held open"));
@@ -174,15 +173,15 @@ test("Node, whose process exits while the workers are idle", async () => {
   expect((await run(root, "node", "main.js")).trim()).toBe(IN_WORKERS);
 });
 
-test("Node, where the first context warms one worker, and still lets the process exit", async () => {
+test("Node, where the first context starts one worker, and still lets the process exit", async () => {
   const root = writeFiles(join(app, "warm"), {
     "main.js": `import { createContext } from "cleat/node";
-      process.on("worker", (worker) => worker.on("message", ({ output }) => output && console.log("compiled")));
+      process.on("worker", () => console.log("started"));
       process.on("exit", () => performance.now() > 55_000 && console.log("held open"));
       await createContext();
       await createContext();`,
   });
-  expect((await run(root, "node", "main.js")).trim()).toBe("compiled");
+  expect((await run(root, "node", "main.js")).trim()).toBe("started");
 });
 
 test("the import map in the docs lets a page with no bundler build WGSL", async () => {

@@ -2,9 +2,11 @@
 
 import { frontJobs } from "./front-jobs.js";
 import { nodeThreads } from "./messages.js";
-import { SAMPLE } from "./sample.js";
 import { serve } from "./serve.js";
 
 serve(frontJobs);
-// In Node, the first job may be long in coming: see `warm-up.ts`.
-if (nodeThreads()) frontJobs.program(SAMPLE);
+
+// A first build is slow, because the JavaScript engine compiles the compiler as it goes. In Node there is time to spare.
+const SAMPLE =
+  "kernel void k(global float* p, int n) { for (int i = 0; i < n; i++) if (i) p[get_global_id(0)] += p[i]; }";
+if (nodeThreads()) frontJobs.program({ source: SAMPLE, settings: {} });

@@ -29,12 +29,12 @@ const launchWorker = new Remote<typeof launchJobs>({
   text: () => import("virtual:worker-text/launch-worker"),
 });
 
-/** A page is left out, because it may never need to download the front end. */
+/** Readies the compiler while a device opens. A page is left out, because it may never need to download the front end. */
 export async function warmUp(): Promise<void> {
-  if (!nodeThreads() || frontWorker.launch) return;
+  if (!nodeThreads()) return;
   // Any program with a function or a private array needs these. A real build will report a failure.
   loadParts(["oversize", "procedures"]).catch(() => {});
-  await (await import("./warm-up.js")).compileSample(frontWorker);
+  await frontWorker.start();
 }
 
 let programCount = 0;

@@ -7,13 +7,20 @@ import { type Listener, startThread, type Thread, type WorkerScript } from "./th
 const IDLE_MS = 60_000;
 
 export class Remote<Offered extends Jobs> implements Listener {
-  /** Absent until the first job. It resolves once the worker is on its way, or there can be none. */
-  launch: Promise<void> | undefined;
   private thread: Promise<Thread | undefined> | undefined;
   private readonly waiting: ((reply: Reply) => void)[] = [];
   private idleTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(private readonly script: WorkerScript) {}
+
+  /** Resolves once the worker is on its way, and so gets ready even if this thread then blocks, as it does in Dawn. */
+  start(): Promise<void> {
+    return new Promise((resolve) => {
+      if (this.thread) return resolve();
+      this.thread = startThread(this.script, this, resolve).finally(resolve);
+      this.thread.then((thread) => thread && this.rest(thread));
+    });
+  }
 
   /**
    * Gives nothing if the caller must do the job itself: because there is no worker, or because the job failed
@@ -24,11 +31,7 @@ export class Remote<Offered extends Jobs> implements Listener {
     input: Parameters<Offered[Job]>[0],
   ): Promise<ReturnType<Offered[Job]> | undefined> {
     clearTimeout(this.idleTimer);
-    if (!this.thread) {
-      this.launch = new Promise((resolve) => {
-        this.thread = startThread(this.script, this, resolve).finally(resolve);
-      });
-    }
+    this.start();
     const thread = await this.thread;
     if (!thread) return undefined;
     thread.post({ job, input });

@@ -1,4 +1,5 @@
 // The cost of a launch: in all, and in the library's own code with WebGPU's pass calls stubbed out.
+// Then the cost of waiting for one.
 // Exits with 1 if a target is missed.
 
 import "../test/support/dawn.js";
@@ -9,6 +10,7 @@ const SAMPLES = 9;
 const LAUNCHES = 10_000;
 /** A software adapter takes a hundred times as long over each. */
 const SOFTWARE_LAUNCHES = 300;
+const ROUND_TRIPS = 3001;
 const MOST_OWN_MICROSECONDS = 1;
 const MOST_CHANGING_RATIO = 1.25;
 
@@ -49,7 +51,21 @@ async function measure(includeGpu: boolean): Promise<number[]> {
   return samples.map(median);
 }
 
+/** The median microseconds for one launch and a wait for it. */
+async function roundTrip(wait: () => Promise<unknown>): Promise<number> {
+  const samples: number[] = [];
+  while (samples.length < ROUND_TRIPS) {
+    const start = performance.now();
+    queue.enqueueKernel(kernel, range);
+    await wait();
+    samples.push(1000 * (performance.now() - start));
+  }
+  return median(samples);
+}
+
 const whole = await measure(true);
+const toRead = await roundTrip(() => queue.readBuffer(pair[0]));
+const toFinish = await roundTrip(() => queue.finish());
 const pass = Object.getPrototypeOf(device.createCommandEncoder().beginComputePass());
 for (const name of ["setPipeline", "setBindGroup", "setImmediates", "dispatchWorkgroups"]) pass[name] = () => {};
 const own = await measure(false);
@@ -61,5 +77,6 @@ for (const [index, name] of Object.keys(CHANGES).entries()) {
     `${name.padEnd(18)} ${whole[index].toFixed(2)} in all (x${ratio}), ${own[index].toFixed(3)} in the library`,
   );
 }
+console.log(`One awaited launch: ${toRead.toFixed(0)} with readBuffer, ${toFinish.toFixed(0)} with finish`);
 context.release();
 if (own[0] > MOST_OWN_MICROSECONDS || whole[1] > MOST_CHANGING_RATIO * whole[0]) process.exitCode = 1;

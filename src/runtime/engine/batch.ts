@@ -10,6 +10,7 @@ import { Staging } from "./staging.js";
 const FIRST_BATCH = 16;
 export const LARGEST_BATCH = 512;
 
+/** In Node, a promise's turn costs less than one of `queueMicrotask`. */
 const RESOLVED = Promise.resolve();
 
 const judgeSubmit: Verdict = (error, outOfMemory) =>
@@ -154,7 +155,6 @@ export class Batch {
     if (this.flushScheduled) return;
     this.flushScheduled = true;
     // The first turn lets an event that is awaited at once add its own commands, which saves a submit.
-    // In Node, a promise's turn costs less than one of `queueMicrotask`.
     RESOLVED.then().then(this.flushAsScheduled);
   }
 

@@ -1,7 +1,7 @@
 // Notices a batch that never ran. On Metal, one that the watchdog stopped can look finished, with no error.
 //
 // Each batch has a word in a ledger, which starts as the batch's number and which its last command clears. A read
-// brings the ledger along. Earlier batches' words must be 0. The read's own batch copies its word before clearing it,
+// brings the ledger along. Earlier batches' words must be 0. The read's own batch copies its word as it started,
 // and that number cannot be left over from an earlier read.
 
 import { CLError } from "../../compiler/errors.js";

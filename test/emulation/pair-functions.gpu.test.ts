@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { ROUNDED_FUNCTIONS } from "../accuracy/rounded-functions.js";
 import { runKernel } from "../support/gpu.js";
 import { evaluate } from "./evaluate.js";
-import { MOST_PARTS, worstFunctionError } from "./pair-functions.js";
+import { MOST_PARTS, worstErrorWithLiterals, worstFunctionError } from "./pair-functions.js";
 
 test.for(ROUNDED_FUNCTIONS)("$name keeps within its limit, and has its special values", async (entry) => {
   const { parts, where } = await worstFunctionError(entry, 150, runKernel);
@@ -33,4 +33,16 @@ test("an argument or a result outside float's range becomes zero or infinity", a
   expect((await inPairs("log(a)")).slice(0, 2)).toEqual([Infinity, -Infinity]);
   expect(await inPairs("exp(a)")).toEqual([Infinity, 1, Infinity, 0]);
   expect(await inPairs("floor(a)")).toEqual([1e300, 0, 100, -100]);
+});
+
+test("special values are right as literals too", async () => {
+  const [hypot] = ROUNDED_FUNCTIONS.filter(({ name }) => name === "hypot");
+  const { parts, where } = await worstErrorWithLiterals(hypot, runKernel);
+  expect(parts, where).toBeLessThanOrEqual(MOST_PARTS);
+});
+
+test("a step whose product lies just over a power of two loses nothing without a fused fma", async () => {
+  const a = Float64Array.of(0.003897196752229659, 0.0019497460050876825);
+  const results = await evaluate("double", "exp(a)", [a], { options: "-cleat-double=pairs" });
+  for (const [i, x] of a.entries()) expect(Math.abs(results[i] - Math.exp(x))).toBeLessThan(4 * 2 ** -48);
 });

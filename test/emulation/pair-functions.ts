@@ -2,8 +2,8 @@
 
 import { Real, real } from "../../scripts/coefficients/real.js";
 import { DOUBLE, exponentOf, type Format } from "../accuracy/formats.js";
-import { inputsFor } from "../accuracy/inputs.js";
-import { kernelFor } from "../accuracy/kernels.js";
+import { inputsFor, literalCallsFor } from "../accuracy/inputs.js";
+import { kernelFor, kernelWithLiterals } from "../accuracy/kernels.js";
 import type { Arguments, MathFunction } from "../accuracy/math-function.js";
 import type { Executor } from "../accuracy/sweep.js";
 
@@ -59,16 +59,27 @@ function errorOf(entry: MathFunction, args: Arguments, got: number): number {
   return (2 ** 48 * abs(real(want).sub(got).toNumber())) / scale / growth / bitsLacking;
 }
 
-/** In parts of 2^48 of the result. A wrong special value is an infinite error. */
-export async function worstFunctionError(
-  entry: MathFunction,
-  count: number,
-  run: Executor,
-): Promise<{ parts: number; where: string }> {
-  const rows = inputsFor(entry, PAIR, count, 1);
+export interface WorstError {
+  /** In parts of 2^48 of the result. A wrong special value is an infinite error. */
+  readonly parts: number;
+  readonly where: string;
+}
+
+/** Tries the special values and `count` random arguments. */
+export const worstFunctionError = (entry: MathFunction, count: number, run: Executor): Promise<WorstError> =>
+  measure(entry, inputsFor(entry, PAIR, count, 1), kernelFor(entry, PAIR, 1), run);
+
+/** Tries special values as literals beside an argument that is loaded, since drivers fold what they can see. */
+export function worstErrorWithLiterals(entry: MathFunction, run: Executor): Promise<WorstError> {
+  const calls = literalCallsFor(entry, PAIR).filter(({ positions }) => positions.length === 1);
+  const rows = calls.flatMap((call) => call.rows);
+  return measure(entry, rows, kernelWithLiterals(entry, PAIR, calls), run);
+}
+
+async function measure(entry: MathFunction, rows: Arguments[], source: string, run: Executor): Promise<WorstError> {
   const columns = [0, 1, 2].map((column) => Float64Array.from(rows, (args) => args[column]));
   const integers = Int32Array.from(rows, (args) => args[1]);
-  await run(kernelFor(entry, PAIR, 1), [...columns, integers], { global: rows.length, options: "-cleat-double=pairs" });
+  await run(source, [...columns, integers], { global: rows.length, options: "-cleat-double=pairs" });
   let worst = { parts: 0, where: "" };
   for (const [i, args] of rows.entries()) {
     const sign = entry.second?.(args, DOUBLE) ?? integers[i];

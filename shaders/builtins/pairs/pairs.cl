@@ -53,7 +53,7 @@ __attribute__((always_inline)) __pair __pair_neg(__pair v) {
 // A product whose second float may be a few ulps of the first.
 __pair __pair_untidy_product(__pair a, __pair b) {
   float product = __fence(a.x * b.x);
-  return (float2)(product, __wgsl_fma(a.y, b.x, __wgsl_fma(a.x, b.y, __pair_residual(a.x, b.x, -product))));
+  return (float2)(product, __wgsl_fma(a.y, b.x, __wgsl_fma(a.x, b.y, __pair_product_error(a.x, b.x, product))));
 }
 
 __pair __pair_tidy(__pair v) {
@@ -64,9 +64,16 @@ __attribute__((always_inline)) __pair __pair_mul(__pair a, __pair b) {
   return __pair_tidy(__pair_untidy_product(a, b));
 }
 
-// Without `fma`, the last step of `__residual` would be free to join the caller's next.
+// What the rounded `product` of a and b lacks. Without `fma`, the last step would be free to join the caller's next.
+__attribute__((always_inline)) float __pair_product_error(float a, float b, float product) {
+  return __has_fused_fma() ? __wgsl_fma(a, b, -product) : __fence(__residual(a, b, -product));
+}
+
+// a b + c, for a c that cancels most of it. `__residual` is sure to be exact only if c cancels all that it can.
 __attribute__((always_inline)) float __pair_residual(float a, float b, float c) {
-  return __has_fused_fma() ? __wgsl_fma(a, b, c) : __fence(__residual(a, b, c));
+  if (__has_fused_fma()) return __wgsl_fma(a, b, c);
+  float product = __fence(a * b);
+  return __fence(__fence(product + c) + __pair_product_error(a, b, product));
 }
 
 // a - q b, for a `q` near the quotient.
@@ -102,7 +109,7 @@ __pair __pair_sqrt(__pair x) {
 // With y near the result and e = 1 - x y^2, the result is y (1 + e/2 + 3e^2/8).
 __pair __pair_rsqrt(__pair x) {
   float y = __fence(__wgsl_inverseSqrt(x.x)), root = __fence(x.x * y);
-  float rest = __wgsl_fma(x.y, y, __pair_residual(x.x, y, -root));
+  float rest = __wgsl_fma(x.y, y, __pair_product_error(x.x, y, root));
   float e = __wgsl_fma(-rest, y, __fence(__pair_residual(-root, y, 1.0f)));
   __pair result = __pair_gather(y, __fence(y * e * __wgsl_fma(e, 0.375f, 0.5f)), true);
   if (__pair_lacks_plain_root(x)) result = (float2)(__pair_extreme_inverse_root(x.x), 0.0f);

@@ -94,26 +94,34 @@ int4 __unpacked_rare_sum(int3 sum, __unpacked large) {
   return (int4)(sum, spare);
 }
 
+// Adds limbs that are first shifted down by up to 28 places. Their last bit then says if any was lost, here or
+// `before`. Gives the sum's limbs, its exponent and its spare bits.
+__attribute__((always_inline)) int4 __unpacked_shifted_sum(__unpacked large, int2 small, uint places, uint before) {
+  uint up = (1u << 28) >> places, lost = 16 * up * small.y | before;
+  int low = large.y + (small.x * up & __LIMB | small.y >> places | min(lost, 1u));
+  int high = large.x + (small.x >> places) + (low >> 28);
+  return (int4)(high, low & __LIMB, large.z, __unpacked_spare_bits(high));
+}
+
+#define __IS_RARE_SUM(sum) ((uint)(sum).w > 23 | (sum).z >= __TOP_EXPONENT - 1)
+
 __unpacked __unpacked_add(__unpacked a, __unpacked b) {
   bool swap = a.z < b.z;
   __unpacked large = swap ? b : a;
   int2 small = swap ? a.xy : b.xy;
   uint gap = 2 * large.z - a.z - b.z;
-
-  // Shifts the smaller operand down, by a whole limb and then by the rest. Its last bit says if any was lost.
-  bool far = gap >= 28;
-  int high = far ? small.x >> 28 : small.x, low = far ? small.x & __LIMB : small.y;
-  uint rest = min(min(gap, gap - 28), 28u), up = (1u << 28) >> rest;
-  uint lost = 16 * up * low | (far ? small.y : 0);
-  low = large.y + (high * up & __LIMB | low >> rest | min(lost, 1u));
-  int4 sum = (int4)(large.x + (high >> rest) + (low >> 28), low & __LIMB, large.z, 0);
-  sum.w = __unpacked_spare_bits(sum.x);
-  if ((uint)sum.w > 23 | large.z >= __TOP_EXPONENT - 1) sum = __unpacked_rare_sum(sum.xyz, large);
+  int4 sum = __unpacked_shifted_sum(large, small, gap, 0);
+  // One branch serves both cases, since a driver would turn a short one into selects.
+  if (gap > 28 | __IS_RARE_SUM(sum)) {
+    int2 lowered = (int2)(small.x >> 28, small.x & __LIMB);
+    if (gap > 28) sum = __unpacked_shifted_sum(large, lowered, min(gap - 28, 28u), small.y);
+    if (__IS_RARE_SUM(sum)) sum = __unpacked_rare_sum(sum.xyz, large);
+  }
 
   // The sum has one bit more than the result, so the limbs part one place higher.
   uint scale = 1u << sum.w, below = (sum.x * (1u << 28) + sum.y) * scale & 0x1fffffff;
   below += 7 + (below >> 4 & 1);
-  high = ((int)(sum.x * scale + (sum.y >> 28 - sum.w)) >> 1) + (below >> 29);
+  int high = ((int)(sum.x * scale + (sum.y >> 28 - sum.w)) >> 1) + (below >> 29);
   return (int4)(high, below >> 1 & __LIMB - 7, sum.z + 1 - sum.w, high | a.w & b.w);
 }
 

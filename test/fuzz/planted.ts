@@ -86,8 +86,8 @@ const FAULTS = [
   {
     name: "a draft gives up a double's slot before its last use",
     seeds: DOUBLE_SEEDS,
-    right: "if ((lastUse.get(value) ?? 0) > step) continue",
-    wrong: "if ((lastUse.get(value) ?? 0) > step + 1) continue",
+    right: "if (this.isUsedAfter(value, step)) continue",
+    wrong: "if (this.isUsedAfter(value, step + 1)) continue",
   },
   {
     name: "an inlined function on doubles gets its arguments in reverse",

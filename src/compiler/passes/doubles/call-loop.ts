@@ -2,21 +2,21 @@
 // the next call, and then that call. Every work-item takes the same trips, so none of the added branches diverges.
 //
 //   for (step = 0; step < 9; step++) {
-//     switch (step) { case 0: order = (MUL, to 2, from 0, from 1);  case 1: ...code...; order = ... }
-//     switch (order.callee) { case MUL: slots[order.to] = mul(slots[order.first], slots[order.second]);  ... }
+//     switch (step) { case 0: order = (MUL, to slot 3, from slots 1 and 2);  case 1: ...code...; order = ... }
+//     a = slots[order.first] or last;  b = slots[order.second] or last;
+//     switch (order.callee) { case MUL: last = mul(a, b);  case ADD: last = add(a, b); }
+//     if (order.to) slots[order.to] = last;
 //   }
-//
-// Values pass between trips in an array. In variables, they would cost a driver time for each variable in each case.
 
-import { read, write } from "../../ir/arrays.js";
 import { type Builder, u32 } from "../../ir/builder.js";
-import type { Body, Func, Local, Storage, Value } from "../../ir/nodes.js";
+import type { Body, Func, Local, Value } from "../../ir/nodes.js";
 import type { Rewriter } from "../../ir/rewrite.js";
-import { laneOf, type Type, typeOf, U32, VOID } from "../../ir/types.js";
+import { VOID } from "../../ir/types.js";
 import { walk } from "../../ir/walk.js";
 import { entry } from "../../maps.js";
 import { hostZero } from "../legalise/fences.js";
 import type { Call } from "./call-sites.js";
+import { fromWords, NO_SLOT, type Slots, toWords, WORDS } from "./slots.js";
 
 /** The code before a shared call, and that call. */
 export interface Step {
@@ -24,47 +24,11 @@ export interface Step {
   readonly call: Call;
 }
 
-const SLOT = typeOf("u32", 4);
 /** An order is a list of numbers, two to a word: the callee, then the slots of the result and of each operand. */
+const [CALLEE, RESULT, FIRST_OPERAND] = [0, 1, 2];
 const FIELD_BITS = 16;
-
-/** The array that holds values between trips. A function's loops share one. */
-export class Slots {
-  private readonly storage = {
-    name: "slots",
-    kind: "function",
-    element: SLOT,
-    length: 2,
-    atomic: false,
-    writable: true,
-  };
-  private readonly free: number[] = [];
-  private taken = 0;
-
-  take(): number {
-    const slot = this.free.pop() ?? this.taken++;
-    this.storage.length = Math.max(this.storage.length, this.taken);
-    return slot;
-  }
-
-  giveBack(slot: number): void {
-    this.free.push(slot);
-  }
-
-  load(b: Builder, index: Value, type: Type): Value {
-    const words = b.lanes(read(b, this.storage as Storage, index)).slice(0, type.lanes);
-    return b.construct(
-      words.map((word) => (type.kind === "bool" ? b.compare("ne", word, 0) : b.bitcast(word, laneOf(type)))),
-    );
-  }
-
-  store(b: Builder, index: Value, value: Value): void {
-    const words = b
-      .lanes(value)
-      .map((lane) => (value.type.kind === "bool" ? b.convert(lane, U32) : b.bitcast(lane, U32)));
-    write(b, this.storage as Storage, index, b.construct([0, 1, 2, 3].map((lane) => words[lane] ?? u32(0))));
-  }
-}
+/** So many are read before the callee is chosen, which spares each callee its own reads. */
+const COMMON_OPERANDS = 2;
 
 function valuesUsedIn(code: Body): Set<Value> {
   const used = new Set<Value>();
@@ -79,67 +43,114 @@ function runOneOf(b: Builder, selector: Value, bodies: readonly Body[]): void {
   b.append({ op: "switch", type: VOID, args: [selector], cases, otherwise: bodies[bodies.length - 1] });
 }
 
-/** Rewrites `steps` into `b`. Their values stay usable by the code `after` them. */
-export function emitCallLoop(b: Rewriter, steps: readonly Step[], after: Body, slots: Slots): void {
-  const lastUse = new Map<Value, number>();
-  for (const [step, code] of [...steps.map(({ code, call }) => [...code, call]), after].entries()) {
-    for (const value of valuesUsedIn(code)) lastUse.set(value, step);
-  }
-  const inside = new Set(steps.flatMap(({ code, call }) => [...code, call]));
-  const places = new Map<Value, number>();
-  const callees = new Map<Func, { index: number; call: Call }>();
-  const fields = 2 + Math.max(...steps.map(({ call }) => call.args.length));
-  const order: Local[] = Array.from({ length: Math.ceil(fields / 2) }, () => b.local("order", u32(0)));
+export class CallLoop {
+  /** The last step that uses each value. The code after the loop counts as one more. */
+  private readonly lastUse = new Map<Value, number>();
+  private readonly madeInside: ReadonlySet<Value>;
+  private readonly places = new Map<Value, number>();
+  /** A call to each, and its number in an order. */
+  private readonly callees = new Map<Func, { call: Call; index: number }>();
+  private readonly order: readonly Local[];
+  /** The latest call's result. Most are used by the next step alone, and never reach memory. */
+  private readonly last: Local;
 
-  const keep = (value: Value): number =>
-    entry(places, value, () => {
+  /** The values of `steps` stay usable by the code `after` them. */
+  constructor(
+    private readonly b: Rewriter,
+    private readonly slots: Slots,
+    private readonly steps: readonly Step[],
+    private readonly after: Body,
+  ) {
+    const codes = steps.map(({ code, call }) => [...code, call]);
+    for (const [step, code] of [...codes, after].entries()) {
+      for (const value of valuesUsedIn(code)) this.lastUse.set(value, step);
+    }
+    this.madeInside = new Set(codes.flat());
+    const fields = FIRST_OPERAND + Math.max(...steps.map(({ call }) => call.args.length));
+    this.order = Array.from({ length: Math.ceil(fields / 2) }, () => b.local("order", u32(0)));
+    this.last = b.local("last", b.constant(WORDS, 0));
+  }
+
+  emit(): void {
+    const { b, steps } = this;
+    for (const value of steps.flatMap(({ call }) => call.args)) if (!this.madeInside.has(value)) this.keep(value);
+    const stepBodies = steps.map((_, step) => b.collect(() => this.emitStep(step)));
+    const emitTrip = (step: Value): void => {
+      // A driver that knew the step could unroll the loop again.
+      runOneOf(b, b.binary("xor", step, hostZero(b)), stepBodies);
+      this.emitCall();
+    };
+    b.repeat(steps.length, emitTrip, 1);
+    this.restore(this.after, steps.length);
+    for (const slot of this.places.values()) this.slots.giveBack(slot);
+  }
+
+  private isUsedAfter(value: Value, step: number): boolean {
+    return (this.lastUse.get(value) ?? 0) > step;
+  }
+
+  private keep(value: Value): number {
+    const { b, slots } = this;
+    return entry(this.places, value, () => {
       const slot = slots.take();
-      slots.store(b, u32(slot), b.valueFor(value));
+      slots.write(b, u32(slot), toWords(b, b.valueFor(value)));
       return slot;
     });
+  }
 
-  function restore(code: Body): void {
+  /** Fetches what `code` uses of the steps before `step`. */
+  private restore(code: Body, step: number): void {
+    const { b } = this;
     for (const value of valuesUsedIn(code)) {
-      const slot = places.get(value);
-      if (slot !== undefined && inside.has(value)) b.replace(value, slots.load(b, u32(slot), value.type));
+      const slot = this.madeInside.has(value) ? this.places.get(value) : undefined;
+      if (value === this.steps[step - 1]?.call) b.replace(value, fromWords(b, b.get(this.last), value.type));
+      else if (slot) b.replace(value, fromWords(b, this.slots.read(b, u32(slot)), value.type));
     }
   }
 
-  function emitStep({ code, call }: Step, step: number): void {
-    restore(code);
+  private emitStep(step: number): void {
+    const { b, places, callees } = this;
+    const { code, call } = this.steps[step];
+    this.restore(code, step);
     b.inline(code);
-    for (const value of code) if ((lastUse.get(value) ?? 0) > step) keep(value);
-    const operands = call.args.map(keep);
+    for (const value of code) if (this.isUsedAfter(value, step)) this.keep(value);
+    const operands = call.args.map((arg) => (arg === this.steps[step - 1]?.call ? NO_SLOT : this.keep(arg)));
     for (const [value, slot] of places) {
-      if ((lastUse.get(value) ?? 0) > step) continue;
+      if (this.isUsedAfter(value, step)) continue;
       places.delete(value);
-      slots.giveBack(slot);
+      this.slots.giveBack(slot);
     }
-    const { index } = entry(callees, call.callee, () => ({ index: callees.size, call }));
-    const numbers = [index, entry(places, call, () => slots.take()), ...operands];
-    for (const [i, word] of order.entries())
-      b.set(word, u32((numbers[2 * i] ?? 0) | ((numbers[2 * i + 1] ?? 0) << FIELD_BITS)));
+    const result = this.isUsedAfter(call, step + 1) ? entry(places, call, () => this.slots.take()) : NO_SLOT;
+    const fields = [entry(callees, call.callee, () => ({ call, index: callees.size })).index, result, ...operands];
+    for (const [index, word] of this.order.entries()) {
+      const [low = 0, high = 0] = fields.slice(2 * index);
+      b.set(word, u32(low | (high << FIELD_BITS)));
+    }
   }
 
-  function field(index: number): Value {
-    const word = b.get(order[index >> 1]);
-    return index & 1 ? b.binary("shr", word, FIELD_BITS) : b.binary("and", word, 2 ** FIELD_BITS - 1);
+  private emitCall(): void {
+    const { b, slots, last } = this;
+    const calls = [...this.callees.values()].map(({ call }) => call);
+    const count = Math.min(COMMON_OPERANDS, Math.max(...calls.map(({ args }) => args.length)));
+    const common = Array.from({ length: count }, (_, index) => this.operand(index));
+    const bodies = calls.map((call) =>
+      b.collect(() => {
+        const args = call.args.map(({ type }, index) => fromWords(b, common[index] ?? this.operand(index), type));
+        b.set(last, toWords(b, b.append({ ...call, args })));
+      }),
+    );
+    runOneOf(b, this.field(CALLEE), bodies);
+    b.if(b.compare("ne", this.field(RESULT), NO_SLOT), () => slots.write(b, this.field(RESULT), b.get(last)));
   }
 
-  function emitCall(call: Call): void {
-    const args = call.args.map(({ type }, i) => slots.load(b, field(2 + i), type));
-    slots.store(b, field(1), b.append({ ...call, args }));
+  private operand(index: number): Value {
+    const { b } = this;
+    const slot = this.field(FIRST_OPERAND + index);
+    return b.select(b.compare("eq", slot, NO_SLOT), b.get(this.last), this.slots.read(b, slot));
   }
 
-  for (const value of steps.flatMap(({ call }) => call.args)) if (!inside.has(value)) keep(value);
-  const stepBodies = steps.map((each, step) => b.collect(() => emitStep(each, step)));
-  const callBodies = [...callees.values()].map(({ call }) => b.collect(() => emitCall(call)));
-  const emitTrip = (step: Value): void => {
-    // A driver that knew the step could unroll the loop again.
-    runOneOf(b, b.binary("xor", step, hostZero(b)), stepBodies);
-    runOneOf(b, field(0), callBodies);
-  };
-  b.repeat(steps.length, emitTrip, 1);
-  restore(after);
-  for (const slot of places.values()) slots.giveBack(slot);
+  private field(index: number): Value {
+    const word = this.b.get(this.order[index >> 1]);
+    return index & 1 ? this.b.binary("shr", word, FIELD_BITS) : this.b.binary("and", word, 2 ** FIELD_BITS - 1);
+  }
 }

@@ -42,15 +42,16 @@ export class Callees {
   /** `lowered` gives what a callee has become. */
   constructor(readonly lowered: (callee: Func) => Func) {}
 
-  /** With every call inlined. */
-  sizeOf(callee: Func): number {
-    return entry(this.sizes, callee, () => {
-      let size = 0;
-      walk(this.lowered(callee).body, (instr) => {
-        size += instr.op === "call" ? this.sizeOf(instr.callee) : 1;
-      });
-      return size;
+  inlinedSize(body: Body): number {
+    let size = 0;
+    walk(body, (instr) => {
+      size += instr.op === "call" ? this.sizeOf(instr.callee) : 1;
     });
+    return size;
+  }
+
+  sizeOf(callee: Func): number {
+    return entry(this.sizes, callee, () => this.inlinedSize(this.lowered(callee).body));
   }
 
   mayShare(callee: Func): boolean {

@@ -5,14 +5,17 @@ import type { Body, Func, Instr, Local, Value } from "../../ir/nodes.js";
 import { calleesFirst } from "../../ir/procedures.js";
 import { Rewriter } from "../../ir/rewrite.js";
 import { assignedLocals, contains, isExit, isPure, walk } from "../../ir/walk.js";
-import { emitCallLoop, Slots, type Step } from "./call-loop.js";
+import { CallLoop, type Step } from "./call-loop.js";
 import { type Call, Callees, countCalls, isPureCall, runsOf } from "./call-sites.js";
 import { openCalls } from "./open-calls.js";
+import { Slots } from "./slots.js";
 
 /** In instructions, of which a driver compiles about ten a millisecond. */
 const LEAST_SAVING = { ofRun: 100, ofDraft: 1000 };
-/** The most calls that one loop makes. */
-const MOST_STEPS = 256;
+/** A long batch of launches waits for both shaders, so a draft must be far the smaller. */
+const LEAST_SHARE_SAVED = 0.6;
+/** A loop has a case for each of its calls, and WGSL promises 1,023. */
+const MOST_STEPS = 1000;
 
 const takesDoubles = ({ params, result }: Func): boolean =>
   result.kind === "f64" || params.some(({ type }) => type.kind === "f64");
@@ -23,7 +26,8 @@ export function shareOperations(func: Func, lowered: (callee: Func) => Func): Fu
   const callees = new Callees(lowered);
   const sharer = new Sharer(callees);
   const shared = sharer.run(openCalls(func, callees));
-  return sharer.saved >= LEAST_SAVING.ofDraft ? shared : undefined;
+  const wanted = Math.max(LEAST_SAVING.ofDraft, LEAST_SHARE_SAVED * callees.inlinedSize(func.body));
+  return sharer.saved >= wanted ? shared : undefined;
 }
 
 class Sharer extends Rewriter {
@@ -57,7 +61,7 @@ class Sharer extends Rewriter {
       const end = run.indexOf(calls[Math.min(first + perLoop, calls.length) - 1]) + 1;
       const { early, within, late } = thinned(run.slice(start, end));
       this.inline([...run.slice(done, start), ...early]);
-      emitCallLoop(this, stepsOf(within, isShared), [...late, ...run.slice(end), ...after], this.slots);
+      new CallLoop(this, this.slots, stepsOf(within, isShared), [...late, ...run.slice(end), ...after]).emit();
       this.inline(late);
       done = end;
     }

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { Builder, constant, parameter, u32 } from "../../src/compiler/ir/builder.js";
 import { Rewriter } from "../../src/compiler/ir/rewrite.js";
 import { typeOf, U32 } from "../../src/compiler/ir/types.js";
-import { highProduct } from "../../src/compiler/passes/legalise/word-products.js";
+import { highWord, takesAddend } from "../../src/compiler/passes/legalise/word-products.js";
 import { divideByConstants } from "../../src/compiler/passes/optimise/constant-division.js";
 import { Random, times } from "../fuzz/random.js";
 
@@ -22,17 +22,19 @@ function evaluate(func, value) {
 const HALVES = [0, 1, 0x7fff, 0x8000, 0x8001, 0xfffe, 0xffff];
 const EDGE_WORDS = HALVES.flatMap((high) => HALVES.map((low) => high * 0x10000 + low));
 
-test("the high word of a product with a constant", () => {
-  const random = new Random(1);
-  const words = (count) => [...EDGE_WORDS, ...times(count, () => random.word())];
-  for (const factor of words(100)) {
-    const func = funcOf(U32, (b, x) => highProduct(b, x, u32(factor)));
+test.each([0, 1, 2])("the high word of a product with a constant, plus %i words", (count) => {
+  const random = new Random(count);
+  const words = (more) => [...EDGE_WORDS, ...times(more, () => random.word())];
+  for (const factor of words(60)) {
+    const addends = times(count, () => random.pick([0, 0xffffffff, 0xffffffff, random.word()]));
+    if (count > 0 && !takesAddend({ y: u32(factor), addends: addends.slice(1) })) continue;
+    const func = funcOf(U32, (b, x) => highWord(b, { x, y: u32(factor), addends: addends.map(u32) }));
     const inputs = words(10);
-    const exact = inputs.map((x) => Number((BigInt(x) * BigInt(factor)) >> 32n));
+    const exact = inputs.map((x) => addends.reduce((sum, each) => sum + BigInt(each), BigInt(x) * BigInt(factor)));
     expect(
       inputs.map((x) => evaluate(func, x)),
-      `by ${factor}`,
-    ).toEqual(exact);
+      `by ${factor}, plus ${addends}`,
+    ).toEqual(exact.map((sum) => Number(sum >> 32n)));
   }
 });
 

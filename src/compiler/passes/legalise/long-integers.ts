@@ -5,13 +5,30 @@ import { u32 } from "../../ir/builder.js";
 import type { CompareOp, Const, Func, Instr, Value } from "../../ir/nodes.js";
 import { Retyper } from "../../ir/retype.js";
 import { I32, isSigned, laneBytes, type Type, U32 } from "../../ir/types.js";
-import { highProduct } from "./word-products.js";
+import { sweep } from "../optimise/sweep.js";
+import { highWord, lowWord, type Product, takesAddend } from "./word-products.js";
 
-export const lowerLongIntegers = (func: Func): Func => new LongIntegers().run(func);
+export function lowerLongIntegers(func: Func): Func {
+  const lowering = new LongIntegers();
+  const lowered = lowering.run(func);
+  // A product that was made again with an addend would make its loop seem too costly to unroll.
+  return lowering.hasRemade ? sweep(lowered) : lowered;
+}
 
 type Pair = readonly Value[];
 
+/** A product of two words, with terms that add to its high word alone. */
+interface LongProduct {
+  readonly product: Product;
+  readonly above: readonly Value[];
+  readonly low: Value;
+}
+
 class LongIntegers extends Retyper {
+  hasRemade = false;
+  /** The products so far, by their high words. */
+  private readonly products = new Map<Value, LongProduct>();
+
   protected typeFor(type: Type): Type {
     return laneBytes(type) === 8 ? WORD_PAIR : type;
   }
@@ -44,7 +61,9 @@ class LongIntegers extends Retyper {
       case "neg":
         return this.construct(this.subtract([u32(0), u32(0)], pair(0)));
       case "add":
-        return this.construct(this.add(pair(0), pair(1)));
+        return this.construct(
+          this.addToProduct(pair(0), pair(1)) ?? this.addToProduct(pair(1), pair(0)) ?? this.add(pair(0), pair(1)),
+        );
       case "sub":
         return this.construct(this.subtract(pair(0), pair(1)));
       case "mul":
@@ -76,10 +95,25 @@ class LongIntegers extends Retyper {
   }
 
   private multiply([low, high]: Pair, other: Pair): Pair {
-    const times = (a: Value, b: Value): Value => this.binary("mul", a, b);
-    const plus = (a: Value, b: Value): Value => this.binary("add", a, b);
-    const carried = highProduct(this, low, other[0]);
-    return [times(low, other[0]), plus(plus(carried, times(low, other[1])), times(high, other[0]))];
+    const above = [this.binary("mul", low, other[1]), this.binary("mul", high, other[0])];
+    const [x, y] = low.op === "const" ? [other[0], low] : [low, other[0]];
+    return this.wordsOf({ x, y, addends: [] }, above);
+  }
+
+  private wordsOf(product: Product, above: readonly Value[]): Pair {
+    const low = lowWord(this, product);
+    const high = above.reduce((sum, term) => this.binary("add", sum, term), highWord(this, product));
+    this.products.set(high, { product, above, low });
+    return [low, high];
+  }
+
+  /** Gives `undefined` unless the first is a product that has room for another addend. */
+  private addToProduct([low, high]: Pair, other: Pair): Pair | undefined {
+    const known = this.products.get(high);
+    if (known?.low !== low || !takesAddend(known.product)) return undefined;
+    const { product, above } = known;
+    this.hasRemade = true;
+    return this.wordsOf({ ...product, addends: [...product.addends, other[0]] }, [...above, other[1]]);
   }
 
   private shiftSigned(word: Value, count: Value | number): Value {

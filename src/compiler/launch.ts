@@ -111,6 +111,8 @@ export interface Shader {
   readonly improvable: boolean;
   /** Whether `draft` made it slower. */
   readonly isDraft?: boolean;
+  /** The optional passes that found nothing to do, so that skipping one would give the same shader. */
+  readonly idlePasses: readonly string[];
   /** The arguments that the kernel may store through. */
   readonly writtenArguments: readonly number[];
   /** Buffer arguments whose bindings share one 32-bit address space, and so must total under 4 GiB. */

@@ -37,6 +37,7 @@ export function compileShader(
   const findings: Findings = {
     grouping: { items: 1, testsRange: false },
     improvable: false,
+    idlePasses: [],
     usage: { writtenArguments: [], addressedArguments: [] },
   };
   const func = lowerKernel({ ...backend, kernel, launch, findings }, observe);
@@ -50,5 +51,12 @@ export function compileShader(
     );
   }
   const { usage, improvable, isDraft, grouping } = findings;
-  return { ...module, ...usage, improvable, isDraft, itemsPerInvocation: grouping.items };
+  return {
+    ...module,
+    ...usage,
+    improvable,
+    idlePasses: findings.idlePasses,
+    isDraft,
+    itemsPerInvocation: grouping.items,
+  };
 }

@@ -70,6 +70,8 @@ export interface Tuning {
   readonly promotedWords: number;
   /** The most `__local` memory that a work-item may take for private arrays. More leaves fewer groups running. */
   readonly privateBytesInGroup: number;
+  /** Of a private array that fills from its start, such as a stack, only this much moves there. With 0, all or none does. */
+  readonly stackBytesInGroup: number;
   /** The most trips of a loop to run at a time, where it is not unrolled whole. */
   readonly tripsAtATime: number;
   /** What a hot shader may spend on unrolling an innermost loop whole, where no pragma or private array calls for it. */
@@ -137,6 +139,7 @@ export const GPU_TUNING: Tuning = {
   hoistedWords: 24,
   promotedWords: 32,
   privateBytesInGroup: 160,
+  stackBytesInGroup: 32,
   tripsAtATime: 8,
   unrolledCost: 2000,
 };

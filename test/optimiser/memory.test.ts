@@ -1,7 +1,7 @@
 // The IR before and after the passes that move and remove accesses, and what must stop each of them.
 
 import { describe, expect, test } from "vitest";
-import { around, kernelOf } from "./outline.js";
+import { around, kernelOf, repeated } from "./outline.js";
 
 const ALIASED = { bindings: [0, 0] };
 const inLoop = (trip) => kernelOf(`for (int j = 0; j < n; j++) { ${trip} }`);
@@ -122,11 +122,52 @@ test("take-turns runs work-items one after another, over one private array", () 
     after: "loop { if { store a, load a, store out } }",
   }));
 
-test("pair-items stores two shorts as a word where both work-items pass their guard", () => {
-  const source = kernelOf("if (in[i]) ((global short*)out)[i] = n;");
-  const settings = { hot: true, coarsenable: true, tuning: { skippedPasses: ["coarsen"] }, shown: /^store/ };
-  expect(around("pair-items", source, settings)).toEqual({
-    before: "if { store out:i16 }",
-    after: "if { store out:i16x2 } else { if { store out:i16 }, if { store out:i16 } }",
-  });
+describe("pair-items", () => {
+  const settings = { hot: true, coarsenable: true, tuning: { skippedPasses: ["coarsen"] }, shown: /^store out/ };
+  const storesIn = (body) => around("pair-items", kernelOf(`global short* p = (global short*)out; ${body}`), settings);
+  const APART = "if { store out:i16 }, if { store out:i16 }";
+  const WITHIN_WORD = `if { store out:i16x2 } else { ${APART} }`;
+  const ACROSS_LANES = "if { store out:i16x2 }, if { store out:i16, if { store out:i16 } }";
+
+  test("stores two shorts as a word, or makes one with the next lane where they straddle two", () =>
+    expect(storesIn("if (in[i]) p[i + n] = n;")).toEqual({
+      before: "if { store out:i16 }",
+      after: `if { ${WITHIN_WORD} } else { ${ACROSS_LANES} }`,
+    }));
+
+  test("keeps a value from the next lane if its owner may load it again", () =>
+    expect(storesIn("if (in[i]) { p[i + n] = n; in[i] = p[n]; }").after).toBe(
+      `if { ${WITHIN_WORD} } else { ${APART} }`,
+    ));
+});
+
+describe("private-arrays, for an array of 64 words", () => {
+  const placed = (use) => {
+    const source = kernelOf(`int a[64], top = 0; ${use} out[i] = a[top];`);
+    return around("private-arrays", source, { hot: true, shown: / a/, tuning: { skippedPasses: ["partial-unroll"] } })
+      .after;
+  };
+
+  test("moves the start of a stack", () =>
+    expect(placed("while (in[top]) a[top++] = n;")).toBe(
+      "loop { if { write a@group } else { write a } }, if { read a@group } else { read a }",
+    ));
+  test("moves none of a table whose indices are data", () => expect(placed("a[in[i]] = n;")).toBe("write a, read a"));
+});
+
+describe("mirror-locals", () => {
+  const shown = /^(load|store) t|^barrier/;
+  const swept = (words, before = "", within = "") =>
+    kernelOf(`local int t[64]; t[get_local_id(0)] = n; ${before} barrier(CLK_LOCAL_MEM_FENCE); int sum = 0; ${within}
+      _Pragma("unroll") for (int j = 0; j < ${words}; j++) sum = sum * n + t[j]; out[i] = sum;`);
+
+  test("copies an array of scalars that is then loaded in long runs", () =>
+    expect(around("mirror-locals", swept(64), { hot: true, shown }).after).toBe(
+      `store t, barrier, loop { if { load t:u32x4, store t_mirror:u32x4 } }, barrier, ${repeated(16, "load t_mirror:i32x4")}`,
+    ));
+  test.each([
+    ["few loads", swept(16)],
+    ["a work-item that may not reach the barrier", swept(64, "if (i >= n) return;")],
+    ["a store before the loads", swept(64, "", "if (in[i]) t[n] = 0;")],
+  ])("stops at %s", (_, source) => expectUnchanged("mirror-locals", source, { hot: true }));
 });

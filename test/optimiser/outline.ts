@@ -8,7 +8,10 @@ import { CORE_TARGET, withChanges } from "../../src/compiler/target.js";
 
 installAllParts();
 
-const TARGET = withChanges(CORE_TARGET, { testing: { validate: true }, capabilities: { localMemoryBytes: 32768 } });
+const TARGET = withChanges(CORE_TARGET, {
+  testing: { validate: true },
+  capabilities: { localMemoryBytes: 32768, subgroups: true },
+});
 const MEMORY = /^(load|store|atomic|barrier|read|write|update)/;
 
 function describe(instr) {

@@ -6,7 +6,11 @@ import { judge } from "../../src/runtime/tuning/trial.js";
 import { Tuner } from "../../src/runtime/tuning/tuner.js";
 
 vi.mock("../../src/compiler/passes/tune/choices.js", () => ({
-  CHOICES: ["coarsen", "stage-stores", ..."abcdefgh"].map((pass) => ({ skippedPasses: [pass] })),
+  CHOICES: [
+    { groups: 1 / 4 },
+    { groups: 1 / 2 },
+    ...["idle", "coarsen", "stage-stores", ..."abcdefgh"].map((pass) => ({ skippedPasses: [pass] })),
+  ],
 }));
 
 const LIMITS = { maxWorkGroupSize: 1024, maxWorkItemSizes: [1024, 1024, 64] };
@@ -18,7 +22,10 @@ async function tune(millisecondsOf, { launches = 3000, timestamps = true, usesGr
   const built = [];
   const variantOf = (shape) => ({
     shape,
-    shader: { code: JSON.stringify(shape) },
+    shader: {
+      code: JSON.stringify([shape.hot, shape.localSize, shape.tuning?.skippedPasses ?? []]),
+      idlePasses: ["idle"],
+    },
     excessBuffers: 0,
     pipeline: { build: async () => built.push(shape) },
   });
@@ -52,6 +59,11 @@ test("gains add up, and a choice that loses is left out", async () => {
       (shape.localSize[0] === 128 ? 0.9 : 1),
   );
   expect([skips(best, "coarsen"), skips(best, "stage-stores"), best.localSize]).toEqual([true, false, [128, 1, 1]]);
+});
+
+test("a pass that found nothing to do is not tried without", async () => {
+  const { built } = await tune(() => 1);
+  expect(["idle", "coarsen"].map((pass) => built.some((shape) => skips(shape, pass)))).toEqual([false, true]);
 });
 
 test("a smaller group is not used for a range that it would give too many groups", async () => {

@@ -21,11 +21,14 @@ export interface Uniformity {
 
 const UNIFORM_INPUTS = new Set(["workgroup_id", "num_workgroups", "range"]);
 
+const SOURCES = new Set<Instr["op"]>(["load", "atomic", "printf", "subgroupQuery", "collective", "update", "texture"]);
+
 function isSource(instr: Instr): boolean {
+  if (instr.op === "workItem") return instr.query === "globalId" || instr.query === "localId";
   if (instr.op === "input") return !UNIFORM_INPUTS.has(instr.builtin);
   if (instr.op === "read") return instr.storage.writable;
   if (instr.op === "length") return instr.storage.writable;
-  return instr.op === "update" || isProcedureCall(instr) || instr.op === "texture" || isCollective(instr);
+  return SOURCES.has(instr.op) || isProcedureCall(instr) || isCollective(instr);
 }
 
 /** A work-item that returns a value cannot run along, as a later `return` would replace its result. */

@@ -28,6 +28,7 @@ export interface Compilation extends Settings {
 export interface Findings {
   grouping: Grouping;
   improvable: boolean;
+  readonly idlePasses: string[];
   isDraft?: boolean;
   usage: Pick<Shader, "writtenArguments" | "addressedArguments">;
 }

@@ -16,11 +16,14 @@ export function lowerKernel(compilation: Compilation, observe?: Observer): Func 
   const forms = new Set<Form>();
   for (const pass of PASSES) {
     if (pass.scope === "pure functions") continue;
+    const before = func;
     func = checked(pass, func, forms, compilation, (start) => {
       if (!isOn(pass, compilation) || (pass.scope === "lone kernel" && callsProcedure(start))) return start;
       const run = (each: Func): Func => runOn(each, pass, compilation);
       return pass.scope === "functions" || pass.scope === "procedures" ? mapWithProcedures(start, run) : run(start);
     });
+    // A pass over all functions may yet change a pure one.
+    if (pass.optional && func === before && pass.scope !== "functions") compilation.findings.idlePasses.push(pass.name);
     observe?.(pass.name, func);
   }
   return func;

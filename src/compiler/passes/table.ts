@@ -21,12 +21,14 @@ import { unsignArithmetic } from "./legalise/signed-overflow.js";
 import { lowerSoftFloats } from "./legalise/soft-floats.js";
 import { splitVectors } from "./legalise/split-vectors.js";
 import { lowerMemory } from "./memory/index.js";
+import { joinsLanes } from "./memory/part-words.js";
 import { optimise } from "./optimise/index.js";
 import { sweep } from "./optimise/sweep.js";
 import type { Pass, Settings } from "./pass.js";
 import { bindArguments } from "./specialise/arguments.js";
 import { bindConstants } from "./specialise/constants.js";
 import { lowerWorkItems } from "./specialise/work-items.js";
+import { PAIR } from "./tune/items.js";
 import { BEFORE_FENCES, TUNE, TUNE_ARRAYS, TUNE_WORDS } from "./tune/rows.js";
 import { easeSoftwareBuild } from "./tune/software.js";
 
@@ -128,7 +130,9 @@ const LOWER_MEMORY: readonly Pass[] = [
     needs: ["no built-ins", "no images"],
     leaves: ["no pointers"],
     run(start, { target, launch, options, findings }) {
-      const { func, ...usage } = lowerMemory(start, { target, launch, checkBounds: options.checkBounds });
+      // A pair of work-items has already joined what it can.
+      const together = joinsLanes(target) && findings.grouping.items !== PAIR;
+      const { func, ...usage } = lowerMemory(start, { target, launch, checkBounds: options.checkBounds, together });
       findings.usage = usage;
       return func;
     },

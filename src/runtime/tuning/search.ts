@@ -9,15 +9,12 @@ import type { DeviceInfo } from "../api/context.js";
 const MOST_CANDIDATES = 8;
 const WARP = 32;
 
-/** A number multiplies the size of the groups, which matters more often than anything else. */
-const CHANGES: readonly (number | Partial<Tuning>)[] = [1 / 4, 1 / 2, ...CHOICES, 2];
-
 /** Shared by all the specialisations of a kernel. */
 export class Search {
   /** The departures from the device's tuning that have won so far. */
   tuning: Partial<Tuning> = {};
   private candidates = 0;
-  private readonly untried = [...CHANGES];
+  private readonly untried = [...CHOICES];
 
   constructor(
     private readonly device: Tuning,
@@ -30,14 +27,19 @@ export class Search {
     if (++this.candidates >= MOST_CANDIDATES) this.untried.length = 0;
   }
 
-  /** `best` with one more change, while any is left. `general` has the group size that the library chose. */
-  after(best: LaunchShape, general: LaunchShape): LaunchShape | undefined {
-    const change = this.untried.shift();
-    if (change === undefined) return undefined;
-    if (typeof change === "number") return this.regrouped(best, general, change) ?? this.after(best, general);
-    const skipped = best.tuning?.skippedPasses ?? this.device.skippedPasses;
-    const skippedPasses = [...skipped, ...(change.skippedPasses ?? [])];
-    return { ...best, tuning: { ...best.tuning, ...change, skippedPasses } };
+  /**
+   * `best` with one more change, while any is left. `general` has the group size that the library chose, and
+   * `idlePasses` found nothing to do for `best`.
+   */
+  after(best: LaunchShape, general: LaunchShape, idlePasses: readonly string[]): LaunchShape | undefined {
+    const choice = this.untried.shift();
+    if (!choice) return undefined;
+    const { groups, skippedPasses = [], ...change } = choice;
+    if (skippedPasses.some((pass) => idlePasses.includes(pass))) return this.after(best, general, idlePasses);
+    const skipped = [...(best.tuning?.skippedPasses ?? this.device.skippedPasses), ...skippedPasses];
+    const changed = { ...best, tuning: { ...best.tuning, ...change, skippedPasses: skipped } };
+    const regrouped = groups ? this.regrouped(changed, general, groups) : changed;
+    return regrouped ?? (Object.keys(change).length > 0 ? changed : this.after(best, general, idlePasses));
   }
 
   private regrouped(best: LaunchShape, general: LaunchShape, factor: number): LaunchShape | undefined {

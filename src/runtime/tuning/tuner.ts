@@ -81,17 +81,17 @@ export class Tuner {
     this.adopt(first);
     if (!engine.info.timestamps || !engine.target.tuning.hotShaders) return;
     await this.challenge(general);
-    if (this.launchMs >= LEAST_TUNED_MS) await this.tryOthers(shape, new Set([general.shader.code, hot.shader.code]));
+    if (this.launchMs >= LEAST_TUNED_MS) await this.tryOthers(hot);
   }
 
-  /** `tried` holds the code of each shader that has been timed. */
-  private async tryOthers(start: LaunchShape, tried: Set<string>): Promise<void> {
+  private async tryOthers(hot: Variant): Promise<void> {
     const { family, general, search } = this;
     const { engine } = family;
-    let shape = start;
+    const tried = new Set([general.shader.code, hot.shader.code]);
+    let base = hot;
     await this.earn();
     while (!engine.released) {
-      const changed = search.after(shape, general.shape);
+      const changed = search.after(base.shape, general.shape, base.shader.idlePasses);
       if (!changed) return;
       const mustFold = general.shape.folded || !this.fitsGrid({ ...changed, folded: false });
       const next = changed.enqueuedLocalSize ? changed : { ...changed, folded: mustFold };
@@ -102,7 +102,7 @@ export class Tuner {
       search.countCandidate();
       await candidate.pipeline.build();
       if (await this.challenge(candidate)) {
-        shape = next;
+        base = candidate;
         search.tuning = next.tuning ?? {};
       }
       await this.earn();

@@ -8,8 +8,9 @@ import { applyAtomic } from "../../ir/combine.js";
 import type { AtomicOp, Storage, Value } from "../../ir/nodes.js";
 import { accessBytes, I32, laneOf, type Type, U32 } from "../../ir/types.js";
 import { entry } from "../../maps.js";
+import { codePart } from "../../parts/loaded.js";
 import { inBytes, inUnits, type Offset, plus, plusBytes } from "./offsets.js";
-import { lowBytes, storePart, storePartTogether, type WordPart } from "./part-words.js";
+import { lowBytes, storePart, type WordPart } from "./part-words.js";
 import { FEWEST_STRADDLING_BYTES, storeStraddling } from "./straddling.js";
 
 export interface Place {
@@ -106,7 +107,8 @@ function storeAsKnown(b: Builder, { storage, offset, known, together }: Place, v
       return;
     }
     const piece = alignmentOf(known);
-    const store = together && storage.kind === "buffer" && bytes === piece ? storePartTogether : storePart;
+    const store =
+      together && storage.kind === "buffer" && bytes === piece ? codePart("hot").storePartTogether : storePart;
     for (let start = 0; start < bytes; start += piece) {
       const at = plusBytes(offset, start);
       const count = Math.min(piece, bytes - start);

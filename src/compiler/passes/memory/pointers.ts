@@ -25,6 +25,8 @@ export interface MemorySettings {
   readonly checkBounds: boolean;
   /** Only for a kernel. */
   readonly launch?: LaunchShape;
+  /** Whether a narrow store may join those of its neighbours in the subgroup. */
+  readonly together?: boolean;
 }
 
 export class PointerLowering extends Rewriter {
@@ -161,9 +163,8 @@ export class PointerLowering extends Rewriter {
     const type = accessed.space ? U32 : accessed;
     const operands = instr.args.slice(1).map((old, index) => (old.type.space ? this.addressOf(old) : args[index + 1]));
     const known = this.layout.congruenceOf(instr);
-    const { hot, capabilities, tuning } = this.settings.target;
     const perform = (storage: Storage, offset: Offset): Value | undefined => {
-      const place = { storage, offset, known, together: hot && capabilities.subgroups && tuning.joinsNarrowStores };
+      const place = { storage, offset, known, together: this.settings.together };
       if (instr.op === "load") return loadFrom(this, place, type);
       if (instr.op === "atomic") return atomicOn(this, place, instr.fn, operands);
       storeTo(this, place, operands[0], instr.align);

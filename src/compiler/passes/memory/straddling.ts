@@ -6,13 +6,14 @@ import { toWords } from "../../ir/bits.js";
 import { type Builder, u32 } from "../../ir/builder.js";
 import type { Storage, Value } from "../../ir/nodes.js";
 import { accessBytes } from "../../ir/types.js";
-import { activeLanes, lowBytes } from "./part-words.js";
+import { codePart } from "../../parts/loaded.js";
+import { lowBytes } from "./part-words.js";
 
 /** With fewer, a word could be shared by three lanes. */
 export const FEWEST_STRADDLING_BYTES = 3;
 
 /** Words, and masks of the bits in them that count. The second word starts with the value's first byte. */
-interface Stretch {
+export interface Stretch {
   readonly bits: readonly Value[];
   readonly masks: readonly Value[];
 }
@@ -23,7 +24,7 @@ export function storeStraddling(b: Builder, storage: Storage, address: Value, va
   const words = toWords(b, value);
   const padded = (inner: readonly Value[]): Value[] => [u32(0), ...inner, u32(0)];
   const own = { bits: padded(words), masks: padded(words.map((_, at) => u32(lowBytes(bytes - 4 * at)))) };
-  const joint = together ? withNeighbours(b, own, address, bytes) : own;
+  const joint = together ? codePart("hot").withNeighbours(b, own, address, bytes) : own;
   const shift = b.binary("shl", b.binary("and", address, 3), 3);
   const inPlace = (parts: readonly Value[], at: number): Value => {
     // Shifting twice gives nothing for a count of 0.
@@ -44,32 +45,4 @@ export function storeStraddling(b: Builder, storage: Storage, address: Value, va
       b.if(b.compare("ne", mask, 0), () => b.if(isWhole, storeWhole, storeOwn));
     }
   }
-}
-
-/** Adds the last bytes of the lane before and the first of the lane after, if they are stored right beside these. */
-function withNeighbours(b: Builder, own: Stretch, address: Value, bytes: number): Stretch {
-  const { active, ownBit } = activeLanes(b);
-  function from(side: "Up" | "Down", word: Value, mask: number): { bits: Value; mask: Value } {
-    const shuffled = (held: Value): Value => b.intrinsic(`subgroupShuffle${side}`, [held, u32(1)]);
-    const isActive = b.compare("ne", b.binary("and", active, b.binary(side === "Up" ? "shr" : "shl", ownBit, 1)), 0);
-    const isBeside = b.compare("eq", shuffled(address), b.binary(side === "Up" ? "sub" : "add", address, bytes));
-    const kept = b.select(b.binary("and", isActive, isBeside), u32(mask), 0);
-    return { bits: b.binary("and", shuffled(word), kept), mask: kept };
-  }
-  const [last, spare] = [1 + (bytes >> 2), 8 * (bytes % 4)];
-  const split = (word: Value): Value[] => [
-    b.binary("shl", word, spare),
-    spare ? b.binary("shr", word, 32 - spare) : u32(0),
-  ];
-  const lastFour = spare
-    ? b.binary("or", b.binary("shl", own.bits[last], 32 - spare), b.binary("shr", own.bits[last - 1], spare))
-    : own.bits[last - 1];
-  const before = from("Up", lastFour, 0xffffff00);
-  const after = from("Down", own.bits[1], 0x00ffffff);
-  const extended = (parts: readonly Value[], head: Value, tail: readonly Value[]): Value[] =>
-    parts.map((part, at) => (at ? b.binary("or", part, tail[at - last] ?? u32(0)) : head));
-  return {
-    bits: extended(own.bits, before.bits, split(after.bits)),
-    masks: extended(own.masks, before.mask, split(after.mask)),
-  };
 }

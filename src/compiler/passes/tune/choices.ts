@@ -2,19 +2,32 @@
 
 import type { Tuning } from "../../target.js";
 
-/** Departures from the device's tuning, likeliest to gain first. One that does not concern a kernel leaves its WGSL alone. */
-export const CHOICES: readonly Partial<Tuning>[] = [
+/** A departure from the device's tuning. One that does not concern a kernel leaves its WGSL alone. */
+export interface Choice extends Partial<Tuning> {
+  /** Multiplies the size of the groups that the library chose, for a kernel that does not look at its groups. */
+  readonly groups?: number;
+}
+
+/** Likeliest to gain first. */
+export const CHOICES: readonly Choice[] = [
+  { groups: 1 / 4 },
+  { skippedPasses: ["mirror-locals"] },
   { skippedPasses: ["coarsen"] },
   { skippedPasses: ["stage-stores"] },
+  { groups: 1 / 4, privateBytesInGroup: 320 },
+  { stackBytesInGroup: 0 },
+  { groups: 1 / 2 },
+  { stackBytesInGroup: 64 },
   { joinsNarrowStores: false },
   { skippedPasses: ["partial-unroll"] },
   { unrolledCost: 0 },
-  { privateBytesInGroup: 320 },
   { unrolledCost: 6000 },
   { unrollsFreely: false },
   { skippedPasses: ["pair-items"] },
-  { privateBytesInGroup: 0 },
+  { skippedPasses: ["private-arrays"] },
   { skippedPasses: ["take-turns"] },
   { tripsAtATime: 16 },
   { hoistedWords: 0 },
+  { groups: 1 / 8 },
+  { groups: 2 },
 ];

@@ -2,20 +2,31 @@
 // them is stored as a word, with no atomics. Unlike `coarsen.ts` it suits long kernels, and guards that depend on data:
 // a work-item that fails one computes along with its neighbour, and stores nothing.
 
-import { synchronises } from "../../analysis/aliasing.js";
+import { Aliasing, synchronises } from "../../analysis/aliasing.js";
 import { costOfFunc } from "../../analysis/cost.js";
 import { linearForms } from "../../analysis/linear.js";
-import { bytesFromBase } from "../../ir/bits.js";
-import { Builder, TRUE } from "../../ir/builder.js";
-import type { Body, Func, Instr, Store, Value } from "../../ir/nodes.js";
+import { mayLoop } from "../../analysis/progress.js";
+import { bytesFromBase, fromWords, toWords } from "../../ir/bits.js";
+import { Builder, TRUE, u32 } from "../../ir/builder.js";
+import type { Func, Instr, Store, Value } from "../../ir/nodes.js";
 import { accessBytes } from "../../ir/types.js";
 import { baseOf, contains } from "../../ir/walk.js";
 import type { LaunchShape } from "../../launch.js";
-import { changesMemory, Item, isReturn, numberItems, PAIR, stepsOf } from "./items.js";
+import type { Target } from "../../target.js";
+import { activeLanes } from "../memory/lane-stores.js";
+import { joinsLanes } from "../memory/part-words.js";
+import { changesMemory, Item, isReturn, numberItems, PAIR, type Step, stepsOf } from "./items.js";
 
 const HALF_WORD = 2;
 /** Two work-items of a longer kernel would need too many registers. */
 const MOST_COST = 8000;
+
+/** One work-item's share of a store. */
+interface Half {
+  readonly pointer: Value;
+  readonly value: Value;
+  readonly live: Value;
+}
 
 const isHalfStore = (instr: Instr): instr is Store =>
   instr.op === "store" &&
@@ -23,15 +34,8 @@ const isHalfStore = (instr: Instr): instr is Store =>
   accessBytes(instr.args[1].type) === HALF_WORD &&
   baseOf(instr.args[0]).op === "address";
 
-/** A loop might never end for a work-item that a guard would have stopped. */
-const mayLoop = (body: Body): boolean =>
-  contains(
-    body,
-    (instr) => instr.op === "loop" || (instr.op === "call" && !instr.callee.library && mayLoop(instr.callee.body)),
-  );
-
 /** Gives `undefined` for a kernel that would not gain. */
-export function pairItems(func: Func, launch: LaunchShape): Func | undefined {
+export function pairItems(func: Func, launch: LaunchShape, target: Target): Func | undefined {
   const steps = stepsOf(func.body);
   const isObstacle = (instr: Instr): boolean =>
     synchronises(instr) || instr.args.some((arg) => arg.type.space === "private");
@@ -39,12 +43,20 @@ export function pairItems(func: Func, launch: LaunchShape): Func | undefined {
   if (steps.some((step) => "guard" in step && contains(step.skipped, isReturn))) return undefined;
   if (mayLoop(func.body) || contains(func.body, isObstacle) || costOfFunc(func) > MOST_COST) return undefined;
 
+  const aliasing = new Aliasing(func, launch);
+  /** Another lane may store a value only if its owner will not look for it. */
+  function mayShare(store: Store, later: readonly Step[]): boolean {
+    const reads = (instr: Instr): boolean => aliasing.mayRead(instr, aliasing.footprintOf(store));
+    const code = later.flatMap((step) => ("instr" in step ? step.instr : step.skipped));
+    return joinsLanes(target) && store.args[0].type.space === "global" && !contains(code, reads);
+  }
+
   const b = new Builder();
   const body = b.collect(() => {
     const { idOf } = numberItems(b, launch, PAIR, true);
     const items = [new Item(idOf(0)), new Item(idOf(1))];
     let live: Value[] = [TRUE, TRUE];
-    for (const step of steps) {
+    for (const [index, step] of steps.entries()) {
       if ("guard" in step) {
         live = items.map((item, at) => {
           const passes = step.passes ? item.valueFor(step.guard) : b.not(item.valueFor(step.guard));
@@ -52,7 +64,8 @@ export function pairItems(func: Func, launch: LaunchShape): Func | undefined {
           return b.binary("and", live[at], passes);
         });
         b.if(b.not(b.any(live)), () => b.return());
-      } else if (isHalfStore(step.instr)) storePair(b, step.instr, items, live);
+      } else if (isHalfStore(step.instr))
+        storePair(b, step.instr, items, live, mayShare(step.instr, steps.slice(index + 1)));
       else if (contains([step.instr], changesMemory)) emitWhereLive(b, step.instr, items, live);
       else for (const item of items) item.emitInto(b, [step.instr]);
     }
@@ -64,19 +77,58 @@ function emitWhereLive(b: Builder, instr: Instr, items: readonly Item[], live: r
   for (const [at, item] of items.entries()) b.if(live[at], () => item.emitInto(b, [instr]));
 }
 
-function storePair(b: Builder, store: Store, items: readonly Item[], live: readonly Value[]): void {
-  const [[first, second], values] = store.args.map((arg) => items.map((item) => item.valueFor(arg)));
-  const next = b.offset(first, HALF_WORD);
-  const [expected, found] = [next, second].map(linearForms());
-  const isNext =
-    expected.family === found.family
-      ? b.constant(TRUE.type, Number(expected.constant === found.constant))
-      : b.compare("eq", next, second);
-  // A pair that straddles two words is cheaper apart. Where that is known, the ranges drop this branch.
-  const startsWord = b.compare("eq", b.binary("and", bytesFromBase(b, first), 3), 0);
+function storePair(b: Builder, store: Store, items: readonly Item[], live: readonly Value[], shares: boolean): void {
+  const [first, second] = items.map((item, at) => {
+    const [pointer, value] = store.args.map((arg) => item.valueFor(arg));
+    return { pointer, value, live: live[at] };
+  });
+  const storeApart = (): void => emitWhereLive(b, store, items, live);
   b.if(
-    [...live, isNext, startsWord].reduce((all, each) => b.binary("and", all, each)),
-    () => b.store(first, b.construct(values), Math.min(store.align, HALF_WORD), store.at),
-    () => emitWhereLive(b, store, items, live),
+    startsWord(b, first),
+    () =>
+      b.if(
+        b.binary("and", b.binary("and", live[0], live[1]), isNext(b, first, second)),
+        () => storeWord(b, store, first, second.value),
+        storeApart,
+      ),
+    shares ? () => storeAcrossLanes(b, store, first, second) : storeApart,
   );
+}
+
+const startsWord = (b: Builder, { pointer }: Half): Value =>
+  b.compare("eq", b.binary("and", bytesFromBase(b, pointer), 3), 0);
+
+function isNext(b: Builder, first: Half, second: Half): Value {
+  const next = b.offset(first.pointer, HALF_WORD);
+  const [expected, found] = [next, second.pointer].map(linearForms());
+  return expected.family === found.family
+    ? b.constant(TRUE.type, Number(expected.constant === found.constant))
+    : b.compare("eq", next, second.pointer);
+}
+
+function storeWord(b: Builder, store: Store, low: Half, high: Value): void {
+  b.store(low.pointer, b.construct([low.value, high]), 2 * HALF_WORD, store.at);
+}
+
+/** For a pair that straddles two words. Its second half makes a word with the first half of the next lane. */
+function storeAcrossLanes(b: Builder, store: Store, first: Half, second: Half): void {
+  const all = (...conditions: Value[]): Value => conditions.reduce((left, right) => b.binary("and", left, right));
+  const fromNext = (word: Value): Value => b.intrinsic("subgroupShuffleDown", [word, u32(1)]);
+  function holdsFor(side: "shl" | "shr", condition: Value): Value {
+    const { active, ownBit } = activeLanes(b, condition);
+    return b.compare("ne", b.binary("and", active, b.binary(side, ownBit, 1)), 0);
+  }
+  const [start, end] = [first, second].map(({ pointer }) => bytesFromBase(b, pointer));
+  const isBeside = b.compare("eq", fromNext(start), b.binary("add", end, HALF_WORD));
+  const takes = all(second.live, startsWord(b, second), holdsFor("shl", first.live), isBeside);
+  const taken = fromWords(b, [fromNext(toWords(b, first.value)[0])], first.value.type);
+  const [firstIsLeft, secondIsLeft] = [all(first.live, b.not(holdsFor("shr", takes))), all(second.live, b.not(takes))];
+  b.if(takes, () => storeWord(b, store, second, taken));
+  // The lanes at both ends have one half left, and store it at the same time.
+  const align = Math.min(store.align, HALF_WORD);
+  b.if(b.any([firstIsLeft, secondIsLeft]), () => {
+    const pointer = b.offset(baseOf(first.pointer), b.select(firstIsLeft, start, end));
+    b.store(pointer, b.select(firstIsLeft, first.value, second.value), align, store.at);
+    b.if(all(firstIsLeft, secondIsLeft), () => b.store(second.pointer, second.value, align, store.at));
+  });
 }

@@ -106,7 +106,7 @@ export const TUNE: readonly Pass[] = [
   regrouping("stage-stores", 1, (func, { launch, target }) => stageStores(func, launch, target)),
   regrouping("coarsen", ITEMS, (func, { launch }) => coarsen(func, launch)),
   regrouping("pair-items", PAIR, (func, { launch, target }) =>
-    target.hot ? codePart("hot").pairItems(func, launch) : undefined,
+    target.hot ? codePart("hot").pairItems(func, launch, target) : undefined,
   ),
   regrouping("take-turns", ITEMS, (func, { launch, target }) =>
     target.hot ? codePart("hot").takeTurns(func, launch) : undefined,
@@ -148,6 +148,15 @@ export const TUNE: readonly Pass[] = [
     optional: true,
     applies: mayReshape,
     run: (func, { launch }) => combineAccesses(func, launch),
+  },
+  // Combining has made the wide loads.
+  {
+    name: "mirror-locals",
+    scope: "lone kernel",
+    needs: ["no images"],
+    optional: true,
+    applies: (compilation) => compilation.target.hot && mayReshape(compilation),
+    run: (func, { launch, target }) => codePart("hot").mirrorLocals(func, launch, target),
   },
 ];
 

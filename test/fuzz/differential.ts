@@ -24,7 +24,15 @@ const { values: flags, positionals } = parseArgs({
   },
 });
 
-const DEFAULT_SEEDS = ["1-40", "100001-100040", "200001-200040", "300001-300030", "800001-800020", "900001-900010"];
+const DEFAULT_SEEDS = [
+  "1-40",
+  "100001-100040",
+  "200001-200040",
+  "300001-300030",
+  "700001-700020",
+  "800001-800020",
+  "900001-900010",
+];
 /** Programs in one native build. */
 const BATCH = 20;
 const SECONDS_A_PROGRAM = 60;

@@ -7,6 +7,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 const GENERAL_SEEDS = "1-1000";
 const STREAMING_SEEDS = "200001-201000";
 const LOOPING_SEEDS = "300001-301000";
+const TUNED_SEEDS = "700001-701000";
 const DOUBLE_SEEDS = "800001-801000";
 
 /** `right` is text in the bundle, and `wrong` takes its place. */
@@ -58,6 +59,24 @@ const FAULTS = [
     seeds: LOOPING_SEEDS,
     right: 'b.max - Number(op === "lt")',
     wrong: "b.max - 1",
+  },
+  {
+    name: "the rest of a stack starts too late",
+    seeds: TUNED_SEEDS,
+    right: 'b.binary("sub", index, length)',
+    wrong: "index",
+  },
+  {
+    name: "a mirror misses its array's last words",
+    seeds: TUNED_SEEDS,
+    right: 'b.compare("lt", index, Math.floor(array.size / WIDE))',
+    wrong: 'b.compare("lt", index, Math.floor(array.size / WIDE) - 1)',
+  },
+  {
+    name: "a lane stores the half of a neighbour that is elsewhere",
+    seeds: TUNED_SEEDS,
+    right: 'holdsFor("shl", first.live), isBeside)',
+    wrong: 'holdsFor("shl", first.live))',
   },
   {
     name: "a float equals the double constant that rounds to it",

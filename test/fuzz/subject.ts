@@ -61,6 +61,7 @@ const MODES: readonly Mode[] = [
   { name: "64-bit addresses", target: {}, options: "-cleat-address-bits=64" },
 ];
 const OPTIMISING_MODES = MODES.filter(({ large }) => large);
+const HOT_MODES = MODES.filter(({ target, warmed }) => target.hot || warmed);
 const DRAFT: Mode = { name: "draft", target: { tuning: GPU_TUNING }, unprepared: true };
 
 /** More launches than the runtime waits for before it specialises. */
@@ -69,7 +70,7 @@ const WARM_UP_LAUNCHES = 10;
 export function modeOf(seed: number): Mode {
   const { streaming, patterns } = profileOf(seed);
   if (patterns === "doubles" && seed % 4 === 0) return DRAFT;
-  const modes = streaming ? OPTIMISING_MODES : MODES;
+  const modes = patterns === "tuned" ? HOT_MODES : streaming ? OPTIMISING_MODES : MODES;
   return modes[seed % modes.length];
 }
 

@@ -37,7 +37,7 @@ export interface Profile {
   /** Whether it is made mostly of the patterns that the optimiser looks for. */
   readonly streaming: boolean;
   /** Which of those: by default, neighbouring accesses and long loops. */
-  readonly patterns?: "looping" | "doubles";
+  readonly patterns?: "looping" | "doubles" | "tuned";
 }
 
 const GROUP_SHAPES = [[1], [2], [4], [7], [8], [16], [32], [64], [96], [4, 2], [3, 5], [8, 8]];
@@ -89,6 +89,22 @@ const DOUBLES: Profile = {
   shares: [2, 2, 4, 4, 8, 16],
   patterns: "doubles",
 };
+const TUNED: Profile = {
+  ...LOOPING,
+  features: {
+    ...LOOPING.features,
+    loops: 0.45,
+    groups: 0.35,
+    atomics: 0.15,
+    helpers: 0.05,
+    records: 0.05,
+    pointers: 0.1,
+  },
+  statements: [2, 4],
+  shapes: [[36], [64], [100], [260], [1028], [72, 2]],
+  shares: [1, 1, 1, 1, 2, 4],
+  patterns: "tuned",
+};
 
 const LATER: Profile = {
   ...SHORT,
@@ -99,6 +115,7 @@ const LATER: Profile = {
 export function profileOf(seed: number): Profile {
   if (seed > 900_000) return LATER;
   if (seed > 800_000) return DOUBLES;
+  if (seed > 700_000) return TUNED;
   if (seed <= 100_000) return LONG;
   if (seed <= 200_000) return SHORT;
   return seed <= 300_000 ? STREAMING : LOOPING;

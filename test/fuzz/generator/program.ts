@@ -15,6 +15,7 @@ import { COUNTER_OPERATIONS, observe, statements } from "./statements.js";
 import { streamingPattern } from "./streaming.js";
 import { SUB_GROUP_SIZES, type Teams, teamAttribute, teamMemory, teamStatement } from "./teams.js";
 import { code, type Part, print, sealed, type Tree } from "./tree.js";
+import { tunedPattern } from "./tuned.js";
 import {
   type ArrayType,
   alignOf,
@@ -42,7 +43,7 @@ export function generate(seed: number): Generated {
   return new KernelMaker(seed).make();
 }
 
-const PATTERNS = { streaming: streamingPattern, looping: loopingPattern, doubles: doublesPattern };
+const PATTERNS = { streaming: streamingPattern, looping: loopingPattern, doubles: doublesPattern, tuned: tunedPattern };
 
 const product = (sizes: readonly number[] = []): number => sizes.reduce((a, b) => a * b, 1);
 
@@ -126,7 +127,7 @@ class KernelMaker {
     const scope = { ...this.scope(), exits: [(): Part => "{ out[gid] = ~h; return; }"] };
     const pattern = (at: Scope): Part | undefined =>
       streaming && random.chance(patterns === "doubles" ? 0.9 : 0.75)
-        ? PATTERNS[patterns ?? "streaming"](at)
+        ? PATTERNS[patterns ?? "streaming"](at, this.tiles)
         : undefined;
     const { teams } = this;
     if (teams) {
@@ -230,7 +231,8 @@ class KernelMaker {
   private addSlices(writable: boolean): void {
     const { unit, random, groupItems: items } = this;
     const name = unit.name("b");
-    const element = unit.named();
+    const isHalves = this.profile.patterns === "tuned" && random.chance(0.7);
+    const element = isHalves ? numeric(random.pick(["short", "ushort"])) : unit.named();
     const { shares, mostOwnedBytes, streaming } = this.profile;
     const fitting = shares.filter((count) => count === 1 || count * sizeOf(element) <= mostOwnedBytes);
     const share = random.pick(fitting.length > 0 ? fitting : [1]);
@@ -239,7 +241,9 @@ class KernelMaker {
     this.params.addBuffer(name, { element, length: share * this.items, space: "global", writable }, align);
     const tile: Tile = { text: `(${name} + group * ${items * share})`, element, share, items, space: "global", align };
     const backwards = streaming && !unit.has("groups") && random.chance(0.15);
-    const owner = backwards ? `(${this.items - 1} - gid)` : "gid";
+    const turned = isHalves && !unit.has("groups") && random.chance(0.7);
+    const forwards = turned ? `((gid + ${random.pick([1, 1, 2, 3, this.items - 1])}) % ${this.items})` : "gid";
+    const owner = backwards ? `(${this.items - 1} - gid)` : forwards;
     const slice = { ...ownSlice(tile), writable, text: `(${name} + ${owner}${share > 1 ? ` * ${share}` : ""})` };
     this.places.push(slice);
     if (!writable) return;
@@ -265,8 +269,12 @@ class KernelMaker {
   private addLocalTile(): void {
     const { unit, random, groupItems: items } = this;
     let element = unit.named();
-    if (sizeOf(element) > 64) element = UINT;
-    const share = random.pick([1, 1, 2, 3, 4].filter((count) => count === 1 || count * sizeOf(element) <= 16));
+    const isSwept = this.profile.patterns === "tuned";
+    if (sizeOf(element) > 64 || isSwept) element = UINT;
+    const shares = isSwept
+      ? [2, 3, 5, 9]
+      : [1, 1, 2, 3, 4].filter((count) => count === 1 || count * sizeOf(element) <= 16);
+    const share = random.pick(shares);
     const tile: Tile = { text: unit.name("t"), element, share, items, space: "local", align: alignOf(element) };
     const slice = ownSlice(tile);
     if (random.chance(0.4)) this.params.addLocal(tile.text, element, share * items);

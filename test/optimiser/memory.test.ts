@@ -135,6 +135,11 @@ describe("pair-items", () => {
       after: `if { ${WITHIN_WORD} } else { ${ACROSS_LANES} }`,
     }));
 
+  test("keeps a value from the next lane if its owner may store there again", () => {
+    const joinsIn = (second) => storesIn(`p[i + 1] = n; p[${second}] = i;`).after.split(ACROSS_LANES).length - 1;
+    expect([joinsIn("i + 4097"), joinsIn("i + n")]).toEqual([2, 0]);
+  });
+
   test("keeps a value from the next lane if its owner may load it again", () =>
     expect(storesIn("if (in[i]) { p[i + n] = n; in[i] = p[n]; }").after).toBe(
       `if { ${WITHIN_WORD} } else { ${APART} }`,

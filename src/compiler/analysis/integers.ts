@@ -117,7 +117,9 @@ class Interpreter implements Integers {
       if (this.isUnset(arm) || (isExact(known) && known.min === index)) return [];
       const mark = this.assumed.mark();
       if (condition.type.lanes === 1) this.assume(condition, !index);
-      const fact = this.present(arm);
+      // The test may bound a term of the arm, as in `x > 0 ? x - 1 : last`.
+      const isSum = (arm.op === "add" || arm.op === "sub") && !this.assumed.get(arm);
+      const fact = isSum ? deriveFact(arm, this.present) : this.present(arm);
       this.assumed.rollBack(mark);
       return [fact];
     });

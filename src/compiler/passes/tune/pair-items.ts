@@ -2,20 +2,23 @@
 // them is stored as a word, with no atomics. Unlike `coarsen.ts` it suits long kernels, and guards that depend on data:
 // a work-item that fails one computes along with its neighbour, and stores nothing.
 
-import { Aliasing, synchronises } from "../../analysis/aliasing.js";
+import { Aliasing, mayOverlap, synchronises } from "../../analysis/aliasing.js";
 import { costOfFunc } from "../../analysis/cost.js";
+import { analyseIntegers } from "../../analysis/integers.js";
+import { launchFacts } from "../../analysis/launch-facts.js";
 import { linearForms } from "../../analysis/linear.js";
 import { mayLoop } from "../../analysis/progress.js";
 import { bytesFromBase, fromWords, toWords } from "../../ir/bits.js";
 import { Builder, TRUE, u32 } from "../../ir/builder.js";
+import { exactly } from "../../ir/facts.js";
 import type { Func, Instr, Store, Value } from "../../ir/nodes.js";
 import { accessBytes } from "../../ir/types.js";
-import { baseOf, contains } from "../../ir/walk.js";
+import { accessedType, baseOf, contains, isAccess, sameValue, walk } from "../../ir/walk.js";
 import type { LaunchShape } from "../../launch.js";
 import type { Target } from "../../target.js";
 import { activeLanes } from "../memory/lane-stores.js";
 import { joinsLanes } from "../memory/part-words.js";
-import { changesMemory, Item, isReturn, numberItems, PAIR, type Step, stepsOf } from "./items.js";
+import { changesMemory, Item, isReturn, numberItems, PAIR, stepsOf } from "./items.js";
 
 const HALF_WORD = 2;
 /** Two work-items of a longer kernel would need too many registers. */
@@ -43,20 +46,13 @@ export function pairItems(func: Func, launch: LaunchShape, target: Target): Func
   if (steps.some((step) => "guard" in step && contains(step.skipped, isReturn))) return undefined;
   if (mayLoop(func.body) || contains(func.body, isObstacle) || costOfFunc(func) > MOST_COST) return undefined;
 
-  const aliasing = new Aliasing(func, launch);
-  /** Another lane may store a value only if its owner will not look for it. */
-  function mayShare(store: Store, later: readonly Step[]): boolean {
-    const reads = (instr: Instr): boolean => aliasing.mayRead(instr, aliasing.footprintOf(store));
-    const code = later.flatMap((step) => ("instr" in step ? step.instr : step.skipped));
-    return joinsLanes(target) && store.args[0].type.space === "global" && !contains(code, reads);
-  }
-
+  const shared = joinsLanes(target) ? loneStores(func, launch) : new Set();
   const b = new Builder();
   const body = b.collect(() => {
     const { idOf } = numberItems(b, launch, PAIR, true);
     const items = [new Item(idOf(0)), new Item(idOf(1))];
     let live: Value[] = [TRUE, TRUE];
-    for (const [index, step] of steps.entries()) {
+    for (const step of steps) {
       if ("guard" in step) {
         live = items.map((item, at) => {
           const passes = step.passes ? item.valueFor(step.guard) : b.not(item.valueFor(step.guard));
@@ -64,13 +60,37 @@ export function pairItems(func: Func, launch: LaunchShape, target: Target): Func
           return b.binary("and", live[at], passes);
         });
         b.if(b.not(b.any(live)), () => b.return());
-      } else if (isHalfStore(step.instr))
-        storePair(b, step.instr, items, live, mayShare(step.instr, steps.slice(index + 1)));
+      } else if (isHalfStore(step.instr)) storePair(b, step.instr, items, live, shared.has(step.instr));
       else if (contains([step.instr], changesMemory)) emitWhereLive(b, step.instr, items, live);
       else for (const item of items) item.emitInto(b, [step.instr]);
     }
   });
   return { ...func, body };
+}
+
+/**
+ * The stores that another lane may make for their owner. Nothing orders the two lanes' accesses, so the owner must not
+ * load the place afterwards, or store to it anywhere else.
+ */
+function loneStores(func: Func, launch: LaunchShape): Set<Instr> {
+  const aliasing = new Aliasing(func, launch);
+  const given = launchFacts(launch);
+  const offsets = analyseIntegers(func.body, (value) =>
+    value.op === "address" ? exactly(value.type, 0) : given(value),
+  );
+  function endsBefore(first: Instr, second: Instr): boolean {
+    const [before, after] = [first, second].map(({ args }) => args[0]);
+    const end = offsets.factOf(before).max + accessBytes(accessedType(first));
+    return sameValue(baseOf(before), baseOf(after)) && end <= offsets.factOf(after).min;
+  }
+  const mayMeet = (a: Instr, b: Instr): boolean =>
+    mayOverlap(aliasing.footprintOf(a), aliasing.footprintOf(b)) && !endsBefore(a, b) && !endsBefore(b, a);
+
+  const accesses: Instr[] = [];
+  walk(func.body, (instr) => isAccess(instr) && accesses.push(instr));
+  const isLone = (store: Instr, at: number): boolean =>
+    !accesses.some((other, place) => (other.op === "load" ? place > at : place !== at) && mayMeet(store, other));
+  return new Set(accesses.filter((access, at) => isHalfStore(access) && isLone(access, at)));
 }
 
 function emitWhereLive(b: Builder, instr: Instr, items: readonly Item[], live: readonly Value[]): void {

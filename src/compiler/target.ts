@@ -86,6 +86,8 @@ export interface Testing {
   readonly keepCalls?: boolean;
   /** Predicates all control flow. */
   readonly forcePredication?: boolean;
+  /** Makes a draft however little that saves. */
+  readonly forceDrafts?: boolean;
   /** Checks the IR around every pass. */
   readonly validate?: boolean;
 }

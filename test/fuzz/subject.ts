@@ -62,7 +62,7 @@ const MODES: readonly Mode[] = [
 ];
 const OPTIMISING_MODES = MODES.filter(({ large }) => large);
 const HOT_MODES = MODES.filter(({ target, warmed }) => target.hot || warmed);
-const DRAFT: Mode = { name: "draft", target: { tuning: GPU_TUNING }, unprepared: true };
+const DRAFT: Mode = { name: "draft", target: { tuning: GPU_TUNING, testing: { forceDrafts: true } }, unprepared: true };
 
 /** More launches than the runtime waits for before it specialises. */
 const WARM_UP_LAUNCHES = 10;

@@ -60,9 +60,9 @@ export const SHARE_DOUBLES: Pass = {
   needs: ["no pointers", "no long integers"],
   optional: true,
   applies: ({ launch }) => launch.draft,
-  run(func, { lowered, findings }) {
-    const shared = loadedCode.soft?.shareOperations(func, lowered);
-    findings.isDraft ||= !!shared;
+  run(func, compilation) {
+    const shared = loadedCode.soft?.shareOperations(func, compilation);
+    compilation.findings.isDraft ||= !!shared;
     return shared;
   },
 };

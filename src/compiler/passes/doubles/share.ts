@@ -5,6 +5,7 @@ import type { Body, Func, Instr, Local, Value } from "../../ir/nodes.js";
 import { calleesFirst } from "../../ir/procedures.js";
 import { Rewriter } from "../../ir/rewrite.js";
 import { assignedLocals, contains, isExit, isPure, walk } from "../../ir/walk.js";
+import type { Settings } from "../pass.js";
 import { CallLoop, type Step } from "./call-loop.js";
 import { type Call, Callees, countCalls, isPureCall, runsOf } from "./call-sites.js";
 import { openCalls } from "./open-calls.js";
@@ -20,14 +21,14 @@ const MOST_STEPS = 1000;
 const takesDoubles = ({ params, result }: Func): boolean =>
   result.kind === "f64" || params.some(({ type }) => type.kind === "f64");
 
-/** `lowered` gives what a callee has become. Gives `undefined` if a draft would not be much smaller. */
-export function shareOperations(func: Func, lowered: (callee: Func) => Func): Func | undefined {
+/** Gives `undefined` if a draft would not be much smaller. */
+export function shareOperations(func: Func, { lowered, target }: Settings): Func | undefined {
   if (!calleesFirst([func]).some((each) => each !== func && takesDoubles(each))) return undefined;
   const callees = new Callees(lowered);
   const sharer = new Sharer(callees);
   const shared = sharer.run(openCalls(func, callees));
   const wanted = Math.max(LEAST_SAVING.ofDraft, LEAST_SHARE_SAVED * callees.inlinedSize(func.body));
-  return sharer.saved >= wanted ? shared : undefined;
+  return sharer.saved >= (target.testing.forceDrafts ? 1 : wanted) ? shared : undefined;
 }
 
 class Sharer extends Rewriter {

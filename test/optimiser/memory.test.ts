@@ -114,14 +114,6 @@ test("coarsen runs four work-items in step", () =>
     after: "load in, load in, load in, load in, store out, store out, store out, store out",
   }));
 
-test("take-turns runs work-items one after another, over one private array", () =>
-  expect(
-    around("take-turns", kernelOf("int a[64]; a[i] = n; out[i] = a[n];"), { hot: true, coarsenable: true }),
-  ).toEqual({
-    before: "store a, load a, store out",
-    after: "loop { if { store a, load a, store out } }",
-  }));
-
 describe("pair-items", () => {
   const settings = { hot: true, coarsenable: true, tuning: { skippedPasses: ["coarsen"] }, shown: /^store out/ };
   const storesIn = (body) => around("pair-items", kernelOf(`global short* p = (global short*)out; ${body}`), settings);

@@ -5,5 +5,4 @@ export { inlineConstantCalls } from "../../passes/tune/inline-constants.js";
 export { mirrorLocals } from "../../passes/tune/mirror-locals.js";
 export { pairItems } from "../../passes/tune/pair-items.js";
 export { placePrivateArrays } from "../../passes/tune/private-arrays.js";
-export { takeTurns } from "../../passes/tune/take-turns.js";
 export { widenLocals } from "../../passes/tune/widen-locals.js";

@@ -25,7 +25,6 @@ export const CHOICES: readonly Choice[] = [
   { unrollsFreely: false },
   { skippedPasses: ["pair-items"] },
   { skippedPasses: ["private-arrays"] },
-  { skippedPasses: ["take-turns"] },
   { tripsAtATime: 16 },
   { hoistedWords: 0 },
   { groups: 1 / 8 },

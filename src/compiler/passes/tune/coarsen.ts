@@ -4,11 +4,11 @@
 
 import { costOfFunc } from "../../analysis/cost.js";
 import { Builder } from "../../ir/builder.js";
-import type { Body, Func, Instr, Label } from "../../ir/nodes.js";
+import type { Body, Func, Instr, Label, Value } from "../../ir/nodes.js";
 import { accessBytes } from "../../ir/types.js";
 import { accessedType, contains, isAccess } from "../../ir/walk.js";
 import type { LaunchShape } from "../../launch.js";
-import { ITEMS, Item, isNarrowStore, numberItems, runOneByOne, type Step, stepsOf } from "./items.js";
+import { ITEMS, Item, type Items, isNarrowStore, numberItems, type Step, stepsOf } from "./items.js";
 
 /** A kernel that computes more than this, or that moves 16 bytes at a time, keeps the GPU busy as it is. */
 const MOST_COST = 160;
@@ -42,6 +42,15 @@ export function coarsen(func: Func, launch: LaunchShape): Func | undefined {
     if (mayPart) runOneByOne(b, func.body, items);
   });
   return { ...func, body };
+}
+
+function runOneByOne(b: Builder, body: Body, { idOf, isInRange }: Items): void {
+  const runAlone = (item: Value): void =>
+    b.block("item", (next) => {
+      b.if(b.not(isInRange(idOf(item))), () => b.break(next));
+      new Item(idOf(item), next).emitInto(b, body);
+    });
+  b.repeat(ITEMS, runAlone, 1);
 }
 
 function movesMuch(body: Body): boolean {

@@ -68,15 +68,6 @@ export function numberItems(b: Builder, launch: LaunchShape, count: number, adja
   return { idOf, isInRange, isWhole };
 }
 
-export function runOneByOne(b: Builder, body: Body, { idOf, isInRange }: Items): void {
-  const runAlone = (item: Value): void =>
-    b.block("item", (next) => {
-      b.if(b.not(isInRange(idOf(item))), () => b.break(next));
-      new Item(idOf(item), next).emitInto(b, body);
-    });
-  b.repeat(ITEMS, runAlone, 1);
-}
-
 /** Copies code for one work-item. */
 export class Item extends Copier {
   constructor(

@@ -108,9 +108,6 @@ export const TUNE: readonly Pass[] = [
   regrouping("pair-items", PAIR, (func, { launch, target }) =>
     target.hot ? codePart("hot").pairItems(func, launch, target) : undefined,
   ),
-  regrouping("take-turns", ITEMS, (func, { launch, target }) =>
-    target.hot ? codePart("hot").takeTurns(func, launch) : undefined,
-  ),
   {
     name: "widen-locals",
     scope: "lone kernel",

@@ -23,7 +23,7 @@ export function lastingArray(scope: Scope, params: KernelParameters, items: numb
   const name = `${standIn}_all${unit.suffix}`;
   const declaration = `${element.name} ${name}[${length}];`;
   const isStatic = random.chance(0.4);
-  const later = (text: string): string => `\n#if __OPENCL_C_VERSION__ >= 200\n${text}\n#endif\n`;
+  const later = (text: string): string => `\n#ifdef __CLEAT__\n${text}\n#endif\n`;
   if (!isStatic) unit.define(standIn, () => later(`global ${declaration}`));
   const text = `(${standIn} + gid * ${share})`;
   const values = times(share, (i) => code`${text}[${i}] = ${expression(scope, element, 1)};\n`);

@@ -1,7 +1,7 @@
 // Atomics on 64 bits and floats under contention, and the functions of C11.
 
 import { afterAll, describe, expect, test } from "vitest";
-import { runKernel } from "../support/gpu.js";
+import { runKernel, sharedContext } from "../support/gpu.js";
 import { CONTESTS, failedCells } from "./contention.js";
 import { contextWithoutSubgroups } from "./devices.js";
 
@@ -71,4 +71,39 @@ test("an atomic outside its buffer is reported in a checked build, and ends", as
   }`;
   const settings = { global: 8, options: `${options} -cleat-check-bounds` };
   await expect(runKernel(source, [new BigInt64Array(1), new Float32Array(1)], settings)).rejects.toThrow("'a'");
+});
+
+describe("a 64-bit load beside atomics that take a lock", () => {
+  const [FIRST, SECOND] = [0x500000007n, 0x90000000bn];
+
+  test("reads a __constant argument in the same buffer", async () => {
+    const context = await sharedContext();
+    const program = await context.buildProgram(`kernel void run(constant ulong* in, global ulong* a) {
+      a[1] = atom_inc(a);
+      a[2] = in[0];
+    }`);
+    const pool = context.createBuffer(BigUint64Array.of(FIRST, SECOND, 0n, 0n));
+    const kernel = program.createKernel("run");
+    kernel.setArgs(pool.subBuffer(0, 1), pool.subBuffer(1, 3));
+    context.queue.enqueueKernel(kernel, { global: 1 });
+    expect([...(await context.queue.readBuffer(pool))]).toEqual([FIRST, SECOND + 1n, SECOND, FIRST]);
+  });
+
+  test.each([
+    ["a program-scope array", "global const ulong* p = i ? table : a + 1;"],
+    ["one that is also used as __constant", "constant ulong* c = table; global const ulong* p = i ? table : a + c[0];"],
+    ["private memory", "ulong own[] = { table[0], table[1] }; const ulong* p = i ? (const ulong*)own : a + 1;"],
+    ["__local memory", "local ulong t[2]; t[i] = table[i]; const ulong* p = i ? (const ulong*)t : a + 1;"],
+  ])("reads %s, where its pointer may also lead to the atomics", async (_, pointer) => {
+    const source = `const ulong table[] = { 1, ${SECOND} };
+      kernel void run(global ulong* a, global ulong* tickets, global ulong* out) {
+        int i = get_global_id(0);
+        tickets[i] = atom_inc(a);
+        ${pointer}
+        out[i] = p[i];
+      }`;
+    const args = [BigUint64Array.of(0n, FIRST), new BigUint64Array(2), new BigUint64Array(2)];
+    const [, , out] = await runKernel(source, args, { global: 2, options });
+    expect([...out]).toEqual([FIRST, SECOND]);
+  });
 });

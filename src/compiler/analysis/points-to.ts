@@ -89,10 +89,11 @@ function analyse(funcs: readonly (Func | { body: Body })[], isWhole: boolean): P
   return rootsOf;
 }
 
-/** The variables that an access may reach. Nothing changes a table, whatever its pointer was cast to. */
-export const reachedBy = (access: Instr, rootsOf: PointsTo): Variable[] =>
-  [...rootsOf(access.args[0])].filter(
-    (root): root is Variable => !!root && (access.op === "load" || root.space !== "constant"),
+/** The variables that an access may reach. Nothing changes a table, but an atomic may stand for a load of one. */
+export const reachedBy = ({ op, args }: Instr, rootsOf: PointsTo): Variable[] =>
+  [...rootsOf(args[0])].filter(
+    (root): root is Variable =>
+      !!root && (op === "load" || root.space !== "constant" || (op === "atomic" && !!root.bytes)),
   );
 
 /** The one variable that a pointer always points into, if there is one. */

@@ -53,6 +53,8 @@ export function findStrictAccesses(func: Func, launch: LaunchShape): Set<Instr> 
       for (const arena of reached) arena.kinds.add(OBSERVES);
     }
     if (!isAccess(instr) || accessedType(instr).lanes > 1 || (instr.op === "store" && !instr.volatile)) return;
+    // A `__constant` argument may share a buffer with atomics, but none of them changes what it reads.
+    if (instr.args[0].type.space === "constant") return;
     const reached = arenasOf(instr.args[0], laneBytes(accessedType(instr)));
     accesses.set(instr, reached);
     if (instr.op !== "atomic" && !instr.volatile) return;

@@ -138,10 +138,10 @@ export function atomicOn(b: Builder, { storage, offset }: Place, fn: AtomicOp, o
   const [operand] = operands;
   const { type } = operand;
   const index = inUnits(b, offset, 4);
-  // A generic pointer may lead to private memory, which no other work-item sees.
+  // A pointer may also lead to a table, which nothing changes, or to private memory, which no other work-item sees.
   if (!storage.atomic) {
     const held = b.bitcast(read(b, storage, index), type);
-    write(b, storage, index, applyAtomic(b, fn, held, operands));
+    if (storage.writable) write(b, storage, index, applyAtomic(b, fn, held, operands));
     return held;
   }
   if (type === storage.element || (fn !== "min" && fn !== "max"))

@@ -106,4 +106,25 @@ describe("a 64-bit load beside atomics that take a lock", () => {
     const [, , out] = await runKernel(source, args, { global: 2, options });
     expect([...out]).toEqual([FIRST, SECOND]);
   });
+
+  test.each([
+    ["a packed field", "((global Packed*)bytes)[i].value"],
+    ["a cast", "*(global ulong*)(bytes + 9 * i + 1)"],
+    ["a volatile cast", "*(volatile global ulong*)(bytes + 9 * i + 1)"],
+  ])("reads and writes %s at any alignment", async (_, place) => {
+    const source = `typedef struct __attribute__((packed)) { uchar tag; ulong value; } Packed;
+      kernel void run(global uchar* bytes, global ulong* out) {
+        int i = get_global_id(0);
+        atom_max((global ulong*)(bytes + 72), i);
+        out[i] = ${place};
+        ${place} = ~out[i];
+      }`;
+    const before = Uint8Array.from({ length: 80 }, (_, i) => (i < 72 ? i : 0));
+    const valuesIn = ({ buffer }) =>
+      Array.from({ length: 8 }, (_, i) => new DataView(buffer).getBigUint64(9 * i + 1, true));
+    const [after, out] = await runKernel(source, [before.slice(), new BigUint64Array(8)], { global: 8 });
+    expect([...out]).toEqual(valuesIn(before));
+    expect(valuesIn(after)).toEqual(valuesIn(before).map((value) => BigInt.asUintN(64, ~value)));
+    expect(after[72]).toBe(7);
+  });
 });

@@ -30,12 +30,25 @@ export function lowerWideAtomics(func: Func, { launch, target }: Compilation): F
       return null;
     }
     const type = accessedType(instr);
-    const inGroup = hasGroupLocks && spaceOf(instr) === "local";
-    const cell = type === F32 ? wordCell(b, pointer, instr.at) : lockedCell(b, pointer, inGroup, instr.at);
-    const peers = target.capabilities.subgroups ? findPeers(b, b.bitcast(pointer, U32)) : ALONE;
-    const fn = instr.op === "atomic" ? instr.fn : "exchange";
-    const step: Step = (old, given) => (instr.op === "load" ? old : applyAtomic(b, fn, old, given));
-    return retry(b, cell, peers, { type, step, operands });
+    const atOneInstant = (): Value => {
+      const inGroup = hasGroupLocks && spaceOf(instr) === "local";
+      const cell = type === F32 ? wordCell(b, pointer, instr.at) : lockedCell(b, pointer, inGroup, instr.at);
+      const peers = target.capabilities.subgroups ? findPeers(b, b.bitcast(pointer, U32)) : ALONE;
+      const fn = instr.op === "atomic" ? instr.fn : "exchange";
+      const step: Step = (old, given) => (instr.op === "load" ? old : applyAtomic(b, fn, old, given));
+      return retry(b, cell, peers, { type, step, operands });
+    };
+    if (instr.op === "atomic") return atOneInstant();
+
+    // A cell is whole words. No atomic is on a value that is not, as in a packed struct, so it keeps its plain access.
+    const result = b.local("loaded", b.constant(type, 0));
+    const keep = (value: Value): void => (instr.op === "load" ? b.set(result, value) : undefined);
+    b.if(
+      b.compare("eq", b.binary("and", b.bitcast(pointer, U32), 3), 0),
+      () => keep(atOneInstant()),
+      () => keep(b.emit({ ...instr, args: [pointer, ...operands] })),
+    );
+    return b.get(result);
   });
 }
 

@@ -3,8 +3,8 @@
 import { fromWords, toWords } from "../../ir/bits.js";
 import { type Builder, u32 } from "../../ir/builder.js";
 import { applyAtomic } from "../../ir/combine.js";
-import type { Atomic, Func, Instr, Local, Value } from "../../ir/nodes.js";
-import { rewrite } from "../../ir/rewrite.js";
+import type { Atomic, Func, Instr, Load, Local, Store, Value } from "../../ir/nodes.js";
+import { type Rewriter, rewrite } from "../../ir/rewrite.js";
 import { F32, isWord, type Type, U32 } from "../../ir/types.js";
 import { accessedType, isAccess } from "../../ir/walk.js";
 import type { Compilation } from "../pass.js";
@@ -22,8 +22,9 @@ export function lowerWideAtomics(func: Func, { launch, target }: Compilation): F
   const spaceOf = ({ args }: Instr): string | undefined => args[0].type.space;
   // One address must always meet the same lock, whichever pointer reaches it.
   const hasGroupLocks = ![...strict].some((access) => spaceOf(access) === "generic");
-  return rewrite(func, (b, instr, [pointer, ...operands]) => {
+  return rewrite(func, (b, instr, args) => {
     if (!isAccess(instr)) return undefined;
+    const [pointer, ...operands] = args;
     if (!strict.has(instr)) {
       if (instr.op !== "atomic" || isWord(instr.type)) return undefined;
       (instr.type === F32 ? addBySwapping : updateByHalves)(b, instr, pointer, operands[0]);
@@ -38,18 +39,23 @@ export function lowerWideAtomics(func: Func, { launch, target }: Compilation): F
       const step: Step = (old, given) => (instr.op === "load" ? old : applyAtomic(b, fn, old, given));
       return retry(b, cell, peers, { type, step, operands });
     };
-    if (instr.op === "atomic") return atOneInstant();
-
-    // A cell is whole words. No atomic is on a value that is not, as in a packed struct, so it keeps its plain access.
-    const result = b.local("loaded", b.constant(type, 0));
-    const keep = (value: Value): void => (instr.op === "load" ? b.set(result, value) : undefined);
-    b.if(
-      b.compare("eq", b.binary("and", b.bitcast(pointer, U32), 3), 0),
-      () => keep(atOneInstant()),
-      () => keep(b.emit({ ...instr, args: [pointer, ...operands] })),
-    );
-    return b.get(result);
+    return instr.op === "atomic" ? atOneInstant() : whereAligned(b, instr, args, atOneInstant);
   });
+}
+
+/** A cell is whole words, as every atomic's value is. So an access between words, as to a packed field, stays plain. */
+function whereAligned(b: Rewriter, access: Load | Store, args: readonly Value[], aligned: () => Value): Value {
+  const result = b.local("loaded", b.constant(accessedType(access), 0));
+  const keep = (value: Value | undefined): void => {
+    if (access.op === "load") b.set(result, value as Value);
+  };
+  const isAligned = b.compare("eq", b.binary("and", b.bitcast(args[0], U32), 3), 0);
+  b.if(
+    isAligned,
+    () => keep(aligned()),
+    () => keep(b.copy(access, args)),
+  );
+  return b.get(result);
 }
 
 /** Each half by itself. Whichever addition wraps the low word carries, so the total is right once all have ended. */
